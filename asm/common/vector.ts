@@ -1,0 +1,24 @@
+// Typed access to the rows of a vector.
+
+// @inline
+export function get<T>(values: usize, row: usize): T {
+  return load<T>(values + row * sizeof<T>());
+}
+
+// @inline
+export function put<T>(values: usize, row: usize, value: T): void {
+  store<T>(values + row * sizeof<T>(), value);
+}
+
+/** A vector with no NULL has no validity bytes. */
+// @inline
+export function isValid(validity: usize, row: usize): bool {
+  return validity === 0 || load<u8>(validity + row) !== 0;
+}
+
+/** An integer that orders as SQL orders doubles: -0 equals 0, and every NaN is equal and largest. */
+// @inline
+export function orderedBits(value: f64): i64 {
+  const bits = select<i64>(0x7ff8000000000000, reinterpret<i64>(value + 0.0), isNaN(value));
+  return bits ^ ((bits >> 63) >>> 1);
+}

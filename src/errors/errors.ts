@@ -1,0 +1,51 @@
+// The one error type that users see, and assertions for our own mistakes.
+
+export type ErrorCode =
+  | "syntax"
+  | "unknownTable"
+  | "unknownColumn"
+  | "validation"
+  | "unsupported"
+  | "execution"
+  | "resourceLimit"
+  | "timeout"
+  | "cancelled"
+  | "damagedSegment"
+  | "badInput"
+  | "notFound"
+  | "conflict"
+  | "internal";
+
+/** Offsets into the SQL text, in UTF-16 units; `end` is exclusive. */
+export type Span = Readonly<{ start: number; end: number }>;
+
+export type ErrorDetails = Readonly<{ span?: Span; suggestion?: string }>;
+
+/** An error as plain data, which can cross threads and nodes. */
+export type ErrorData = Readonly<{ code: ErrorCode; message: string; details: ErrorDetails }>;
+
+export class SoleraError extends Error {
+  constructor(
+    readonly code: ErrorCode,
+    message: string,
+    readonly details: ErrorDetails = {},
+  ) {
+    super(message);
+    this.name = "SoleraError";
+  }
+}
+
+export function toErrorData(error: unknown): ErrorData {
+  if (error instanceof SoleraError) return { code: error.code, message: error.message, details: error.details };
+  const message = error instanceof Error ? (error.stack ?? error.message) : String(error);
+  return { code: "internal", message, details: {} };
+}
+
+export function fromErrorData({ code, message, details }: ErrorData): SoleraError {
+  return new SoleraError(code, message, details);
+}
+
+/** No input should make this fail. */
+export function assert(condition: unknown, expectation: string): asserts condition {
+  if (!condition) throw new Error(`Expected ${expectation}.`);
+}

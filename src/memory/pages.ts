@@ -1,0 +1,128 @@
+// Hands out runs of an arena's pages to any thread, and remembers whose they are.
+import { STATIC_BYTES } from "../kernels/families.ts";
+
+export const PAGE_BYTES = 2 ** 16;
+export const PAGE_COUNT = 2 ** 16;
+
+const FREE = 0;
+const RESERVED = 1;
+const OWNER_COUNT = 2 ** 14;
+/** What `pagesHeld` holds for an owner number that is not in use. */
+const UNUSED = -1;
+
+const Field = { lock: 0, lowestFree: 1, end: 2, pagesUsed: 3, count: 4 } as const;
+
+/** Whom pages are charged to: usually one query. */
+export type Owner = number;
+
+export function createPageTable(): SharedArrayBuffer {
+  const shared = new SharedArrayBuffer(4 * (Field.count + OWNER_COUNT) + 2 * PAGE_COUNT);
+  const { fields, pagesHeld, owners } = viewsOf(shared);
+  const staticPages = STATIC_BYTES / PAGE_BYTES;
+  owners.fill(RESERVED, 0, staticPages);
+  // Kernels read a little past the end of a vector.
+  owners[PAGE_COUNT - 1] = RESERVED;
+  fields[Field.lowestFree] = staticPages;
+  fields[Field.end] = staticPages;
+  pagesHeld.fill(UNUSED, RESERVED + 1);
+  return shared;
+}
+
+function viewsOf(shared: SharedArrayBuffer) {
+  return {
+    fields: new Int32Array(shared, 0, Field.count),
+    pagesHeld: new Int32Array(shared, 4 * Field.count, OWNER_COUNT),
+    owners: new Uint16Array(shared, 4 * (Field.count + OWNER_COUNT)),
+  };
+}
+
+export class PageTable {
+  private readonly fields: Int32Array;
+  private readonly pagesHeld: Int32Array;
+  private readonly owners: Uint16Array;
+
+  constructor(shared: SharedArrayBuffer) {
+    const views = viewsOf(shared);
+    this.fields = views.fields;
+    this.pagesHeld = views.pagesHeld;
+    this.owners = views.owners;
+  }
+
+  get bytesUsed(): number {
+    return this.fields[Field.pagesUsed] * PAGE_BYTES;
+  }
+
+  bytesHeldBy(owner: Owner): number {
+    return this.pagesHeld[owner] * PAGE_BYTES;
+  }
+
+  /** Nothing when every owner number is in use. */
+  openOwner(): Owner | undefined {
+    return this.locked(() => {
+      const owner = this.pagesHeld.indexOf(UNUSED);
+      if (owner < 0) return undefined;
+      this.pagesHeld[owner] = 0;
+      return owner;
+    });
+  }
+
+  /** Frees all that `owner` still holds. */
+  closeOwner(owner: Owner): void {
+    this.locked(() => {
+      for (let page = 0; this.pagesHeld[owner] > 0; ) {
+        const first = this.owners.indexOf(owner, page);
+        for (page = first; this.owners[page] === owner; ) page++;
+        this.markFree(owner, first, page - first);
+      }
+      this.pagesHeld[owner] = UNUSED;
+    });
+  }
+
+  /** The first page of the lowest free run, whose memory is the likeliest to be warm. Nothing if there is none. */
+  take(owner: Owner, count: number): number | undefined {
+    return this.locked(() => {
+      const first = this.findRun(count);
+      if (first === undefined) return undefined;
+      this.owners.fill(owner, first, first + count);
+      this.pagesHeld[owner] += count;
+      this.fields[Field.pagesUsed] += count;
+      this.fields[Field.end] = Math.max(this.fields[Field.end], first + count);
+      return first;
+    });
+  }
+
+  give(owner: Owner, first: number, count: number): void {
+    this.locked(() => this.markFree(owner, first, count));
+  }
+
+  private findRun(count: number): number | undefined {
+    let first = this.owners.indexOf(FREE, this.fields[Field.lowestFree]);
+    if (first >= 0) this.fields[Field.lowestFree] = first;
+    while (first >= 0) {
+      let end = first + 1;
+      while (end < first + count && this.owners[end] === FREE) end++;
+      if (end === first + count) return first;
+      first = this.owners.indexOf(FREE, end);
+    }
+    return undefined;
+  }
+
+  private markFree(owner: Owner, first: number, count: number): void {
+    this.owners.fill(FREE, first, first + count);
+    this.pagesHeld[owner] -= count;
+    this.fields[Field.pagesUsed] -= count;
+    this.fields[Field.lowestFree] = Math.min(this.fields[Field.lowestFree], first);
+  }
+
+  /** The lock is held for well under a microsecond, so waiters spin before they sleep. */
+  private locked<T>(action: () => T): T {
+    for (let attempt = 1; Atomics.compareExchange(this.fields, Field.lock, 0, 1) !== 0; attempt++) {
+      if (attempt % 1024 === 0) Atomics.wait(this.fields, Field.lock, 1, 0.05);
+    }
+    try {
+      return action();
+    } finally {
+      Atomics.store(this.fields, Field.lock, 0);
+    }
+  }
+}

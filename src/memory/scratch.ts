@@ -1,0 +1,70 @@
+// Small allocations for one thread, carved from a budget's pages and given back all at once.
+import type { Pointer } from "../columns/vector.ts";
+import { heap } from "./arena.ts";
+import type { Budget } from "./budget.ts";
+import { PAGE_BYTES } from "./pages.ts";
+
+/** Lets kernels work in whole SIMD registers, with no loop for the last few rows. */
+const SLACK_BYTES = 64;
+const ALIGNMENT = 64;
+const CHUNK_BYTES_MAX = 16 * PAGE_BYTES;
+
+type Chunk = Readonly<{ start: Pointer; byteLength: number }>;
+
+export class Scratch {
+  private chunks: Chunk[] = [];
+  private next: Pointer = 0;
+  private end: Pointer = 0;
+  private bytesHeld = 0;
+
+  constructor(readonly budget: Budget) {}
+
+  /** Not zeroed. The 64 bytes after it may be read and overwritten. */
+  allocate(byteLength: number): Pointer {
+    const padded = Math.ceil((byteLength + SLACK_BYTES) / ALIGNMENT) * ALIGNMENT;
+    if (this.next + padded > this.end) this.addChunk(Math.max(padded, Math.min(this.bytesHeld, CHUNK_BYTES_MAX)));
+    const pointer = this.next;
+    this.next += padded;
+    return pointer;
+  }
+
+  filled(byteLength: number, byte: number): Pointer {
+    const pointer = this.allocate(byteLength);
+    heap.bytes.fill(byte, pointer, pointer + byteLength);
+    return pointer;
+  }
+
+  copyOf(bytes: Uint8Array): Pointer {
+    const pointer = this.allocate(bytes.length);
+    heap.bytes.set(bytes, pointer);
+    return pointer;
+  }
+
+  /** Ends every allocation, and keeps room for as much again in one piece, so a steady pipeline takes no locks. */
+  reset(): void {
+    if (this.chunks.length > 1) {
+      const { bytesHeld } = this;
+      this.release();
+      this.addChunk(bytesHeld);
+    }
+    this.next = this.chunks[0]?.start ?? 0;
+  }
+
+  /** Ends every allocation and frees the pages. The scratch can be used again. */
+  release(): void {
+    for (const { start, byteLength } of this.chunks) this.budget.free(start, byteLength);
+    this.chunks = [];
+    this.next = 0;
+    this.end = 0;
+    this.bytesHeld = 0;
+  }
+
+  private addChunk(bytesWanted: number): void {
+    const byteLength = Math.ceil(bytesWanted / PAGE_BYTES) * PAGE_BYTES;
+    const start = this.budget.allocate(byteLength);
+    this.chunks.push({ start, byteLength });
+    this.bytesHeld += byteLength;
+    this.next = start;
+    this.end = start + byteLength;
+  }
+}
