@@ -1,0 +1,2 @@
+// The scalar functions of this family.
+export const functions = [];
