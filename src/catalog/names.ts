@@ -1,0 +1,27 @@
+// Names of tables and schemas, with Pinot's databases and type suffixes.
+import { SoleraError } from "../errors/errors.ts";
+
+export const DEFAULT_DATABASE = "default";
+
+/** The catalog's name for a table or schema: `name` in the default database, else `database.name`. */
+export function qualifiedName(name: string, database?: string): string {
+  const parts = name.split(".");
+  if (parts.length > 2 || parts.includes("")) {
+    throw new SoleraError("badInput", `The name '${name}' must have the form table or database.table.`);
+  }
+  const prefix = parts.length === 2 ? parts[0] : undefined;
+  if (prefix && database && prefix !== database) {
+    throw new SoleraError("badInput", `The name '${name}' is not in the request's database, '${database}'.`);
+  }
+  const home = prefix || database || DEFAULT_DATABASE;
+  const local = parts[parts.length - 1];
+  return home === DEFAULT_DATABASE ? local : `${home}.${local}`;
+}
+
+export function databaseOf(qualified: string): string {
+  return qualified.includes(".") ? qualified.split(".")[0] : DEFAULT_DATABASE;
+}
+
+export function withoutTypeSuffix(name: string): string {
+  return name.replace(/_(OFFLINE|REALTIME)$/, "");
+}
