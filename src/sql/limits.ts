@@ -1,0 +1,7 @@
+// How large a statement may be. Past these it is refused; below them, parsing and binding take linear time.
+
+/** In UTF-16 units. */
+export const SQL_LENGTH_MAX = 8 * 2 ** 20;
+
+/** The height of the syntax tree. Lists, and chains of AND, OR or UNION, count as one level. */
+export const NESTING_MAX = 1000;

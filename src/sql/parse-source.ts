@@ -1,0 +1,103 @@
+// Reads the FROM clause: tables, subqueries, UNNEST, joins and aliases.
+import type { Cursor } from "./cursor.ts";
+import { readHints } from "./parse-options.ts";
+import { atQuery, continueQuery, readQuery } from "./parse-query.ts";
+import { readTerm } from "./parse-term.ts";
+import type { Alias, JoinSource, Name, Source } from "./syntax.ts";
+
+/** Names that begin a clause, and so are an alias only after AS. */
+const CLAUSE_WORDS = new Set("LEFT RIGHT OUTER ASOF SEMI ANTI MATCH_CONDITION WINDOW QUALIFY OFFSET OPTION".split(" "));
+
+export function readSources(cursor: Cursor): Source {
+  return cursor.nested(() => {
+    let left = readJoins(cursor);
+    while (cursor.take(",")) {
+      cursor.deepen();
+      left = { kind: "join", type: "inner", left, right: readJoins(cursor), span: cursor.spanFrom(left) };
+    }
+    return left;
+  });
+}
+
+export function readQualifiedName(cursor: Cursor): Name[] {
+  const parts = [cursor.name("a table")];
+  while (cursor.take(".")) parts.push(cursor.word());
+  return parts;
+}
+
+export function readAliasName(cursor: Cursor): Name | undefined {
+  if (!cursor.take("AS")) return cursor.atName() && !CLAUSE_WORDS.has(cursor.peek().key) ? cursor.name() : undefined;
+  if (cursor.at("FROM")) throw cursor.expected("an alias");
+  return cursor.peek().kind === "string" ? cursor.next() : cursor.word("an alias");
+}
+
+export function readColumnNames(cursor: Cursor): Name[] {
+  return cursor.at("(") ? cursor.parenthesizedList(() => cursor.word("a column name")) : [];
+}
+
+function readJoins(cursor: Cursor): Source {
+  let source = readSource(cursor);
+  for (let join = readJoin(cursor, source); join; join = readJoin(cursor, source)) source = join;
+  return source;
+}
+
+function readJoin(cursor: Cursor, left: Source): JoinSource | undefined {
+  const first = cursor.peek();
+  const isNatural = cursor.take("NATURAL");
+  const startsAsOf = cursor.take("ASOF");
+  const side = cursor.takeOneOf("INNER", "CROSS", "LEFT", "RIGHT", "FULL");
+  if (side && side !== "INNER" && side !== "CROSS") cursor.take("OUTER");
+  const filtering = !side || side === "LEFT" ? cursor.takeOneOf("SEMI", "ANTI") : undefined;
+  const isAsOf = startsAsOf || cursor.take("ASOF");
+  if (cursor.peek() === first && !cursor.at("JOIN")) return undefined;
+  cursor.expect("JOIN");
+  cursor.deepen();
+  const span = cursor.spanFrom(first);
+  const word = filtering ?? (side === "CROSS" ? undefined : side) ?? "INNER";
+  const type = word.toLowerCase() as JoinSource["type"];
+  const right = readSource(cursor);
+  if (isAsOf) cursor.expect("MATCH_CONDITION");
+  const join: JoinSource = { kind: "join", type, left, right, match: isAsOf ? readTerm(cursor) : undefined, span };
+  if (isNatural) return { ...join, using: "natural" };
+  if (cursor.take("ON")) return { ...join, on: readTerm(cursor) };
+  if (cursor.take("USING")) return { ...join, using: cursor.parenthesizedList(() => cursor.name()) };
+  if (side === "CROSS" || isAsOf || right.kind === "unnest") return join;
+  throw cursor.expected("ON or USING");
+}
+
+function readSource(cursor: Cursor): Source {
+  const first = cursor.peek();
+  const isLateral = (cursor.at("LATERAL", "(") || cursor.at("LATERAL", "UNNEST")) && cursor.take("LATERAL");
+  if (cursor.at("UNNEST", "(")) {
+    cursor.next();
+    const arrays = cursor.parenthesizedList(readTerm);
+    const hasOrdinality = cursor.take("WITH", "ORDINALITY");
+    return { kind: "unnest", arrays, hasOrdinality, alias: readAlias(cursor), span: cursor.spanFrom(first) };
+  }
+  if (cursor.take("(")) {
+    const inside = readParenthesizedSource(cursor);
+    cursor.expect(")");
+    if (inside.kind !== "derived") return inside;
+    return { ...inside, isLateral, alias: readAlias(cursor) ?? inside.alias };
+  }
+  const name = readQualifiedName(cursor);
+  const span = cursor.spanFrom(first);
+  const hints = readHints(cursor);
+  const alias = readAlias(cursor);
+  return { kind: "table", name, alias, hints: alias ? [...hints, ...readHints(cursor)] : hints, span };
+}
+
+function readParenthesizedSource(cursor: Cursor): Source {
+  if (atQuery(cursor)) {
+    const query = readQuery(cursor);
+    return { kind: "derived", query, isLateral: false, span: query.span };
+  }
+  const source = readSources(cursor);
+  if (source.kind !== "derived" || source.alias) return source;
+  return { ...source, query: continueQuery(cursor, source.query) };
+}
+
+function readAlias(cursor: Cursor): Alias | undefined {
+  const name = readAliasName(cursor);
+  return name && { name, columns: readColumnNames(cursor) };
+}
