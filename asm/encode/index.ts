@@ -1,1 +1,2 @@
-export {};
+// Kernels that render result rows as JSON.
+export { encodeRows, measureColumn } from "./rows";
