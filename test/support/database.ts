@@ -1,0 +1,59 @@
+// A database in the test's own process: tables from rows, and SQL to rows.
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { parseRow, withDecimalCells } from "../../bench/answers/cells.ts";
+import { Catalog } from "../../src/catalog/catalog.ts";
+import { fromErrorData } from "../../src/errors/errors.ts";
+import { createTableFromValues } from "../../src/ingest/from-values.ts";
+import { startEngine } from "../../src/schedule/engine.ts";
+import { defaultSettings, withOptions } from "../../src/settings/settings.ts";
+import { parseColumns, toValue } from "./columns.ts";
+
+// Only a few WebAssembly memories in a process are fast, so all databases take turns on one engine.
+let sharedEngine;
+let publishedBy;
+
+export class TestDatabase {
+  folder = mkdtempSync(join(tmpdir(), "solera-test-"));
+  catalog = Catalog.open(this.folder);
+
+  /** For example `addTable("pets", "id INT, name STRING", [[1, "Rex"]], { segmentRows: 2 })`. */
+  addTable(name, columnsText, rows, options = {}) {
+    const columns = parseColumns(columnsText).map((column, index) => ({
+      ...column,
+      values: rows.map((row) => toValue(column.type, row[index])),
+    }));
+    createTableFromValues(this.catalog, name, columns, options);
+    publishedBy = undefined;
+  }
+
+  /** Gives `{ names, types, rows }`, or throws the query's error. `options` are query options, such as `batchRows`. */
+  async query(sql, options = {}) {
+    sharedEngine ??= startEngine({ threadCount: 2 });
+    const engine = await sharedEngine;
+    if (publishedBy !== this) await engine.publish(this.catalog.snapshot());
+    publishedBy = this;
+    const pairs = Object.entries(options).map(([name, value]) => [name, String(value)]);
+    return readAnswer(engine.run({ sql, settings: withOptions(defaultSettings, pairs) }));
+  }
+
+  close() {
+    this.catalog.close();
+    rmSync(this.folder, { recursive: true });
+  }
+}
+
+async function readAnswer(running) {
+  let columns = [];
+  let json = "";
+  for (;;) {
+    const event = await running.next();
+    if (event.kind === "columns") columns = event.columns;
+    else if (event.kind === "rows") json += Buffer.from(event.json).toString();
+    else if (event.error) throw fromErrorData(event.error);
+    else break;
+  }
+  const types = columns.map(({ type }) => (type.name === "ARRAY" ? `${type.element.name}_ARRAY` : type.name));
+  return { names: columns.map(({ name }) => name), types, rows: withDecimalCells(parseRow(json.slice(1)), types) };
+}
