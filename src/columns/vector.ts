@@ -17,7 +17,7 @@ export const VALUE_BYTES: Readonly<Record<Kind, number>> = { boolean: 1, integer
 /** Inclusive bounds on the integers of rows that are not NULL. */
 export type Bounds = Readonly<{ min: bigint; max: bigint }>;
 
-/** Views of distinct values in byte order, which last as long as the query. */
+/** Views of distinct values in byte order, and then an empty one. They last as long as the query. */
 export type Dictionary = Readonly<{ views: Pointer; count: number }>;
 
 /**
@@ -30,4 +30,6 @@ export type Shape = Readonly<{
   nullable: boolean;
   bounds?: Bounds;
   dictionary?: Dictionary;
+  /** Its views point at bytes that last as long as the query, so keeping them needs no copy. */
+  lasting?: boolean;
 }>;

@@ -1,0 +1,39 @@
+// Evaluates an expression outside any pipeline, on the same kernels: for constant folding and for ingestion.
+import { shapeOf } from "../columns/bounds.ts";
+import type { Value } from "../columns/types.ts";
+import type { Budget } from "../memory/budget.ts";
+import { Scratch } from "../memory/scratch.ts";
+import type { ColumnId, ColumnReference, Expression } from "../plan/expression.ts";
+import { Batch, fieldsFrom } from "./batch.ts";
+import { compile } from "./compile.ts";
+import { Formulas } from "./prepare.ts";
+import { valuesOf, vectorOf } from "./values.ts";
+
+export function evaluateRows(
+  expression: Expression,
+  columns: ReadonlyMap<ColumnId, readonly Value[]>,
+  rowCount: number,
+  budget: Budget,
+): Value[] {
+  if (rowCount === 0) return [];
+  const scratch = new Scratch(budget);
+  try {
+    const fields = fieldsFrom(referencesIn(expression).map(({ id, type }) => ({ ...shapeOf(type, true), id })));
+    const vectors = [...fields.values()].map(
+      ({ id, type }) => [id, vectorOf(type, columns.get(id) ?? [], scratch)] as const,
+    );
+    const evaluate = compile(new Formulas(fields, scratch, rowCount).valuesOf(expression), scratch);
+    return valuesOf(expression.type, evaluate(Batch.of(rowCount, scratch, vectors)), rowCount);
+  } finally {
+    scratch.release();
+  }
+}
+
+export function evaluateConstant(expression: Expression, budget: Budget): Value {
+  return expression.kind === "literal" ? expression.value : evaluateRows(expression, new Map(), 1, budget)[0];
+}
+
+function referencesIn(expression: Expression): ColumnReference[] {
+  if (expression.kind === "call") return expression.inputs.flatMap(referencesIn);
+  return expression.kind === "column" ? [expression] : [];
+}

@@ -1,0 +1,127 @@
+// Turns expressions into formulas for the columns that one operator receives.
+import { boundsOf, hull, shapeOf } from "../columns/bounds.ts";
+import { toInteger } from "../columns/codec.ts";
+import { kindOf } from "../columns/types.ts";
+import type { Shape } from "../columns/vector.ts";
+import { implementationOf } from "../functions/scalar.ts";
+import type { Scratch } from "../memory/scratch.ts";
+import type { Call, Expression, Literal } from "../plan/expression.ts";
+import { expressionKey } from "../plan/expression-key.ts";
+import { describeArithmetic } from "./arithmetic.ts";
+import { type Fields, fieldOf, fieldsFrom } from "./batch.ts";
+import { describeConversion } from "./convert.ts";
+import { familyOf, isVolatile } from "./core.ts";
+import { decoded, type Formula, fieldFormula } from "./formula.ts";
+import { asMembership, asRange } from "./literal-tests.ts";
+import { tabulate } from "./tabulate.ts";
+
+/** A dictionary this small is always worth evaluating whole. */
+const SMALL_DICTIONARY = 1024;
+
+export class Formulas {
+  /** Equal expressions get one formula, which a batch then evaluates once. */
+  private readonly known = new Map<string, Formula>();
+  private readonly soleColumns = new Map<Expression, number>();
+
+  /** `lasting` takes the tables that formulas point at. `estimatedRows` is how many rows they will see. */
+  constructor(
+    private readonly fields: Fields,
+    private readonly lasting: Scratch,
+    private readonly estimatedRows: number,
+  ) {}
+
+  /** Its result may be dictionary codes. */
+  of(expression: Expression): Formula {
+    if (expression.kind === "column") return fieldFormula(fieldOf(this.fields, expression.id));
+    if (expression.kind === "literal") return constant(expression);
+    if (isVolatile(expression)) return this.operation(expression);
+    return this.known.getOrInsertComputed(expressionKey(expression), () => this.prepareCall(expression));
+  }
+
+  /** Its result is never dictionary codes. */
+  valuesOf(expression: Expression): Formula {
+    return decoded(this.of(expression));
+  }
+
+  private prepareCall(call: Call): Formula {
+    const prepare = (input: Expression) => this.of(input);
+    return (
+      asRange(call, prepare, this.lasting) ??
+      this.overDictionary(call) ??
+      asMembership(call, prepare, this.lasting) ??
+      this.operation(call)
+    );
+  }
+
+  /** A function of one dictionary column runs once for each distinct value. */
+  private overDictionary(call: Call): Formula | undefined {
+    const field = this.fields.get(this.soleColumn(call));
+    if (!field?.dictionary || call.name === "isNull") return undefined;
+    if (field.dictionary.count > Math.max(SMALL_DICTIONARY, this.estimatedRows)) return undefined;
+    const values = { ...shapeOf(field.type, field.nullable), id: field.id };
+    const formula = new Formulas(fieldsFrom([values]), this.lasting, field.dictionary.count).valuesOf(call);
+    return tabulate(formula, field, values, this.lasting);
+  }
+
+  /** The id of the one column that the expression reads, or `NONE` or `SEVERAL`. */
+  private soleColumn(expression: Expression): number {
+    if (expression.kind !== "call") return expression.kind === "column" ? expression.id : NONE;
+    return this.soleColumns.getOrInsertComputed(expression, () => {
+      const ids = new Set(expression.inputs.map((input) => this.soleColumn(input)));
+      ids.delete(NONE);
+      return ids.size > 1 ? SEVERAL : ([...ids][0] ?? NONE);
+    });
+  }
+
+  private operation(call: Call): Formula {
+    const prepared = call.inputs.map((input) => this.of(input));
+    const inputs = canUseCodes(call, prepared) ? prepared : prepared.map(decoded);
+    const { shape, light } = describe(call, inputs);
+    return { kind: "operation", shape, light: light && inputs.every((input) => input.light), call, inputs };
+  }
+}
+
+const NONE = Number.MIN_SAFE_INTEGER;
+const SEVERAL = Number.MAX_SAFE_INTEGER;
+
+function constant({ type, value }: Literal): Formula {
+  const integer = value !== null && kindOf(type) === "integer" ? toInteger(type, value) : 0n;
+  return { kind: "constant", shape: shapeOf(type, value === null, { min: integer, max: integer }), light: true, value };
+}
+
+/** Codes of one dictionary compare as their values do. */
+function canUseCodes(call: Call, [first, second]: readonly Formula[]): boolean {
+  if (call.name === "isNull") return true;
+  return familyOf(call) === "comparison" && first.shape.dictionary?.views === second.shape.dictionary?.views;
+}
+
+function describe(call: Call, inputs: readonly Formula[]): Readonly<{ shape: Shape; light: boolean }> {
+  const shapes = inputs.map((input) => input.shape);
+  const anyNullable = shapes.some((shape) => shape.nullable);
+  switch (familyOf(call)) {
+    case "logic":
+    case "comparison": {
+      const neverNull = call.name === "isNull" || call.name === "isNotDistinctFrom";
+      return { shape: shapeOf(call.type, anyNullable && !neverNull), light: true };
+    }
+    case "choice":
+      return { shape: shapeOfChoice(call, shapes), light: true };
+    case "arithmetic":
+      return describeArithmetic(call, shapes[0], shapes[1]);
+    case "conversion":
+      return describeConversion(call.type, shapes[0]);
+    case "function": {
+      const implementation = implementationOf(call);
+      const makesNulls = "evaluate" in implementation || implementation.makesNulls || implementation.handlesNulls;
+      const shape = shapeOf(call.type, anyNullable || Boolean(makesNulls), implementation.bounds?.(shapes));
+      return { shape, light: false };
+    }
+  }
+}
+
+function shapeOfChoice(call: Call, inputs: readonly Shape[]): Shape {
+  const isCase = call.name === "case";
+  const results = inputs.filter((_, index) => !isCase || index % 2 === 1 || index === inputs.length - 1);
+  const nullable = isCase ? results.some((shape) => shape.nullable) : results.every((shape) => shape.nullable);
+  return shapeOf(call.type, nullable, hull(results.map(boundsOf)));
+}

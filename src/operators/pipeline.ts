@@ -1,0 +1,130 @@
+// Pushes a pipeline's morsels through its operators into a sink, on as many threads as will help.
+import type { Pointer } from "../columns/vector.ts";
+import type { Batch } from "../expressions/batch.ts";
+import { heap } from "../memory/arena.ts";
+import type { Scratch } from "../memory/scratch.ts";
+import { changeFrom } from "../memory/waiting.ts";
+import {
+  type Execution,
+  type Feed,
+  type Job,
+  make,
+  type Operator,
+  type Pipeline,
+  type Portable,
+  portable,
+  type Sink,
+  type Source,
+  type Steps,
+  type Thread,
+} from "./operator.ts";
+
+/** Gives the result of each thread's sink. */
+export function drain<Result>(pipeline: Pipeline, sink: Portable<Sink<Result>>, execution: Execution): Steps<Result[]> {
+  const morselsEnded = pipeline.feeds.some((feed) => feed.waitsForEarlier)
+    ? execution.lasting("pipeline").filled(4, 0)
+    : 0;
+  const job = pipelineJob({ feeds: pipeline.feeds, sink, morselsEnded }) as Portable<Job<Result>>;
+  return execution.run(job, morselCountOf(pipeline));
+}
+
+export function morselCountOf({ feeds }: Pick<Pipeline, "feeds">): number {
+  return feeds.reduce((total, feed) => total + feed.morselCount, 0);
+}
+
+/** The same rows as one morsel, so that one thread sees them all in order. */
+export function inOneMorsel(pipeline: Pipeline): Pipeline {
+  if (morselCountOf(pipeline) <= 1) return pipeline;
+  return { ...pipeline, feeds: [{ source: serialSource(pipeline.feeds), morselCount: 1, operators: [] }] };
+}
+
+const serialSource = portable("serial", (feeds: readonly Feed[], thread): Source => {
+  return function* () {
+    for (const feed of feeds) {
+      const running = new RunningFeed(feed, thread);
+      for (let morsel = 0; morsel < feed.morselCount; morsel++) yield* running.batches(morsel);
+      running.release();
+    }
+  };
+});
+
+type PipelinePlan = Readonly<{ feeds: readonly Feed[]; sink: Portable<Sink<unknown>>; morselsEnded: Pointer }>;
+
+const pipelineJob = portable("pipeline", ({ feeds, morselsEnded, ...plan }: PipelinePlan, thread): Job<unknown> => {
+  const sink = make(plan.sink, thread);
+  let feedIndex = 0;
+  let firstMorsel = 0;
+  let mustHaveEnded = 0;
+  let running: RunningFeed | undefined;
+
+  /** Threads claim morsels in order, so a thread never goes back to a feed. */
+  function feedOf(morsel: number): RunningFeed {
+    while (morsel >= firstMorsel + feeds[feedIndex].morselCount) {
+      firstMorsel += feeds[feedIndex++].morselCount;
+      if (feeds[feedIndex].waitsForEarlier) mustHaveEnded = firstMorsel;
+      running?.release();
+      running = undefined;
+    }
+    running ??= new RunningFeed(feeds[feedIndex], thread);
+    return running;
+  }
+
+  function* run(morsel: number): Steps {
+    const feed = feedOf(morsel);
+    while (mustHaveEnded > 0) {
+      const ended = Atomics.load(heap.counters, morselsEnded / 4);
+      if (ended >= mustHaveEnded) break;
+      yield changeFrom(heap.counters, morselsEnded / 4, ended);
+    }
+    for (const batch of feed.batches(morsel - firstMorsel)) {
+      const waiting = batch.rowCount > 0 ? sink.consume(batch, morsel) : undefined;
+      if (waiting) yield* waiting;
+      if (thread.shouldPause()) yield;
+    }
+    sink.endMorsel?.(morsel);
+    if (morselsEnded !== 0) {
+      Atomics.add(heap.counters, morselsEnded / 4, 1);
+      Atomics.notify(heap.counters, morselsEnded / 4);
+    }
+  }
+
+  return { run, finish: () => sink.finish() };
+});
+
+/** One thread's source and operators for a feed. */
+class RunningFeed {
+  private readonly source: Source;
+  private readonly operators: readonly Operator[];
+  private readonly scratches: Scratch[] = [];
+  private readonly canEndEarly: boolean;
+
+  constructor(feed: Feed, outer: Thread) {
+    // A union may have thousands of feeds, so each gives its memory back as it ends.
+    const scratch = (purpose: string) => this.scratches[this.scratches.push(outer.scratch(purpose)) - 1];
+    const thread = { ...outer, scratch };
+    this.source = make(feed.source, thread);
+    this.operators = feed.operators.map((operator) => make(operator, thread));
+    this.canEndEarly = this.operators.some((operator) => operator.isDone);
+  }
+
+  /** The batches that reach the end, and the empty ones from any level, which let the caller pause. */
+  *batches(morsel: number): Iterable<Batch> {
+    if (!this.isWanted(0)) return;
+    const levels = [this.source(morsel)[Symbol.iterator]()];
+    while (levels.length > 0) {
+      const level = levels.length - 1;
+      const next = this.isWanted(level) ? levels[level].next() : undefined;
+      if (!next || next.done) levels.pop();
+      else if (next.value.rowCount === 0 || level === this.operators.length) yield next.value;
+      else levels.push(this.operators[level].apply(next.value)[Symbol.iterator]());
+    }
+  }
+
+  release(): void {
+    for (const scratch of this.scratches) scratch.release();
+  }
+
+  private isWanted(level: number): boolean {
+    return !this.canEndEarly || !this.operators.some((operator, index) => index >= level && operator.isDone?.());
+  }
+}
