@@ -1,6 +1,6 @@
 // Walking and rewriting plans and expressions. Whatever does not change keeps its identity.
-import type { Call, ColumnId, Expression } from "./expression.ts";
-import { type AggregateCall, inputsOf, type Plan, type WindowCall } from "./plan.ts";
+import type { Call, ColumnId, ColumnReference, Expression } from "./expression.ts";
+import { type AggregateCall, inputsOf, type Plan, type Union, type WindowCall } from "./plan.ts";
 
 type Change<T> = (item: T) => T;
 
@@ -130,4 +130,13 @@ export function expressionsOf(plan: Plan): Expression[] {
 /** Replaces columns in the expressions of one node. */
 export function substituteIn(plan: Plan, replacements: ReadonlyMap<ColumnId, Expression>): Plan {
   return replacements.size === 0 ? plan : mapExpressions(plan, (expression) => substitute(expression, replacements));
+}
+
+/** Points the branches of a union at their inputs' columns under new ids. */
+export function renameBranchColumns(plan: Union, renamed: ReadonlyMap<ColumnId, ColumnReference>): Union {
+  const rename = (id: ColumnId): ColumnId => renamed.get(id)?.id ?? id;
+  const branches = mapItems(plan.branches, (branch) =>
+    updated(branch, { columnIds: mapItems(branch.columnIds, rename) }),
+  );
+  return updated(plan, { branches });
 }

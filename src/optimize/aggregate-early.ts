@@ -1,0 +1,66 @@
+// Aggregates below a join when that leaves the join far fewer rows.
+import { type ColumnId, columnsRead, type Expression, literal, reference } from "../plan/expression.ts";
+import { type Aggregate, type AggregateCall, columnsOf, type Join, type Plan } from "../plan/plan.ts";
+import { canSplit, operandsOf, splitCall } from "./aggregates.ts";
+import { aggregate, coalesce, extend, passThrough, termsOf } from "./build.ts";
+import type { Context } from "./context.ts";
+import { estimate, groupCount } from "./estimate.ts";
+import { becomesNull, canFail, isVolatile, readsOnly } from "./expression-facts.ts";
+import { idsOf } from "./plan-facts.ts";
+
+const ROWS_PER_GROUP_MIN = 8;
+/** A join that drops most of a side does better to go first. */
+const JOINED_SHARE_MIN = 0.5;
+const SIDE_ROWS_MIN = 1000;
+
+/**
+ * Aggregate(sum(r.x), Join(l, r))  =>  Aggregate(sum(part), Join(l, Aggregate(part = sum(r.x), r)))
+ *
+ * The side is grouped by all its columns that the join and the keys read, so the rows of a group fare alike.
+ */
+export function aggregateBeforeJoin(plan: Plan, context: Context): Plan {
+  if (plan.kind !== "aggregate" || plan.input.kind !== "join" || !plan.calls.every(canSplit)) return plan;
+  const { input } = plan;
+  if ((input.type !== "inner" && input.type !== "left") || input.hints?.join_strategy) return plan;
+  return aggregateSide(plan, input, "right", context) ?? aggregateSide(plan, input, "left", context) ?? plan;
+}
+
+function aggregateSide(plan: Aggregate, join: Join, name: "left" | "right", context: Context): Plan | undefined {
+  const side = join[name];
+  const sideIds = idsOf(side);
+  const isPadded = join.type === "left" && name === "right";
+  const isMovable = (operand: Expression): boolean => readsOnly(operand, sideIds) && !canFail(operand);
+  const canMove = (call: AggregateCall): boolean =>
+    operandsOf(call).every(isMovable) && (!isPadded || countsRows(call) || skipsPadding(call, sideIds));
+  const readers = [...termsOf(join), ...plan.keys.map(({ expression }) => expression)];
+  if (!plan.calls.every(canMove) || [...readers, ...plan.calls.flatMap(operandsOf)].some(isVolatile)) return undefined;
+
+  const read = new Set<ColumnId>();
+  for (const reader of readers) columnsRead(reader, read);
+  const keys = columnsOf(side).filter(({ id }) => read.has(id));
+  if (keys.length === 0 || !pays(side, keys.map(reference), join, context)) return undefined;
+
+  const split = plan.calls.map((call) => splitCall(call, context));
+  const partials = split.map(({ partial }) => partial);
+  const grouped = aggregateBeforeJoin(aggregate(side, keys.map(passThrough), partials), context);
+  const totals = split.map(({ partial, total }) => {
+    if (!isPadded || !countsRows(partial)) return total;
+    return { ...total, inputs: [coalesce(reference(partial.column), literal(partial.column.type, 1n))] };
+  });
+  const outputs = split.flatMap((each) => each.outputs);
+  return extend({ ...plan, input: { ...join, [name]: grouped }, calls: totals }, outputs);
+}
+
+function countsRows({ inputs, filter }: AggregateCall): boolean {
+  return inputs.length === 0 && !filter;
+}
+
+function skipsPadding({ inputs }: AggregateCall, padded: ReadonlySet<ColumnId>): boolean {
+  return inputs.length > 0 && becomesNull(inputs[0], padded);
+}
+
+function pays(side: Plan, keys: readonly Expression[], join: Join, context: Context): boolean {
+  const before = estimate(side, context);
+  const shrinks = groupCount(keys, before) * ROWS_PER_GROUP_MIN <= before.rows;
+  return before.rows >= SIDE_ROWS_MIN && shrinks && estimate(join, context).rows >= before.rows * JOINED_SHARE_MIN;
+}

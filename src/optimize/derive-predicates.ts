@@ -1,0 +1,52 @@
+// Finds conditions on one side of a join that follow from conditions on both.
+import { sameType } from "../columns/types.ts";
+import { allOf, anyOf, type ColumnId, type ColumnReference, conjunctsOf, type Expression } from "../plan/expression.ts";
+import { isCall } from "./build.ts";
+import { canFail, isVolatile, readsAny, readsOnly } from "./expression-facts.ts";
+import { isComparison } from "./simplify-comparisons.ts";
+
+type Terms = readonly Expression[];
+
+/** (a.x = 1 AND b.y = 2) OR (a.x = 3 AND b.y = 4)  implies  a.x = 1 OR a.x = 3 */
+export function impliedByDisjunctions(terms: Terms, side: ReadonlySet<ColumnId>): Terms {
+  const isUsable = (term: Expression): boolean => readsOnly(term, side) && !canFail(term) && !isVolatile(term);
+  return terms.flatMap((term) => {
+    if (!isCall(term, "or") || readsOnly(term, side) || !readsAny(term, side)) return [];
+    const branches = term.inputs.map((branch) => conjunctsOf(branch).filter(isUsable));
+    return branches.every((branch) => branch.length > 0) ? anyOf(branches.map(allOf)) : [];
+  });
+}
+
+/** a.x = b.y AND a.x > 1  implies  b.y > 1 */
+export function impliedByEqualities(terms: Terms, side: ReadonlySet<ColumnId>): Terms {
+  const classes = equalColumns(terms);
+  if (classes.size === 0) return [];
+  return terms.flatMap((term) => {
+    if (term.kind !== "call" || !(isComparison(term) || term.name === "in")) return [];
+    const [subject, bound] = term.inputs;
+    if (subject.kind !== "column" || bound.kind !== "literal") return [];
+    const isTarget = (other: ColumnReference): boolean =>
+      other.id !== subject.id && side.has(other.id) && (term.name !== "in" || sameType(other.type, subject.type));
+    return (classes.get(subject.id) ?? []).filter(isTarget).map((other) => ({ ...term, inputs: [other, bound] }));
+  });
+}
+
+/** For each column that `terms` equate with another, all that are equal to it. Equal columns share one list. */
+export function equalColumns(terms: Terms): Map<ColumnId, readonly ColumnReference[]> {
+  const classes = new Map<ColumnId, readonly ColumnReference[]>();
+  for (const term of terms) {
+    const pair = equatedColumns(term);
+    if (!pair) continue;
+    const [first, second] = pair.map((column) => classes.get(column.id) ?? [column]);
+    if (first === second) continue;
+    const merged = [...first, ...second];
+    for (const { id } of merged) classes.set(id, merged);
+  }
+  return classes;
+}
+
+export function equatedColumns(term: Expression): readonly [ColumnReference, ColumnReference] | undefined {
+  if (!isCall(term, "equals")) return undefined;
+  const [first, second] = term.inputs;
+  return first.kind === "column" && second.kind === "column" && first.id !== second.id ? [first, second] : undefined;
+}

@@ -1,0 +1,155 @@
+// What can be proved of an expression without running it.
+import { type DataType, kindOf, type Value } from "../columns/types.ts";
+import { implementationOf } from "../functions/scalar.ts";
+import type { Call, ColumnId, CoreFunction, Expression } from "../plan/expression.ts";
+import { expressionKey } from "../plan/expression-key.ts";
+import { isCall } from "./build.ts";
+
+type Columns = ReadonlySet<ColumnId>;
+
+/** For each core function, whether any NULL input makes it NULL. */
+const coreStrictness: Readonly<Record<CoreFunction, boolean>> = {
+  and: false,
+  or: false,
+  not: true,
+  isNull: false,
+  equals: true,
+  notEquals: true,
+  less: true,
+  lessOrEqual: true,
+  greater: true,
+  greaterOrEqual: true,
+  isNotDistinctFrom: false,
+  in: true,
+  case: false,
+  coalesce: false,
+  plus: true,
+  minus: true,
+  times: true,
+  divide: true,
+  mod: true,
+  convert: true,
+};
+
+export function isCore(call: Call): call is Call & { name: CoreFunction } {
+  return Object.hasOwn(coreStrictness, call.name);
+}
+
+export function isStrict(call: Call): boolean {
+  return isCore(call) ? coreStrictness[call.name] : !implementationOf(call).handlesNulls;
+}
+
+export function containsCall(expression: Expression, test: (call: Call) => boolean): boolean {
+  if (expression.kind !== "call") return false;
+  return test(expression) || expression.inputs.some((input) => containsCall(input, test));
+}
+
+export function isVolatile(expression: Expression): boolean {
+  return containsCall(expression, (call) => !isCore(call) && implementationOf(call).volatile === true);
+}
+
+/** The first of each set of terms that must have the same value. */
+export function distinctTerms(terms: readonly Expression[]): readonly Expression[] {
+  if (terms.length < 2) return terms;
+  const byKey = new Map<string | number, Expression>();
+  for (const [index, term] of terms.entries()) byKey.getOrInsert(isVolatile(term) ? index : expressionKey(term), term);
+  return byKey.size === terms.length ? terms : [...byKey.values()];
+}
+
+/**
+ * Whether it holds something that people guard with an earlier condition: a division, a cast or the parsing of text.
+ * Overflow does not count, or no arithmetic could ever move.
+ */
+export function canFail(expression: Expression): boolean {
+  return containsCall(expression, callCanFail);
+}
+
+const DIVIDES_OR_PARSES = /cast|div|mod|json|parse|decode|^from/i;
+const SEARCHES_TEXT = /length|pos|index|ascii|codepoint|hash|match/i;
+
+function callCanFail(call: Call): boolean {
+  const [first, second] = call.inputs;
+  if (call.name === "divide" || call.name === "mod") {
+    const hasSafeDivisor = second.kind === "literal" && Number(second.value) !== 0;
+    return kindOf(call.type) !== "double" && !hasSafeDivisor;
+  }
+  if (call.name === "convert") return kindOf(call.type) === "integer" && !isWidening(first.type, call.type);
+  if (isCore(call) || SEARCHES_TEXT.test(call.name)) return false;
+  const readsText = first?.kind !== "literal" && first?.type.name === "STRING";
+  const readsNumberFromText = readsText && (kindOf(call.type) === "integer" || kindOf(call.type) === "double");
+  return readsNumberFromText || DIVIDES_OR_PARSES.test(call.name);
+}
+
+/** Whether `convert` between these types keeps every value as it is. */
+export function isWidening(from: DataType, to: DataType): boolean {
+  if (kindOf(from) === "double") return to.name === "DOUBLE";
+  if (kindOf(to) !== "integer") return false;
+  if (to.name === "BIG_DECIMAL") {
+    const digits = from.name === "BIG_DECIMAL" ? from.fixed?.precision : from.name === "INT" ? 10 : undefined;
+    return digits !== undefined && digits <= (to.fixed?.precision ?? 0);
+  }
+  return to.name !== "INT" || from.name === "INT" || from.name === "BOOLEAN";
+}
+
+export function readsAny(expression: Expression, columns: Pick<Columns, "has">): boolean {
+  if (expression.kind === "column") return columns.has(expression.id);
+  return expression.kind === "call" && expression.inputs.some((input) => readsAny(input, columns));
+}
+
+export function readsOnly(expression: Expression, columns: Pick<Columns, "has">): boolean {
+  if (expression.kind === "column") return columns.has(expression.id);
+  return expression.kind === "literal" || expression.inputs.every((input) => readsOnly(input, columns));
+}
+
+/** Whether `condition` cannot be TRUE when all of `columns` are NULL. */
+export function rejectsNulls(condition: Expression, columns: Columns): boolean {
+  if (isCall(condition, "and")) return condition.inputs.some((term) => rejectsNulls(term, columns));
+  if (isCall(condition, "or")) return condition.inputs.every((term) => rejectsNulls(term, columns));
+  if (isCall(condition, "not") && isCall(condition.inputs[0], "isNull")) {
+    return becomesNull(condition.inputs[0].inputs[0], columns);
+  }
+  return becomesNull(condition, columns);
+}
+
+/** Whether `expression` is NULL when all of `columns` are. */
+export function becomesNull(expression: Expression, columns: Columns): boolean {
+  if (expression.kind === "column") return columns.has(expression.id);
+  if (expression.kind === "literal") return expression.value === null;
+  const isNull = (input: Expression): boolean => becomesNull(input, columns);
+  if (expression.name === "case") return resultsOf(expression).every(isNull);
+  if (["coalesce", "and", "or"].includes(expression.name)) return expression.inputs.every(isNull);
+  return isStrict(expression) && expression.inputs.some(isNull);
+}
+
+/** Whether `expression` has a value when all of `present` do. */
+export function isNeverNull(expression: Expression, present: Columns): boolean {
+  if (expression.kind === "column") return present.has(expression.id);
+  if (expression.kind === "literal") return expression.value !== null;
+  const hasValue = (input: Expression): boolean => isNeverNull(input, present);
+  switch (expression.name) {
+    case "isNull":
+    case "isNotDistinctFrom":
+      return true;
+    case "coalesce":
+      return expression.inputs.some(hasValue);
+    case "case":
+      return resultsOf(expression).every(hasValue);
+    case "in":
+      return hasValue(expression.inputs[0]) && listOf(expression)?.includes(null) === false;
+    default:
+      return isCore(expression) && expression.inputs.every(hasValue);
+  }
+}
+
+/** The items of an `in`. */
+export function listOf({ inputs: [, list] }: Call): readonly Value[] | undefined {
+  return list.kind === "literal" && Array.isArray(list.value) ? list.value : undefined;
+}
+
+function resultsOf({ inputs }: Call): Expression[] {
+  return inputs.filter((_, index) => index % 2 === 1 || index === inputs.length - 1);
+}
+
+export function nodeCount(expression: Expression): number {
+  return expression.kind === "call" ? expression.inputs.reduce((count, input) => count + nodeCount(input), 1) : 1;
+}

@@ -1,0 +1,158 @@
+// Takes a run of joins apart into inputs and conditions, which may then be put together in any order.
+import { assert } from "../errors/errors.ts";
+import { type ColumnId, type ColumnReference, columnsRead, conjunctsOf, type Expression } from "../plan/expression.ts";
+import { columnsOf, type Join, type Plan } from "../plan/plan.ts";
+import { filter, partition, predicate, termsOf } from "./build.ts";
+import type { Context } from "./context.ts";
+import { equalColumns, equatedColumns } from "./derive-predicates.ts";
+import { estimate } from "./estimate.ts";
+import { canFail, isVolatile } from "./expression-facts.ts";
+import { orientationsOf } from "./plan-facts.ts";
+
+/** A set of a graph's inputs, one bit for each. */
+export type Members = bigint;
+
+export type GraphInput = Readonly<{
+  plan: Plan;
+  /** For the right side of a semi, anti, mark or left join, which can be joined to any set that has `needs`. */
+  attachment?: Readonly<{ join: Join; needs: Members }>;
+}>;
+
+type Condition = Readonly<{ term: Expression; members: Members; keySides?: readonly [Members, Members] }>;
+type EqualColumn = Readonly<{ column: ColumnReference; member: Members }>;
+/** Columns that must all be equal, those of larger tables first. */
+type EqualClass = Readonly<{ columns: readonly EqualColumn[]; members: Members }>;
+
+export function isReorderable(plan: Plan): boolean {
+  if (plan.kind === "filter") return isReorderable(plan.input);
+  if (plan.kind !== "join" || plan.nullAware || (plan.hints && Object.keys(plan.hints).length > 0)) return false;
+  if (plan.type === "inner") return true;
+  return plan.type !== "single" && plan.type !== "right" && plan.type !== "full" && !termsOf(plan).some(mustWait);
+}
+
+/** The joins around such a term may be what guards it. An equality is let off, or its join would have no key. */
+function mustWait(term: Expression): boolean {
+  return isVolatile(term) || (canFail(term) && orientationsOf(term).length === 0);
+}
+
+export class JoinGraph {
+  readonly inputs: GraphInput[] = [];
+  /** To be checked after the last join. */
+  readonly lastTerms: Expression[] = [];
+  private readonly conditions: Condition[] = [];
+  private readonly classes: readonly EqualClass[];
+  private readonly owners = new Map<ColumnId, number>();
+
+  /** `prepare` is applied to each input. */
+  constructor(plan: Plan, prepare: (input: Plan) => Plan, context: Context) {
+    const terms: Expression[] = [];
+    this.collect(plan, prepare, terms);
+    const [equalities, others] = partition(terms, (term) => this.linksPlainInputs(term));
+    for (const term of others) this.addCondition(term);
+    this.classes = [...new Set(equalColumns(equalities).values())].map((columns) => this.classOf(columns, context));
+  }
+
+  /** The terms that can first be checked when two sets are joined, and whether one of them is a key. */
+  termsBetween(left: Members, right: Members): { terms: Expression[]; hasKey: boolean } {
+    const terms: Expression[] = [];
+    for (const { columns, members } of this.classes) {
+      if ((members & left) === 0n || (members & right) === 0n) continue;
+      const [firstLeft, ...otherLeft] = unequatedColumns(columns, left);
+      const [firstRight, ...otherRight] = unequatedColumns(columns, right);
+      for (const column of [firstLeft, ...otherLeft]) terms.push(predicate("equals", column, firstRight));
+      for (const column of otherRight) terms.push(predicate("equals", firstLeft, column));
+    }
+    let hasKey = terms.length > 0;
+    const both = left | right;
+    for (const { term, members, keySides } of this.conditions) {
+      // A term on an attachment alone is due when that is attached.
+      const isChecked = contains(left, members) || (contains(right, members) && !isSingle(right));
+      if (isChecked || !contains(both, members)) continue;
+      terms.push(term);
+      hasKey ||= keySides?.some((side, index) => contains(left, side) && contains(right, keySides[1 - index])) ?? false;
+    }
+    return { terms, hasKey };
+  }
+
+  private collect(plan: Plan, prepare: (input: Plan) => Plan, terms: Expression[]): void {
+    if (!isReorderable(plan)) {
+      this.addInput({ plan: prepare(plan) }, columnsOf(plan));
+    } else if (plan.kind === "filter") {
+      this.collect(plan.input, prepare, terms);
+      terms.push(...conjunctsOf(plan.condition));
+    } else if (plan.kind === "join" && plan.type === "inner") {
+      this.collect(plan.left, prepare, terms);
+      this.collect(plan.right, prepare, terms);
+      terms.push(...termsOf(plan));
+    } else if (plan.kind === "join") {
+      this.collect(plan.left, prepare, terms);
+      const attachment = { join: plan, needs: this.membersRead(termsOf(plan)) };
+      this.addInput({ plan: prepare(plan.right), attachment }, plan.mark ? [plan.mark] : columnsOf(plan.right));
+    }
+  }
+
+  private addInput(input: GraphInput, columns: readonly { id: ColumnId }[]): void {
+    for (const { id } of columns) this.owners.set(id, this.inputs.length);
+    this.inputs.push(input);
+  }
+
+  private addCondition(term: Expression): void {
+    const members = this.membersRead([term]);
+    const index = members.toString(2).length - 1;
+    const isLocal = isSingle(members) && !this.inputs[index].attachment;
+    const sides = orientationsOf(term)[0]?.map((operand) => this.membersRead([operand]));
+    const isKey = sides?.every((side) => side !== 0n) && (sides[0] & sides[1]) === 0n;
+    if (members === 0n || isVolatile(term) || (canFail(term) && !isKey)) this.lastTerms.push(term);
+    else if (isLocal) this.inputs[index] = { plan: filter(this.inputs[index].plan, [term]) };
+    else this.conditions.push({ term, members, keySides: isKey ? [sides[0], sides[1]] : undefined });
+  }
+
+  private linksPlainInputs(term: Expression): boolean {
+    const owners = equatedColumns(term)?.map(({ id }) => this.ownerOf(id));
+    return owners !== undefined && owners[0] !== owners[1] && owners.every((index) => !this.inputs[index].attachment);
+  }
+
+  private classOf(columns: readonly ColumnReference[], context: Context): EqualClass {
+    const tableRows = ({ id }: ColumnReference): number =>
+      estimate(this.inputs[this.ownerOf(id)].plan, context).column(id)?.source?.rows ?? 0;
+    const sorted = columns.toSorted((one, other) => tableRows(other) - tableRows(one));
+    return {
+      columns: sorted.map((column) => ({ column, member: memberAt(this.ownerOf(column.id)) })),
+      members: this.membersRead(columns),
+    };
+  }
+
+  private ownerOf(id: ColumnId): number {
+    const index = this.owners.get(id);
+    assert(index !== undefined, "a join to read only the columns of its inputs");
+    return index;
+  }
+
+  /** Among the inputs collected so far. */
+  private membersRead(expressions: readonly Expression[]): Members {
+    let members = 0n;
+    for (const id of expressions.flatMap((expression) => [...columnsRead(expression)])) {
+      if (this.owners.has(id)) members |= memberAt(this.ownerOf(id));
+    }
+    return members;
+  }
+}
+
+/** One column stands for a side's whole class, once a join within that side has made them all equal. */
+function unequatedColumns(columns: readonly EqualColumn[], side: Members): ColumnReference[] {
+  const within = columns.filter(({ member }) => (member & side) !== 0n);
+  const areEquated = within.some(({ member }) => member !== within[0].member);
+  return (areEquated ? within.slice(0, 1) : within).map(({ column }) => column);
+}
+
+export function memberAt(index: number): Members {
+  return 1n << BigInt(index);
+}
+
+export function contains(set: Members, subset: Members): boolean {
+  return (set & subset) === subset;
+}
+
+function isSingle(members: Members): boolean {
+  return (members & (members - 1n)) === 0n;
+}

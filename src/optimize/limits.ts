@@ -1,0 +1,44 @@
+// Moves limits towards the rows' source, and removes sorts whose order is lost.
+import type { Limit, Plan, Sort } from "../plan/plan.ts";
+import { mapInputs } from "../plan/rewrite.ts";
+
+/**
+ * Limit(Project(x))  =>  Project(Limit(x))
+ * Limit(Sort(x))     =>  Sort(x) with the limit
+ *
+ * Over a union or a join that keeps every left row, the inputs get a copy of the limit.
+ */
+export function pushLimit(plan: Plan): Plan {
+  if (plan.kind !== "limit") return plan;
+  const { input, limit, offset } = plan;
+  if (limit === undefined && offset === 0) return input;
+  if (input.kind === "project") return { ...input, input: pushLimit({ ...plan, input: input.input }) };
+  if (input.kind === "sort" || input.kind === "limit") return narrowed(input, plan);
+  if (limit === undefined) return plan;
+  const capped = (source: Plan): Plan => pushLimit({ kind: "limit", input: source, offset: 0, limit: offset + limit });
+  if (input.kind === "union") return { ...plan, input: mapInputs(input, capped) };
+  if (input.kind === "join" && (input.type === "left" || input.type === "mark")) {
+    return { ...plan, input: { ...input, left: capped(input.left) } };
+  }
+  return plan;
+}
+
+function narrowed(inner: Sort | Limit, outer: Limit): Plan {
+  const left = inner.limit === undefined ? undefined : Math.max(inner.limit - outer.offset, 0);
+  const limit = left === undefined ? outer.limit : Math.min(left, outer.limit ?? left);
+  return { ...inner, offset: inner.offset + outer.offset, limit };
+}
+
+/** Join(Sort(x))  =>  Join(x), and likewise under any node that does not keep or use its input's order. */
+export function dropIdleSorts(plan: Plan): Plan {
+  const usesNoOrder =
+    plan.kind === "aggregate"
+      ? plan.calls.every(({ name }) => name !== "collect" && name !== "any")
+      : plan.kind === "join" || plan.kind === "sort";
+  return usesNoOrder ? mapInputs(plan, unsorted) : plan;
+}
+
+function unsorted(plan: Plan): Plan {
+  if (plan.kind === "sort" && plan.limit === undefined && plan.offset === 0) return plan.input;
+  return plan.kind === "filter" || plan.kind === "project" ? mapInputs(plan, unsorted) : plan;
+}

@@ -1,0 +1,73 @@
+// The optimizer: the order in which rules rewrite a bound query into the plan that runs.
+import type { Plan } from "../plan/plan.ts";
+import type { PlanningContext, Query } from "../plan/query.ts";
+import { rewriteUp } from "../plan/rewrite.ts";
+import { aggregateBeforeJoin } from "./aggregate-early.ts";
+import { lowerDistinctCalls, mergeEqualCalls } from "./aggregates.ts";
+import type { Context, Rule } from "./context.ts";
+import { chooseBuildSide, orderConjuncts } from "./cost.ts";
+import { decorrelate } from "./decorrelate.ts";
+import { annotateRows } from "./estimate.ts";
+import { extractJoinKeys } from "./join-keys.ts";
+import { orderJoins } from "./join-order.ts";
+import { dropIdleSorts, pushLimit } from "./limits.ts";
+import { lowerComparison } from "./lower-comparisons.ts";
+import { dropRenames, narrowHeldRows, pruneColumns } from "./prune-columns.ts";
+import { pushFilters } from "./push-filters.ts";
+import { inlineShared, rewriteEachPart, sharedUsesIn } from "./shared.ts";
+import { dropNullChecks, simplifyExpressions } from "./simplify.ts";
+import { dropIdleDistinct, propagateEmptiness, relaxJoin, tightenEqualities } from "./simplify-joins.ts";
+
+/** What operators need in order to run a plan at all. */
+const requiredSteps: readonly Rule[] = [
+  eachPart(decorrelate),
+  eachNode(lowerComparison, lowerDistinctCalls),
+  eachNode(extractJoinKeys),
+  eachPart(annotateRows),
+];
+
+const allSteps: readonly Rule[] = [
+  pruneColumns, // First, so that no later step carries the columns of a wide table.
+  inlineShared,
+  eachPart(dropRenames),
+  eachNode(simplifyExpressions, mergeEqualCalls),
+  eachPart(pushFilters), // Before decorrelation, so that it sees only the outer rows that matter.
+  eachPart(decorrelate),
+  inlineShared,
+  eachPart(dropRenames),
+  eachNode(dropNullChecks, simplifyExpressions, tightenEqualities, relaxJoin, dropIdleDistinct, dropIdleSorts),
+  eachPart(pushFilters), // Before marks are lowered, since most become semi or anti joins.
+  eachNode(lowerComparison, lowerDistinctCalls),
+  inlineShared,
+  eachPart(dropRenames),
+  eachPart(pushFilters),
+  eachNode(pushLimit, propagateEmptiness),
+  pruneColumns,
+  eachPart(orderJoins),
+  eachNode(aggregateBeforeJoin),
+  eachNode(dropNullChecks, simplifyExpressions, extractJoinKeys, chooseBuildSide, orderConjuncts),
+  narrowHeldRows,
+  eachPart(annotateRows),
+];
+
+export function optimize(query: Query, planning: PlanningContext): Query {
+  let nextSharedId = sharedUsesIn(query.plan)
+    .keys()
+    .reduce((next, id) => Math.max(next, id + 1), 0);
+  const resultIds = query.columns.map(({ id }) => id);
+  const context: Context = { ...planning, resultIds, createSharedId: () => nextSharedId++ };
+  const steps = planning.settings.optimize ? allSteps : requiredSteps;
+  return { ...query, plan: steps.reduce((plan, step) => step(plan, context), query.plan) };
+}
+
+/** Runs a rule that walks the plan itself, on the main plan and once on each shared subplan. */
+function eachPart(rule: Rule): Rule {
+  return (plan, context) => rewriteEachPart(plan, (part) => rule(part, context));
+}
+
+/** Tries rules that look at one node, in order, on each node after its inputs. */
+function eachNode(...rules: Rule[]): Rule {
+  return eachPart((part, context) =>
+    rewriteUp(part, (node) => rules.reduce<Plan>((plan, rule) => rule(plan, context), node)),
+  );
+}

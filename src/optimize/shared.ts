@@ -1,0 +1,111 @@
+// Subplans that run once for several uses: making them, rewriting them once, and undoing them.
+import { type Column, type ColumnId, type ColumnReference, type Expression, reference } from "../plan/expression.ts";
+import { columnsOf, inputsOf, type Plan, type Shared } from "../plan/plan.ts";
+import {
+  expressionsOf,
+  mapInputs,
+  renameBranchColumns,
+  rewriteUp,
+  substitute,
+  substituteIn,
+  updated,
+} from "../plan/rewrite.ts";
+import { project, twinOf } from "./build.ts";
+import type { Context } from "./context.ts";
+import { containsCall, isCore } from "./expression-facts.ts";
+
+/** A use of `input` that gives its columns under their own ids, so it can take its place. */
+export function share(input: Plan, context: Context): Shared {
+  if (input.kind === "shared") return input;
+  const columns = columnsOf(input);
+  return { kind: "shared", sharedId: context.createSharedId(), input, columns, columnIds: columns.map(({ id }) => id) };
+}
+
+/** Another use with columns of its own, and what stands in it for each column of the first. */
+export function useAgain(use: Shared, context: Context): { plan: Shared; twins: Map<ColumnId, ColumnReference> } {
+  const columns = use.columns.map((column) => twinOf(column, context));
+  return { plan: { ...use, columns }, twins: new Map(use.columns.map(({ id }, index) => [id, columns[index]])) };
+}
+
+/** The uses of each shared subplan. A subplan is listed after those that it uses. */
+export function sharedUsesIn(plan: Plan): Map<number, Shared[]> {
+  const uses = new Map<number, Shared[]>();
+  const visit = (node: Plan): void => {
+    if (node.kind !== "shared" || !uses.has(node.sharedId)) inputsOf(node).forEach(visit);
+    if (node.kind === "shared") uses.getOrInsert(node.sharedId, []).push(node);
+  };
+  visit(plan);
+  return uses;
+}
+
+/** Applies `change` to each shared subplan once, innermost first, and last to the rest of the plan. */
+export function rewriteEachPart(plan: Plan, change: (part: Plan, sharedId?: number) => Plan): Plan {
+  let done: Map<number, Plan> | undefined;
+  const relink = (node: Plan): Plan => {
+    if (node.kind !== "shared") return mapInputs(node, relink);
+    done ??= new Map();
+    const input = done.getOrInsertComputed(node.sharedId, () => change(relink(node.input), node.sharedId));
+    return updated(node, { input });
+  };
+  return change(relink(plan));
+}
+
+/**
+ * Shared(x)  =>  x
+ *
+ * When it has one use, or is cheaper to redo than to keep. Filters can then reach its scans.
+ */
+export function inlineShared(plan: Plan, context: Context): Plan {
+  const uses = sharedUsesIn(plan);
+  if (uses.size === 0) return plan;
+  const inline = (use: Plan): Plan => {
+    if (use.kind !== "shared") return use;
+    if (uses.get(use.sharedId)?.length !== 1 && !isCheap(use.input)) return use;
+    const { plan: input, twins } = copy(use.input, context);
+    const outputs = use.columns.map((column, index) => {
+      return { column, expression: substitute(reference({ ...column, id: use.columnIds[index] }), twins) };
+    });
+    return project(input, outputs);
+  };
+  return rewriteEachPart(plan, (part) => rewriteUp(part, inline));
+}
+
+/** A scan with plain filters and arithmetic, all of which give the same rows each time. */
+function isCheap(plan: Plan): boolean {
+  if (plan.kind === "scan" || plan.kind === "values") return true;
+  if (plan.kind !== "filter" && plan.kind !== "project") return false;
+  const isPlain = expressionsOf(plan).every((expression) => !containsCall(expression, (call) => !isCore(call)));
+  return isPlain && isCheap(plan.input);
+}
+
+/** The same plan with new column ids. */
+function copy(plan: Plan, context: Context): { plan: Plan; twins: ReadonlyMap<ColumnId, Expression> } {
+  const twins = new Map<ColumnId, ColumnReference>();
+  const twin = (column: Column): Column => twins.getOrInsertComputed(column.id, () => twinOf(column, context));
+  const withTwin = <T extends { column: Column }>(item: T): T => ({ ...item, column: twin(item.column) });
+  const renumber = (node: Plan): Plan => {
+    switch (node.kind) {
+      case "scan":
+      case "values":
+      case "shared":
+        return { ...node, columns: node.columns.map(twin) };
+      case "filter":
+      case "sort":
+      case "limit":
+        return node;
+      case "project":
+        return { ...node, outputs: node.outputs.map(withTwin) };
+      case "join":
+        return { ...node, mark: node.mark && twin(node.mark) };
+      case "aggregate":
+        return { ...node, keys: node.keys.map(withTwin), calls: node.calls.map(withTwin) };
+      case "window":
+        return { ...node, calls: node.calls.map(withTwin) };
+      case "unnest":
+        return { ...node, arrays: node.arrays.map(withTwin), ordinality: node.ordinality && twin(node.ordinality) };
+      case "union":
+        return { ...renameBranchColumns(node, twins), columns: node.columns.map(twin) };
+    }
+  };
+  return { plan: rewriteUp(plan, (node) => renumber(substituteIn(node, twins))), twins };
+}
