@@ -1,31 +1,322 @@
-// The schemas, tables and segments of one data folder.
-import type { CatalogSnapshot } from "./snapshot.ts";
+// The schemas, tables and segments of one data folder. Each change is one transaction, and then a new snapshot.
+import { sameType } from "../columns/types.ts";
+import { SoleraError } from "../errors/errors.ts";
+import { type ColumnSummary, mergeSummaries } from "../storage/summary.ts";
+import type { WrittenSegment } from "../storage/writer.ts";
+import { DataFolder } from "./folder.ts";
+import { type JsonObject, parseJson, stringifyJson } from "./json.ts";
+import { DEFAULT_DATABASE, databaseOf } from "./names.ts";
+import { readSchema, type Schema } from "./schema.ts";
+import type { CatalogSnapshot, TableSnapshot } from "./snapshot.ts";
+import { Store } from "./store.ts";
+import { misreadColumn, type SegmentSummary, snapshotOf, type Table } from "./table.ts";
+import { checkAgainstSchema, readTableConfig, type TableConfig } from "./table-config.ts";
 
-export type JsonObject = { [key: string]: unknown };
-/** `name` is qualified and has no type suffix. */
-export type Accepted = Readonly<{ name: string; unrecognizedProperties: JsonObject }>;
-export type SegmentSummary = Readonly<{ name: string; rowCount: number; byteLength: number; createdMs: number }>;
+export type { JsonObject, SegmentSummary };
 
-/** Names are those of `qualifiedName`, without a type suffix. Failures are badInput, unsupported, notFound or conflict. */
-export declare class Catalog {
-  static open(folder: string): Catalog;
-  readonly folder: string;
-  close(): void;
-  snapshot(): CatalogSnapshot;
-  subscribe(publish: (snapshot: CatalogSnapshot) => Promise<void>): Promise<void>;
-  databases(): string[];
-  schemaNames(database?: string): string[];
-  schema(name: string): JsonObject;
-  checkSchema(json: unknown, database?: string): Accepted;
-  putSchema(json: unknown, options?: { database?: string; override?: boolean; force?: boolean }): Accepted;
-  deleteSchema(name: string): void;
-  tableNames(database?: string): string[];
-  hasTable(name: string): boolean;
-  tableConfig(name: string): JsonObject;
-  checkTable(json: unknown, database?: string): Accepted;
-  createTable(json: unknown, database?: string): Accepted;
-  updateTable(json: unknown, database?: string): Accepted;
-  deleteTable(name: string): void;
-  segments(table: string): SegmentSummary[];
-  deleteSegments(table: string, names?: readonly string[]): void;
+/** `name` is qualified and has no type suffix. `json` is the document as replies show it. */
+export type Accepted = Readonly<{ name: string; json: JsonObject; unrecognizedProperties: JsonObject }>;
+
+/** Resolves once no query reads an older snapshot. */
+type Publish = (snapshot: CatalogSnapshot) => Promise<void>;
+
+/** Methods take names as `qualifiedName` gives them, without a type suffix. */
+export class Catalog {
+  private readonly schemas = new Map<string, Schema>();
+  private readonly tables = new Map<string, Table>();
+  private readonly snapshots = new Map<string, TableSnapshot>();
+  private current: CatalogSnapshot = { tables: new Map() };
+  private readonly subscribers: Publish[] = [];
+
+  private constructor(
+    readonly files: DataFolder,
+    private readonly store: Store,
+  ) {}
+
+  /** Makes the folder if need be, and holds it against other processes. Reads no segment. */
+  static open(folder: string): Catalog {
+    const files = new DataFolder(folder);
+    const catalog = new Catalog(files, Store.open(files.path));
+    catalog.restore();
+    return catalog;
+  }
+
+  get folder(): string {
+    return this.files.path;
+  }
+
+  close(): void {
+    this.store.close();
+  }
+
+  /** A new path for an upload. The caller removes the file; after a crash, the next start does. */
+  temporaryPath(): string {
+    return this.files.temporaryPath();
+  }
+
+  snapshot(): CatalogSnapshot {
+    return this.current;
+  }
+
+  /** Calls `publish` now and after each change. */
+  subscribe(publish: Publish): Promise<void> {
+    this.subscribers.push(publish);
+    return publish(this.current);
+  }
+
+  /** Those that hold a table. */
+  databases(): string[] {
+    return [...new Set([...this.tables.keys()].map(databaseOf))].sort();
+  }
+
+  schemaNames(database = DEFAULT_DATABASE): string[] {
+    return namesIn(database, this.schemas);
+  }
+
+  hasSchema(name: string): boolean {
+    return this.schemas.has(name);
+  }
+
+  schema(name: string): JsonObject {
+    return found(this.schemas.get(name), `Schema ${name}`).json;
+  }
+
+  checkSchema(json: unknown, database?: string): Accepted {
+    return readSchema(json, database);
+  }
+
+  /** Without `force`, the schema of a table can only gain columns. */
+  putSchema(json: unknown, options: { database?: string; override?: boolean; force?: boolean } = {}): Accepted {
+    const schema = readSchema(json, options.database);
+    if (options.override === false && this.schemas.has(schema.name)) {
+      throw new SoleraError("conflict", `Schema ${schema.name} already exists.`);
+    }
+    const table = this.tables.get(schema.name);
+    if (table) checkSchemaChange(table, schema, options.force ?? false);
+    this.saveSchema(schema);
+    this.schemas.set(schema.name, schema);
+    if (table) this.publish(schema.name, { ...table, schema });
+    return schema;
+  }
+
+  deleteSchema(name: string): void {
+    this.schema(name);
+    if (this.tables.has(name)) {
+      throw new SoleraError("conflict", `Cannot delete schema ${name}, as the table ${name}_OFFLINE uses it.`);
+    }
+    this.store.run("DELETE FROM schemas WHERE name = ?", name);
+    this.schemas.delete(name);
+  }
+
+  tableNames(database = DEFAULT_DATABASE): string[] {
+    return namesIn(database, this.tables);
+  }
+
+  hasTable(name: string): boolean {
+    return this.tables.has(name);
+  }
+
+  table(name: string): Table {
+    return found(this.tables.get(name), `Table ${name}`);
+  }
+
+  tableConfig(name: string): JsonObject {
+    return this.table(name).config.json;
+  }
+
+  checkTable(json: unknown, database?: string): Accepted {
+    const config = readTableConfig(json, database);
+    this.schemaFor(config);
+    return config;
+  }
+
+  createTable(json: unknown, database?: string): Accepted {
+    const config = readTableConfig(json, database);
+    this.createFilledTable(this.schemaFor(config), config, []);
+    return config;
+  }
+
+  /** Makes the schema, the table and its first segments in one step. Returns the segments' names. */
+  createFilledTable(schema: Schema, config: TableConfig, written: readonly WrittenSegment[]): string[] {
+    this.checkAbsent(config.name);
+    checkAgainstSchema(config, schema);
+    return this.append({ schema, config, segments: [], summaries: [] }, written);
+  }
+
+  checkAbsent(table: string): void {
+    if (this.tables.has(table)) throw new SoleraError("conflict", `Table ${table}_OFFLINE already exists.`);
+  }
+
+  updateTable(json: unknown, database?: string): Accepted {
+    const config = readTableConfig(json, database);
+    const table = { ...this.table(config.name), config };
+    checkAgainstSchema(config, table.schema);
+    this.saveTable(table);
+    this.publish(config.name, table);
+    return config;
+  }
+
+  /** Its schema stays, as in Pinot. */
+  deleteTable(name: string): void {
+    const { segments } = this.table(name);
+    this.store.transaction(() => {
+      this.store.run("DELETE FROM segments WHERE table_name = ?", name);
+      this.store.run("DELETE FROM tables WHERE name = ?", name);
+    });
+    this.publish(name, undefined, segments);
+  }
+
+  segments(table: string): readonly SegmentSummary[] {
+    return this.table(table).segments;
+  }
+
+  /** Adds all of the files or none. Returns the segments' names. */
+  addSegments(name: string, written: readonly WrittenSegment[]): string[] {
+    const table = this.table(name);
+    if (written.some(({ columns }) => misreadColumn(columns, table.schema.fields))) {
+      throw new SoleraError("conflict", `The schema of ${name} changed during the load. Load the file again.`);
+    }
+    return this.append(table, written);
+  }
+
+  /** Deletes those of `names` that exist, or with no names every segment. */
+  deleteSegments(name: string, names?: readonly string[]): void {
+    const before = this.table(name);
+    const named = new Set(names);
+    const { dropped = [], kept = [] } = Object.groupBy(before.segments, (segment) =>
+      !names || named.has(segment.name) ? "dropped" : "kept",
+    );
+    const summaries = kept.reduce<ColumnSummary[]>((merged, segment) => {
+      const sql = "SELECT summaries FROM segments WHERE file_name = ?";
+      return mergeSummaries(
+        merged,
+        JSON.parse(this.store.all<{ summaries: string }>(sql, segment.fileName)[0].summaries),
+      );
+    }, []);
+    const table = { ...before, segments: kept, summaries };
+    this.store.transaction(() => {
+      for (const { fileName } of dropped) this.store.run("DELETE FROM segments WHERE file_name = ?", fileName);
+      this.saveTable(table);
+    });
+    this.publish(name, table, dropped);
+  }
+
+  private append(before: Table, written: readonly WrittenSegment[]): string[] {
+    const { name } = before.config;
+    // A segment is named for its time, as in Pinot. No two of a table share one, so times also give their order.
+    const firstMs = Math.max(Date.now(), (before.segments.at(-1)?.createdMs ?? 0) + 1);
+    const added = written.map(({ fileName, rowCount, byteLength }, index) => {
+      const createdMs = firstMs + index;
+      return { name: `${name}_${createdMs}`, fileName, rowCount, byteLength, createdMs };
+    });
+    const summaries = written.reduce((merged, { columns }) => mergeSummaries(merged, columns), before.summaries);
+    const table = { ...before, segments: [...before.segments, ...added], summaries };
+    if (written.length > 0) this.files.syncSegments();
+    this.store.transaction(() => {
+      this.saveSchema(table.schema);
+      this.saveTable(table);
+      for (const [index, segment] of added.entries()) {
+        const { fileName, rowCount, byteLength, createdMs } = segment;
+        const row = [name, segment.name, fileName, rowCount, byteLength, createdMs];
+        this.store.run(
+          "INSERT INTO segments VALUES (?, ?, ?, ?, ?, ?, ?)",
+          ...row,
+          JSON.stringify(written[index].columns),
+        );
+      }
+    });
+    this.schemas.set(name, table.schema);
+    this.publish(name, table);
+    return added.map((segment) => segment.name);
+  }
+
+  private schemaFor(config: TableConfig): Schema {
+    const schema = this.schemas.get(config.name);
+    if (!schema)
+      throw new SoleraError("badInput", `The table ${config.name} has no schema. Add one of that name first.`);
+    checkAgainstSchema(config, schema);
+    return schema;
+  }
+
+  private saveSchema({ name, json }: Schema): void {
+    const sql = "INSERT INTO schemas VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET body = excluded.body";
+    this.store.run(sql, name, stringifyJson(json));
+  }
+
+  private saveTable({ config, summaries }: Table): void {
+    const sql = `INSERT INTO tables VALUES (?, ?, ?)
+      ON CONFLICT (name) DO UPDATE SET config = excluded.config, summaries = excluded.summaries`;
+    this.store.run(sql, config.name, stringifyJson(config.json), JSON.stringify(summaries));
+  }
+
+  private restore(): void {
+    for (const { name, body } of this.store.all<Record<string, string>>("SELECT name, body FROM schemas")) {
+      this.schemas.set(name, readSchema(parseJson(body)));
+    }
+    for (const { name, config, summaries } of this.store.all<Record<string, string>>("SELECT * FROM tables")) {
+      const segments = this.store.all<SegmentSummary>(
+        `SELECT name, file_name AS "fileName", row_count AS "rowCount", byte_length AS "byteLength",
+          created_ms AS "createdMs" FROM segments WHERE table_name = ? ORDER BY created_ms`,
+        name,
+      );
+      const schema = found(this.schemas.get(name), `Schema ${name}`);
+      this.hold(name, {
+        schema,
+        config: readTableConfig(parseJson(config)),
+        segments,
+        summaries: JSON.parse(summaries),
+      });
+    }
+    this.current = { tables: new Map(this.snapshots) };
+    const listed = [...this.tables.values()].flatMap(({ segments }) => segments.map(({ fileName }) => fileName));
+    this.files.sweep(new Set(listed));
+  }
+
+  private hold(name: string, table: Table | undefined): void {
+    if (table) {
+      this.tables.set(name, table);
+      this.snapshots.set(name, snapshotOf(table, this.files.segments));
+    } else {
+      this.tables.delete(name);
+      this.snapshots.delete(name);
+    }
+  }
+
+  /** Shows a committed change to new queries, and removes the `dropped` files once the old queries have ended. */
+  private publish(name: string, table: Table | undefined, dropped: readonly SegmentSummary[] = []): void {
+    this.hold(name, table);
+    this.current = { tables: new Map(this.snapshots) };
+    Promise.all(this.subscribers.map((publish) => publish(this.current)))
+      .then(() => this.files.removeSegments(dropped.map(({ fileName }) => fileName)))
+      // The change stands either way, and the next start sweeps the files.
+      .catch(() => {});
+  }
+}
+
+function checkSchemaChange(table: Table, schema: Schema, force: boolean): void {
+  checkAgainstSchema(table.config, schema);
+  const types = new Map(schema.fields.map(({ name, type }) => [name, type]));
+  const changed = table.schema.fields.find(({ name, type }) => !sameType(type, types.get(name) ?? { name: "NULL" }));
+  if (changed && !force) {
+    throw new SoleraError(
+      "badInput",
+      `Backward incompatible schema ${schema.name}: it removes or retypes ${changed.name}, which takes force=true.`,
+    );
+  }
+  const misread = misreadColumn(table.summaries, schema.fields);
+  if (misread) {
+    throw new SoleraError(
+      "badInput",
+      `The segments of ${schema.name} hold ${misread.name} as ${misread.type}. Delete them before changing its type.`,
+    );
+  }
+}
+
+function namesIn(database: string, named: ReadonlyMap<string, unknown>): string[] {
+  return [...named.keys()].filter((name) => databaseOf(name) === database).sort();
+}
+
+function found<Item>(item: Item | undefined, description: string): Item {
+  if (item === undefined) throw new SoleraError("notFound", `${description} not found.`);
+  return item;
 }

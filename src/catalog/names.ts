@@ -25,3 +25,15 @@ export function databaseOf(qualified: string): string {
 export function withoutTypeSuffix(name: string): string {
   return name.replace(/_(OFFLINE|REALTIME)$/, "");
 }
+
+/** As `qualifiedName`, for something that is being made. */
+export function checkedName(name: string, database?: string): string {
+  const qualified = qualifiedName(name, database);
+  if (!/^[\p{L}\p{M}\p{N}_.-]{1,200}$/u.test(qualified) || withoutTypeSuffix(qualified) !== qualified) {
+    throw new SoleraError(
+      "badInput",
+      `The name '${name}' must be up to 200 letters, digits, '_' and '-', and may not end in _OFFLINE or _REALTIME.`,
+    );
+  }
+  return qualified;
+}

@@ -12,7 +12,21 @@ export type Progress = Readonly<{ bytesRead: number; bytesTotal: number }>;
 export type LoadOptions = Readonly<{ onProgress?: (progress: Progress) => void; signal?: AbortSignal }>;
 export type LoadResult = Readonly<{ rowCount: number; skippedRowCount: number; segmentNames: readonly string[] }>;
 
-export declare function loadFile(catalog: Catalog, table: string, file: SourceFile, options?: LoadOptions): Promise<LoadResult>;
-export declare function importFile(catalog: Catalog, table: string, file: SourceFile, options?: LoadOptions): Promise<LoadResult>;
-export declare function inferSchema(table: string, file: SourceFile, options?: LoadOptions): Promise<{ schema: JsonObject; options: Record<string, string> }>;
+export declare function loadFile(
+  catalog: Catalog,
+  table: string,
+  file: SourceFile,
+  options?: LoadOptions,
+): Promise<LoadResult>;
+export declare function importFile(
+  catalog: Catalog,
+  table: string,
+  file: SourceFile,
+  options?: LoadOptions,
+): Promise<LoadResult>;
+export declare function inferSchema(
+  table: string,
+  file: SourceFile,
+  options?: LoadOptions,
+): Promise<{ schema: JsonObject; options: Record<string, string> }>;
 export declare function tableNameOf(path: string): string;

@@ -1,0 +1,146 @@
+// Pinot's table configs. What Solera follows is read, what would change answers is refused, and tuning is reported.
+import { SoleraError } from "../errors/errors.ts";
+import { isJsonObject, type JsonObject } from "./json.ts";
+import { checkedName, withoutTypeSuffix } from "./names.ts";
+import { isEmpty, Properties } from "./properties.ts";
+import type { Schema } from "./schema.ts";
+
+const DEFAULT_TENANT = "DefaultTenant";
+const INDEX_LISTS = ["invertedIndex", "rangeIndex", "bloomFilter", "noDictionary", "jsonIndex"].map(
+  (index) => `${index}Columns`,
+);
+const JSON_COLLECTIONS = ["NONE", "NON_PRIMITIVE", "ALL"] as const;
+
+export type Flattening = Readonly<{
+  fieldsToUnnest: readonly string[];
+  delimiter: string;
+  collectionsToJson: (typeof JSON_COLLECTIONS)[number];
+  prefixesToRename: readonly (readonly [string, string])[];
+}>;
+
+/** What happens to a record between a file and a segment. */
+export type Ingestion = Readonly<{
+  flattening?: Flattening;
+  transforms: readonly Readonly<{ column: string; expression: string }>[];
+  /** Rows for which it is true are dropped. */
+  filter?: string;
+  continueOnError: boolean;
+}>;
+
+export type TableConfig = Readonly<{
+  name: string;
+  isDimension: boolean;
+  ingestion: Ingestion;
+  /** The columns that it mentions. */
+  columns: readonly string[];
+  json: JsonObject;
+  unrecognizedProperties: JsonObject;
+}>;
+
+export function readTableConfig(json: unknown, database?: string): TableConfig {
+  const config = new Properties(json, "table config");
+  const writtenName = config.requiredText("tableName");
+  const name = checkedName(withoutTypeSuffix(writtenName), database);
+  config.requiredText("tableType");
+  const isRealtime = config.choice("tableType", ["OFFLINE", "REALTIME"]) === "REALTIME";
+  refuseIf(isRealtime || writtenName.endsWith("_REALTIME"), "A REALTIME table");
+  refuseIf(isOn(config.value("upsertConfig"), "mode", "NONE"), "Upsert (upsertConfig)");
+  refuseIf(isOn(config.value("dedupConfig"), "dedupEnabled", "FALSE"), "Deduplication (dedupConfig)");
+  const dimension = config.object("dimensionTableConfig");
+  refuseIf(dimension.boolean("errorOnDuplicatePrimaryKey"), "dimensionTableConfig.errorOnDuplicatePrimaryKey");
+  config.value("metadata");
+
+  const segments = config.object("segmentsConfig");
+  const timeColumn = segments.text("timeColumnName");
+  segments.acceptIf("replication", "1");
+  segments.acceptIf("segmentPushType", "APPEND");
+  segments.acceptIf("schemaName", name);
+  const tenants = config.object("tenants");
+  for (const role of ["broker", "server"]) tenants.acceptIf(role, DEFAULT_TENANT);
+  const indexes = config.object("tableIndexConfig");
+  indexes.acceptIf("loadMode", "MMAP");
+  indexes.acceptIf("nullHandlingEnabled", "true");
+  const indexed = [...INDEX_LISTS, "sortedColumn"].flatMap((list) => indexes.json[list] ?? []).map(String);
+
+  const isDimension = config.boolean("isDimTable") ?? false;
+  const ingestion = readIngestion(config.object("ingestionConfig"));
+  const { replication = "1" } = segments.json;
+  return {
+    name,
+    isDimension,
+    ingestion,
+    columns: timeColumn ? [timeColumn, ...indexed] : indexed,
+    json: {
+      ...config.json,
+      tableName: `${name}_OFFLINE`,
+      tableType: "OFFLINE",
+      segmentsConfig: { ...segments.json, replication: String(replication) },
+      tenants: { broker: DEFAULT_TENANT, server: DEFAULT_TENANT, ...tenants.json },
+      tableIndexConfig: indexes.json,
+      metadata: config.json.metadata ?? {},
+      isDimTable: isDimension,
+    },
+    unrecognizedProperties: config.unrecognized(),
+  };
+}
+
+export function checkAgainstSchema(config: TableConfig, schema: Schema): void {
+  const names = new Set(schema.fields.map(({ name }) => name));
+  const unknown = config.columns.find((column) => !names.has(column));
+  if (unknown !== undefined) {
+    throw new SoleraError(
+      "badInput",
+      `The config of ${config.name} names the column ${unknown}, which its schema lacks.`,
+    );
+  }
+  if (config.isDimension && schema.primaryKey.length === 0) {
+    throw new SoleraError("badInput", `The dimension table ${config.name} needs primaryKeyColumns in its schema.`);
+  }
+}
+
+function readIngestion(ingestion: Properties): Ingestion {
+  for (const key of ["aggregationConfigs", "enrichmentConfigs", "schemaConformingTransformerConfig"]) {
+    refuseIf(!isEmpty(ingestion.value(key)), `ingestionConfig.${key}`);
+  }
+  refuseIf(!isEmpty(ingestion.value("streamIngestionConfig")), "Reading a stream (streamIngestionConfig)");
+  ingestion.object("batchIngestionConfig").acceptIf("segmentIngestionType", "APPEND");
+  const transforms = ingestion.objects("transformConfigs").map((transform) => ({
+    column: transform.requiredText("columnName"),
+    expression: transform.requiredText("transformFunction"),
+  }));
+  if (new Set(transforms.map(({ column }) => column)).size < transforms.length) {
+    throw ingestion.invalid("two transforms have the same columnName");
+  }
+  const filter = ingestion.object("filterConfig").text("filterFunction");
+  const expressions = [filter ?? "", ...transforms.map(({ expression }) => expression)];
+  refuseIf(
+    expressions.some((expression) => /^\s*groovy\s*\(/i.test(expression)),
+    "Groovy in a transform or filter",
+  );
+  const isComplex = ingestion.value("complexTypeConfig") !== undefined;
+  return {
+    flattening: isComplex ? readFlattening(ingestion.object("complexTypeConfig")) : undefined,
+    transforms,
+    filter,
+    continueOnError: ingestion.boolean("continueOnError") ?? false,
+  };
+}
+
+function readFlattening(complex: Properties): Flattening {
+  const prefixes = complex.object("prefixesToRename");
+  return {
+    fieldsToUnnest: complex.texts("fieldsToUnnest") ?? [],
+    delimiter: complex.text("delimiter") ?? ".",
+    collectionsToJson: complex.choice("collectionNotUnnestedToJson", JSON_COLLECTIONS) ?? "NON_PRIMITIVE",
+    prefixesToRename: Object.keys(prefixes.json).map((prefix) => [prefix, prefixes.text(prefix) ?? ""]),
+  };
+}
+
+/** A section that is there is on, unless its `key` says `off`. */
+function isOn(section: unknown, key: string, off: string): boolean {
+  return isJsonObject(section) && String(section[key]).toUpperCase() !== off;
+}
+
+function refuseIf(isAsked: boolean | undefined, feature: string): void {
+  if (isAsked) throw new SoleraError("unsupported", `${feature} is not supported.`);
+}

@@ -1,0 +1,61 @@
+// What the buffers of all types share: a column's values are gathered in memory, then encoded all at once.
+import type { Value } from "../../columns/types.ts";
+import type { ColumnLayout, ContainerWriter } from "../container.ts";
+import type { DistinctSketch } from "../sketch.ts";
+
+export const FIRST_CAPACITY = 256;
+
+/** Each is exact. */
+export const POWERS_OF_TEN = Float64Array.from({ length: 23 }, (_, exponent) => Number(`1e${exponent}`));
+
+export type WrittenColumn = Readonly<{ layout: ColumnLayout; sketch: DistinctSketch; min?: string; max?: string }>;
+
+export abstract class ColumnBuffer {
+  rowCount = 0;
+  nullCount = 0;
+  private validityBytes = new Uint8Array(FIRST_CAPACITY);
+
+  /** About how much memory the values take. */
+  get byteLength(): number {
+    return 9 * this.rowCount;
+  }
+
+  /** A LONG or TIMESTAMP may also be given as a number. */
+  append(value: Value): void {
+    if (value === null) this.appendNull();
+    else this.appendPresent(value);
+  }
+
+  appendNull(): void {
+    const row = this.nextRow();
+    this.validityBytes[row] = 0;
+    this.nullCount++;
+  }
+
+  abstract write(file: ContainerWriter): WrittenColumn;
+
+  protected abstract appendPresent(value: NonNullable<Value>): void;
+
+  protected abstract grow(capacity: number): void;
+
+  protected get validity(): Uint8Array {
+    return this.validityBytes.subarray(0, this.rowCount);
+  }
+
+  /** Adds a row that has a value. It may replace the arrays, so call it before reading them. */
+  protected nextRow(): number {
+    if (this.rowCount === this.validityBytes.length) {
+      this.validityBytes = resized(this.validityBytes, 4 * this.rowCount);
+      this.grow(4 * this.rowCount);
+    }
+    this.validityBytes[this.rowCount] = 1;
+    return this.rowCount++;
+  }
+}
+
+/** A longer copy. Memory past the old length costs nothing until it is written. */
+export function resized<Items extends Uint8Array | Int32Array | Float64Array>(items: Items, length: number): Items {
+  const longer = new (items.constructor as new (length: number) => Items)(length);
+  longer.set(items);
+  return longer;
+}

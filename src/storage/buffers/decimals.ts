@@ -1,0 +1,95 @@
+// Gathers and writes a BIG_DECIMAL column: as integers of one scale if they fit 18 digits, else as bytes.
+import { formatDecimal, parseDecimal, unitsAt } from "../../columns/decimal.ts";
+import { FIXED_PRECISION_MAX, type Value, WIDE_DECIMAL } from "../../columns/types.ts";
+import { asBigIntegers, blockWords, integerBody, setInteger, writeBlocks } from "../blocks.ts";
+import type { ContainerWriter } from "../container.ts";
+import { DistinctSketch } from "../sketch.ts";
+import { BytesBuffer } from "./bytes.ts";
+import { ColumnBuffer, FIRST_CAPACITY, POWERS_OF_TEN, resized, type WrittenColumn } from "./column-buffer.ts";
+
+/** Up to this many digits, a decimal can be told from the double nearest to it. */
+const SHORT_DIGITS_MAX = 15;
+const SHORT_LIMIT = 10 ** SHORT_DIGITS_MAX;
+
+export class DecimalBuffer extends ColumnBuffer {
+  /** The double nearest to each value. */
+  private nearest = new Float64Array(FIRST_CAPACITY);
+  /** By row, the values that have too many digits for that to stand for them. */
+  private readonly longValues = new Map<number, string>();
+  private longBytes = 0;
+  private scale = 0;
+  private wholeDigits = 0;
+
+  override get byteLength(): number {
+    return super.byteLength + this.longBytes;
+  }
+
+  /** Appends `units / 10 ** scale`, which has at most 15 digits. */
+  appendUnits(units: number, scale: number): void {
+    const row = this.nextRow();
+    const value = units / POWERS_OF_TEN[scale];
+    this.nearest[row] = value + 0;
+    while (this.scale < scale && units % POWERS_OF_TEN[scale - this.scale] !== 0) this.scale++;
+    while (Math.abs(value) >= POWERS_OF_TEN[this.wholeDigits]) this.wholeDigits++;
+  }
+
+  write(file: ContainerWriter): WrittenColumn {
+    const sketch = DistinctSketch.ofWords(new Int32Array(this.nearest.buffer), this.validity);
+    const { scale } = this;
+    if (this.wholeDigits + scale > FIXED_PRECISION_MAX) return this.asBytes().write(file);
+    const { directory, range } = writeBlocks(file, this.validity, (firstRow, validity) => {
+      this.setUnits(firstRow, validity.length);
+      return integerBody(blockWords, validity);
+    });
+    return {
+      layout: { encoding: { kind: "decimals", scale }, directory },
+      sketch,
+      min: range && formatDecimal({ units: range.min, scale }),
+      max: range && formatDecimal({ units: range.max, scale }),
+    };
+  }
+
+  protected appendPresent(value: NonNullable<Value>): void {
+    const text = value as string;
+    const [whole, fraction = ""] = text.split(".");
+    const wholeDigits = whole.replace(/^-?0*/, "").length;
+    if (wholeDigits + fraction.length <= SHORT_DIGITS_MAX) {
+      this.appendUnits(Number(whole + fraction), fraction.length);
+      return;
+    }
+    const row = this.nextRow();
+    this.nearest[row] = Number(text);
+    this.longValues.set(row, text);
+    this.longBytes += text.length + 64;
+    this.scale = Math.max(this.scale, fraction.length);
+    this.wholeDigits = Math.max(this.wholeDigits, wholeDigits);
+  }
+
+  protected grow(capacity: number): void {
+    this.nearest = resized(this.nearest, capacity);
+  }
+
+  private setUnits(firstRow: number, rowCount: number): void {
+    const bigIntegers = asBigIntegers(blockWords);
+    const factor = POWERS_OF_TEN[this.scale];
+    for (let row = 0; row < rowCount; row++) {
+      const units = Math.round(this.nearest[firstRow + row] * factor);
+      if (Math.abs(units) < SHORT_LIMIT) setInteger(blockWords, row, units);
+      else bigIntegers[row] = unitsAt(parseDecimal(this.textAt(firstRow + row)), this.scale);
+    }
+  }
+
+  private asBytes(): BytesBuffer {
+    const bytes = new BytesBuffer(WIDE_DECIMAL);
+    for (const [row, isPresent] of this.validity.entries()) bytes.append(isPresent ? this.textAt(row) : null);
+    return bytes;
+  }
+
+  private textAt(row: number): string {
+    const long = this.longValues.get(row);
+    if (long !== undefined) return long;
+    const [digits, exponent] = this.nearest[row].toExponential().split("e");
+    const { units, scale } = parseDecimal(digits);
+    return formatDecimal({ units, scale: scale - Number(exponent) });
+  }
+}
