@@ -1,1 +1,140 @@
-export {};
+// Kernels over ARRAY values, whose layout `src/columns/codec.ts` gives. They never follow the view of a NULL row.
+// `kind` is that of the elements, as numbered in `src/functions/collections/kernels.ts`.
+import { extreme, find, item } from "./access";
+import { gatherElements } from "./expand";
+import { atRanks } from "./ranks";
+import { overlap, retain } from "./sets";
+import { totals } from "./sums";
+
+export { arrayLengths, presentCounts } from "./access";
+export { flatten, listPositions, longestArray, positionValidity, raiseLengths, totalBytes } from "./expand";
+export { tableBytes } from "./sets";
+export { shapes } from "./sums";
+
+const BOOLEAN = 0;
+const INTEGER = 1;
+const DOUBLE = 2;
+
+export function items(
+  kind: i32,
+  views: usize,
+  validity: usize,
+  rowCount: usize,
+  positions: usize,
+  out: usize,
+  outValidity: usize,
+): void {
+  if (kind === BOOLEAN) item<u8>(views, validity, rowCount, positions, out, outValidity);
+  else if (kind === INTEGER) item<i64>(views, validity, rowCount, positions, out, outValidity);
+  else if (kind === DOUBLE) item<f64>(views, validity, rowCount, positions, out, outValidity);
+  else item<u32>(views, validity, rowCount, positions, out, outValidity);
+}
+
+export function findElements(
+  kind: i32,
+  views: usize,
+  validity: usize,
+  rowCount: usize,
+  values: usize,
+  orders: i32,
+  ceilings: usize,
+  out: usize,
+): void {
+  if (kind === BOOLEAN) find<u8>(views, validity, rowCount, values, orders, ceilings, out);
+  else if (kind === INTEGER) find<i64>(views, validity, rowCount, values, orders, ceilings, out);
+  else if (kind === DOUBLE) find<f64>(views, validity, rowCount, values, orders, ceilings, out);
+  else find<u32>(views, validity, rowCount, values, orders, ceilings, out);
+}
+
+export function extremes(
+  kind: i32,
+  views: usize,
+  validity: usize,
+  rowCount: usize,
+  direction: i32,
+  out: usize,
+  outValidity: usize,
+): void {
+  if (kind === BOOLEAN) extreme<u8>(views, validity, rowCount, direction, out, outValidity);
+  else if (kind === INTEGER) extreme<i64>(views, validity, rowCount, direction, out, outValidity);
+  else if (kind === DOUBLE) extreme<f64>(views, validity, rowCount, direction, out, outValidity);
+  else extreme<u32>(views, validity, rowCount, direction, out, outValidity);
+}
+
+export function retainElements(
+  kind: i32,
+  views: usize,
+  validity: usize,
+  rowCount: usize,
+  rule: i32,
+  others: usize,
+  table: usize,
+  marks: usize,
+  target: usize,
+  out: usize,
+): void {
+  if (kind === BOOLEAN) retain<u8>(views, validity, rowCount, rule, others, table, marks, target, out);
+  else if (kind === INTEGER) retain<i64>(views, validity, rowCount, rule, others, table, marks, target, out);
+  else if (kind === DOUBLE) retain<f64>(views, validity, rowCount, rule, others, table, marks, target, out);
+  else retain<u32>(views, validity, rowCount, rule, others, table, marks, target, out);
+}
+
+export function overlaps(
+  kind: i32,
+  views: usize,
+  validity: usize,
+  rowCount: usize,
+  others: usize,
+  table: usize,
+  marks: usize,
+  out: usize,
+): void {
+  if (kind === BOOLEAN) overlap<u8>(views, validity, rowCount, others, table, marks, out);
+  else if (kind === INTEGER) overlap<i64>(views, validity, rowCount, others, table, marks, out);
+  else if (kind === DOUBLE) overlap<f64>(views, validity, rowCount, others, table, marks, out);
+  else overlap<u32>(views, validity, rowCount, others, table, marks, out);
+}
+
+export function expandElements(
+  kind: i32,
+  views: usize,
+  validity: usize,
+  rows: usize,
+  positions: usize,
+  count: usize,
+  element: usize,
+  out: usize,
+  outValidity: usize,
+): usize {
+  if (kind === BOOLEAN) return gatherElements<u8>(views, validity, rows, positions, count, element, out, outValidity);
+  if (kind === INTEGER) return gatherElements<i64>(views, validity, rows, positions, count, element, out, outValidity);
+  if (kind === DOUBLE) return gatherElements<f64>(views, validity, rows, positions, count, element, out, outValidity);
+  return gatherElements<u32>(views, validity, rows, positions, count, element, out, outValidity);
+}
+
+export function arrayTotals(
+  kind: i32,
+  views: usize,
+  validity: usize,
+  rowCount: usize,
+  out: usize,
+  outValidity: usize,
+): bool {
+  if (kind === INTEGER) return totals<i64>(views, validity, rowCount, out, outValidity);
+  return totals<f64>(views, validity, rowCount, out, outValidity);
+}
+
+export function numbersAtRanks(
+  kind: i32,
+  views: usize,
+  validity: usize,
+  rowCount: usize,
+  ranks: usize,
+  interpolates: bool,
+  keys: usize,
+  out: usize,
+  outValidity: usize,
+): void {
+  if (kind === INTEGER) atRanks<i64>(views, validity, rowCount, ranks, interpolates, keys, out, outValidity);
+  else atRanks<f64>(views, validity, rowCount, ranks, interpolates, keys, out, outValidity);
+}

@@ -1,0 +1,47 @@
+// Orders single values as the engine orders columns.
+import { parseDecimal, unitsAt } from "../../columns/decimal.ts";
+import type { DataType, Value } from "../../columns/types.ts";
+
+export type Comparator = (left: Value, right: Value) => number;
+
+/** NULL and then NaN are the largest values. */
+export function comparatorFor(type: DataType): Comparator {
+  const compare = presentComparatorFor(type);
+  return (left, right) =>
+    left === null || right === null ? Number(left === null) - Number(right === null) : compare(left, right);
+}
+
+function presentComparatorFor(type: DataType): Comparator {
+  if (type.name === "STRING" || type.name === "JSON")
+    return (left, right) => compareTexts(left as string, right as string);
+  if (type.name === "BYTES") return (left, right) => Buffer.compare(left as Uint8Array, right as Uint8Array);
+  if (type.name === "BIG_DECIMAL") return (left, right) => compareDecimals(left as string, right as string);
+  if (type.name !== "ARRAY") return (left, right) => compareNumbers(left as number, right as number);
+  const compare = comparatorFor(type.element);
+  return (left, right) => compareLists(left as Value[], right as Value[], compare);
+}
+
+function compareNumbers(left: number | bigint, right: number | bigint): number {
+  return Number(left > right) - Number(left < right) || Number(Number.isNaN(left)) - Number(Number.isNaN(right));
+}
+
+/** By code point, which is the order of their UTF-8 bytes. */
+export function compareTexts(left: string, right: string): number {
+  let index = 0;
+  while (index < left.length && left[index] === right[index]) index++;
+  return (left.codePointAt(index) ?? -1) - (right.codePointAt(index) ?? -1);
+}
+
+function compareDecimals(leftText: string, rightText: string): number {
+  const [left, right] = [leftText, rightText].map(parseDecimal);
+  const scale = Math.max(left.scale, right.scale);
+  return compareNumbers(unitsAt(left, scale), unitsAt(right, scale));
+}
+
+function compareLists(left: readonly Value[], right: readonly Value[], compare: Comparator): number {
+  for (let index = 0; index < Math.min(left.length, right.length); index++) {
+    const order = compare(left[index], right[index]);
+    if (order !== 0) return order;
+  }
+  return left.length - right.length;
+}

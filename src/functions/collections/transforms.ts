@@ -1,0 +1,136 @@
+// Makes new arrays from old ones.
+import type { Value } from "../../columns/types.ts";
+import type { Call, Expression } from "../../plan/expression.ts";
+import { constantOf, type Functions, internal, scalar } from "../declare.ts";
+import { elementOf, flattened, Keep, retaining } from "./kernels.ts";
+import { comparatorFor } from "./order.ts";
+import { typedNames } from "./typed-names.ts";
+
+const OF_ONE = { parameters: { array: "T ARRAY" }, returns: "T ARRAY" } as const;
+const OF_TWO = { parameters: { left: "T ARRAY", right: "T ARRAY" }, returns: "T ARRAY" } as const;
+const WITH_VALUE = { parameters: { array: "T ARRAY", value: "T" }, returns: "T ARRAY" } as const;
+
+export const transforms: Functions = {
+  arrayReverse: scalar({
+    summary: "The elements from last to first.",
+    aliases: typedNames("arrayReverse"),
+    example: ["arrayReverse(ARRAY[1, 2, 3])", [3, 2, 1]],
+    ...OF_ONE,
+    evaluate: (array: Value[]) => array.toReversed(),
+  }),
+  arraySort: scalar({
+    summary: "The elements in ascending order, with NULL last.",
+    aliases: typedNames("arraySort"),
+    example: ["arraySort(ARRAY[10, 2, 9])", [2, 9, 10]],
+    ...OF_ONE,
+    specialize: (call) => (array: Value[]) => array.toSorted(comparatorFor(elementOf(call))),
+  }),
+  arrayDistinct: scalar({
+    summary: "The first occurrence of each element.",
+    aliases: typedNames("arrayDistinct"),
+    example: ["arrayDistinct(ARRAY[3, 1, 3])", [3, 1]],
+    ...OF_ONE,
+    kernel: retaining(Keep.distinct),
+  }),
+  arrayRemove: scalar({
+    summary: "The array without the first element that equals `value`.",
+    aliases: typedNames("arrayRemove"),
+    example: ["arrayRemove(ARRAY[1, 2, 1], 1)", [2, 1]],
+    ...WITH_VALUE,
+    specialize: (call) => {
+      const compare = comparatorFor(elementOf(call));
+      return (array: Value[], value: Value) => {
+        const index = array.findIndex((element) => compare(element, value) === 0);
+        return index < 0 ? array : array.toSpliced(index, 1);
+      };
+    },
+  }),
+  arrayPushBack: scalar({
+    summary: "The array with `value` at its end.",
+    aliases: [...typedNames("arrayPushBack"), "arrayAppend"],
+    example: ["arrayPushBack(ARRAY[1], 2)", [1, 2]],
+    ...WITH_VALUE,
+    evaluate: (array: Value[], value: Value) => [...array, value],
+  }),
+  arrayPushFront: scalar({
+    summary: "The array with `value` at its start.",
+    aliases: typedNames("arrayPushFront"),
+    example: ["arrayPushFront(ARRAY[1], 2)", [2, 1]],
+    ...WITH_VALUE,
+    evaluate: (array: Value[], value: Value) => [value, ...array],
+  }),
+  arraySlice: scalar({
+    summary: "The elements from index `start` up to but not including `end`, counting from 0.",
+    aliases: typedNames("arraySlice"),
+    parameters: { array: "T ARRAY", start: "INT", end: "INT" },
+    returns: "T ARRAY",
+    example: ["arraySlice(ARRAY['a', 'b', 'c'], 1, 3)", ["b", "c"]],
+    evaluate: (array: Value[], start: number, end: number) => array.slice(start, end),
+  }),
+  arrayConcat: scalar({
+    summary: "The elements of `left`, then those of `right`.",
+    aliases: typedNames("arrayConcat"),
+    example: ["arrayConcat(ARRAY[1], ARRAY[1, 2])", [1, 1, 2]],
+    ...OF_TWO,
+    evaluate: (left: Value[], right: Value[]) => [...left, ...right],
+  }),
+  arrayUnion: scalar({
+    summary: "The different elements of both arrays.",
+    aliases: typedNames("arrayUnion"),
+    example: ["arrayUnion(ARRAY[2, 1], ARRAY[1, 3])", [2, 1, 3]],
+    ...OF_TWO,
+    expand: (inputs, { apply }) => apply("arrayDistinct", apply("arrayConcat", ...inputs)),
+  }),
+  arrayIntersect: scalar({
+    summary: "The elements of `left` that `right` has, repeats included.",
+    aliases: ["intersectIndices"],
+    example: ["arrayIntersect(ARRAY[1, 2, 3], ARRAY[3, 2])", [2, 3]],
+    ...OF_TWO,
+    kernel: retaining(Keep.shared),
+  }),
+  arrayExcept: scalar({
+    summary: "The elements of `left` that `right` lacks, repeats included. NULL is left out.",
+    example: ["arrayExcept(ARRAY[1, 2, 3], ARRAY[2])", [1, 3]],
+    ...OF_TWO,
+    kernel: retaining(Keep.unshared),
+  }),
+  valueIn: scalar({
+    summary: "The elements that are among the values.",
+    parameters: { array: "T ARRAY", value: "...T" },
+    example: ["valueIn(ARRAY[1, 2, 3, 1], 1, 3)", [1, 3, 1]],
+    expand: ([array, ...values], { apply }) => apply("arrayIntersect", array, apply("arrayOf", ...values)),
+  }),
+  /** The most frequent elements, each once. */
+  arrayModes: internal({ ...OF_ONE, kernel: retaining(Keep.modes) }),
+  flatten: internal({ parameters: { arrays: "ARRAY" }, returns: ([arrays]) => elementOf(arrays), kernel: flattened }),
+  /** `keys` is triples: an array that lines up with `array`, whether it descends, and whether NULL is first. */
+  arrayOrderBy: internal({
+    parameters: { array: "ARRAY", keys: "...ANY" },
+    returns: ([array]) => array.type,
+    specialize: orderBy,
+  }),
+};
+
+function orderBy({ inputs }: Call): (array: Value[], ...keys: Value[][]) => Value[] {
+  const orders = inputs
+    .slice(1)
+    .flatMap((_, index, keys) => (index % 3 === 0 ? [orderOf(keys.slice(index), index)] : []));
+  return (array, ...keys) => {
+    const indexes = [...array.keys()].sort((left, right) => {
+      for (const { index, compare } of orders) {
+        const order = compare(keys[index][left], keys[index][right]);
+        if (order !== 0) return order;
+      }
+      return 0;
+    });
+    return indexes.map((index) => array[index]);
+  };
+}
+
+function orderOf([keys, descending, nullsFirst]: readonly Expression[], index: number) {
+  const ascending = comparatorFor(elementOf(keys));
+  const [valueSign, nullSign] = [descending, nullsFirst].map((flag) => (constantOf<boolean>(flag) ? -1 : 1));
+  const compare = (left: Value, right: Value) =>
+    ascending(left, right) * (left === null || right === null ? nullSign : valueSign);
+  return { index, compare };
+}
