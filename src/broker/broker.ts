@@ -1,0 +1,88 @@
+// The broker role: settles a request's settings, runs it, and keeps track of the queries under way.
+import { SoleraError, toErrorData } from "../errors/errors.ts";
+import { type PinotQuery, parseQueryOptions } from "../pinot/query-request.ts";
+import type { Engine } from "../schedule/engine-api.ts";
+import { type Settings, withOptions } from "../settings/settings.ts";
+import { ActiveQuery, type Identity } from "./active-query.ts";
+import { failedReply, type Reply, replyTo } from "./reply.ts";
+
+export type Origin = Readonly<{
+  /** The endpoint is MSE's own. On the others, the configuration decides, and failing that SSE. */
+  multiStageEndpoint: boolean;
+  /** From the `database` header. */
+  database?: string;
+  /** Aborts when the client goes away. */
+  signal: AbortSignal;
+}>;
+
+export class Broker {
+  /** By request id. */
+  readonly active = new Map<string, ActiveQuery>();
+  readonly startTime = new Date();
+  /** Ids start from the clock, so that they do not repeat after a restart. */
+  #lastRequestId = this.startTime.getTime() * 1000;
+
+  constructor(
+    readonly id: string,
+    private readonly engine: Pick<Engine, "run">,
+    private readonly configured: () => Settings,
+  ) {}
+
+  answer({ sql, queryOptions }: PinotQuery, origin: Origin): Reply | Promise<Reply> {
+    let settings: Settings;
+    try {
+      settings = this.#settingsFor(queryOptions, origin);
+    } catch (error) {
+      return this.refuse(error);
+    }
+    const identity = this.#nextIdentity();
+    const request = { sql, settings };
+    const forget = () => this.active.delete(identity.requestId);
+    const query = new ActiveQuery(identity, request, this.engine.run(request), forget);
+    this.active.set(identity.requestId, query);
+    origin.signal.addEventListener("abort", () => query.cancel());
+    if (origin.signal.aborted) query.cancel();
+    return replyTo(query);
+  }
+
+  /** The reply to a query that never reached the engine. */
+  refuse(error: unknown): Reply {
+    const nothingDone = { clientQueryId: "", elapsedMs: 0, rowCount: 0, started: false };
+    return failedReply({ ...this.#nextIdentity(), ...nothingDone, error: toErrorData(error) });
+  }
+
+  /** Says whether there was such a query. */
+  cancel(id: string, isClientId: boolean): boolean {
+    const isMeant = ([requestId, query]: [string, ActiveQuery]) =>
+      id === (isClientId ? query.settings.clientQueryId : requestId);
+    const meant = [...this.active].filter(isMeant);
+    for (const [, query] of meant) query.cancel();
+    return meant.length > 0;
+  }
+
+  /** The text of each query under way, by request id. */
+  listQueries(): Record<string, string> {
+    return Object.fromEntries([...this.active].map(([requestId, { sql }]) => [requestId, sql]));
+  }
+
+  #settingsFor(queryOptions: string, { multiStageEndpoint, database }: Origin): Settings {
+    const configured = this.configured();
+    const defaults = {
+      ...configured,
+      multiStageDialect: multiStageEndpoint || (configured.multiStageDialect ?? false),
+      database: database || configured.database,
+    };
+    if (queryOptions === "") return defaults;
+    const settings = withOptions(defaults, parseQueryOptions(queryOptions));
+    if (database && settings.database !== database) {
+      const message = `The database header says ${database}, but the query option says ${settings.database}.`;
+      throw new SoleraError("validation", message);
+    }
+    return settings;
+  }
+
+  #nextIdentity(): Identity {
+    this.#lastRequestId += 1;
+    return { requestId: String(this.#lastRequestId), brokerId: this.id };
+  }
+}

@@ -1,0 +1,78 @@
+#!/usr/bin/env bun
+// The `solera` command. Each subcommand is imported when it runs, so that none waits for another's code.
+import { Command, InvalidArgumentError, Option } from "commander";
+import manifest from "../../package.json" with { type: "json" };
+import { startupSettings } from "../settings/node.ts";
+import { EXIT_USAGE, exitAfter } from "./exit.ts";
+
+const { dataFolder, brokerPort, controllerPort } = startupSettings;
+
+const program = new Command("solera")
+  .description(manifest.description)
+  .version(manifest.version)
+  .showHelpAfterError("Add --help to see the usage.")
+  .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : EXIT_USAGE));
+
+program
+  .command("start")
+  .description("run the controller, the broker and the server in one process, on loopback")
+  .option("--data-dir <folder>", `where tables are kept (default: ${dataFolder.default})`)
+  .option("--broker-port <port>", `port for queries (default: ${brokerPort.default})`)
+  .option("--controller-port <port>", `port for tables and uploads (default: ${controllerPort.default})`)
+  .option("--threads <count>", "threads that run queries (default: one for each core)")
+  .option("--config <file>", "a properties file of settings")
+  .option("--set <key=value>", "a setting, which wins over the file; repeatable", collectPair)
+  .option("--demo", "add three sample tables, and show a query on them")
+  .action((flags) => exitAfter(async () => (await import("./start.ts")).start(flags)));
+
+program
+  .command("load")
+  .description("load files into a running Solera, inferring the schema of each new table")
+  .argument("<file...>", "CSV, JSON or Avro files")
+  .option("--table <name>", "the table for all the files (default: each file's name)")
+  .addOption(addressOption("controller", controllerPort.default))
+  .addOption(readerOption())
+  .action((files, flags) => exitAfter(async () => (await import("./load.ts")).load(files, flags)));
+
+program
+  .command("query")
+  .description("ask a broker or, given files, run the query in this process with each file as a table")
+  .argument("<sql>", "a query in the multi-stage dialect")
+  .argument("[file...]", "CSV, JSON or Avro files")
+  .addOption(addressOption("broker", brokerPort.default))
+  .addOption(
+    new Option("--format <format>", "how to print the result").choices(["table", "csv", "json"]).default("table"),
+  )
+  .option("--verbatim", "in CSV, do not put ' before text that a spreadsheet would run as a formula")
+  .addOption(readerOption())
+  .action((sql, files, flags, command: Command) => {
+    if (files.length > 0 && command.getOptionValueSource("broker") === "cli") {
+      command.error("error: give either files or --broker, not both");
+    }
+    if (files.length === 0 && flags.option) command.error("error: --option says how to read files, but none is given");
+    return exitAfter(async () => (await import("./query.ts")).query(sql, files, flags));
+  });
+
+await program.parseAsync();
+
+function addressOption(role: string, port: number): Option {
+  return new Option(`--${role} <url>`, `the ${role}'s address`)
+    .default(`http://localhost:${port}`)
+    .argParser((text) => {
+      const url = URL.parse(text.includes("://") ? text : `http://${text}`);
+      if (!url || !/^https?:$/.test(url.protocol)) throw new InvalidArgumentError("It must be an HTTP address.");
+      return url.href.replace(/\/$/, "");
+    });
+}
+
+function readerOption(): Option {
+  return new Option("--option <key=value>", "a reader option, such as delimiter=';'; repeatable").argParser(
+    collectPair,
+  );
+}
+
+function collectPair(text: string, earlier: [string, string][] = []): [string, string][] {
+  const equals = text.indexOf("=");
+  if (equals < 1) throw new InvalidArgumentError("It must be key=value.");
+  return [...earlier, [text.slice(0, equals).trim(), text.slice(equals + 1)]];
+}

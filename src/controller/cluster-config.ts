@@ -1,0 +1,76 @@
+// The cluster's configuration: stored in the catalog, and applied to every query from the moment it changes.
+import { Hono } from "hono";
+import type { Catalog } from "../catalog/catalog.ts";
+import { stringifyJson } from "../catalog/json.ts";
+import { SoleraError } from "../errors/errors.ts";
+import { defaultSettings, isConfigKey, isStartupKey, type Settings, withConfig } from "../settings/settings.ts";
+import { json, success } from "./replies.ts";
+import { documentIn } from "./request.ts";
+
+type Pair = readonly [string, string];
+
+export class ClusterConfig {
+  #settings: Settings;
+
+  /** As in Pinot, the node's own configuration wins over the cluster's. */
+  constructor(
+    private readonly catalog: Catalog,
+    private readonly local: readonly Pair[],
+  ) {
+    this.#settings = this.#resolve();
+  }
+
+  get settings(): Settings {
+    return this.#settings;
+  }
+
+  entries(): Record<string, string> {
+    return this.catalog.clusterConfig();
+  }
+
+  /** All or nothing; null removes a key. */
+  update(changes: ReadonlyMap<string, string | null>): void {
+    const pairs = [...changes].filter((pair): pair is [string, string] => pair[1] !== null);
+    const startupKey = pairs.find(([key]) => isStartupKey(key))?.[0];
+    if (startupKey) {
+      throw new SoleraError("badInput", `${startupKey} is read at start-up. Set it with --set or --config.`);
+    }
+    // A value that would stop the next start is refused now.
+    withConfig(defaultSettings, pairs);
+    // Settings ignore letter case, so another spelling of a key must not live on beside the new one.
+    const changedKeys = new Set([...changes.keys()].map((key) => key.toLowerCase()));
+    const kept = Object.entries(this.entries()).filter(([key]) => !changedKeys.has(key.toLowerCase()));
+    this.catalog.setClusterConfig(Object.fromEntries([...kept, ...pairs]));
+    this.#settings = this.#resolve();
+  }
+
+  /** Why a key has no effect on this node, if it has none. */
+  caveat(key: string): string | undefined {
+    if (!isConfigKey(key)) return `${key} is not a setting of Solera's.`;
+    const isLocal = this.local.some(([localKey]) => localKey.toLowerCase() === key.toLowerCase());
+    return isLocal ? `${key} is also set at start-up, and that value wins.` : undefined;
+  }
+
+  #resolve(): Settings {
+    return withConfig(defaultSettings, [...Object.entries(this.entries()), ...this.local]);
+  }
+}
+
+export function clusterConfigRoutes(config: ClusterConfig): Hono {
+  return new Hono()
+    .get("/cluster/configs", () => json(config.entries()))
+    .post("/cluster/configs", async ({ req }) => {
+      const given = Object.entries(await documentIn(req));
+      config.update(new Map(given.map(([key, value]) => [key, toText(value)])));
+      const caveats = given.flatMap(([key]) => config.caveat(key) ?? []);
+      return success(["Updated cluster config.", ...caveats].join(" "));
+    })
+    .delete("/cluster/configs/:key", ({ req }) => {
+      config.update(new Map([[req.param("key"), null]]));
+      return success(`Deleted cluster config: ${req.param("key")}`);
+    });
+}
+
+function toText(value: unknown): string | null {
+  return value === null || typeof value === "string" ? value : stringifyJson(value);
+}

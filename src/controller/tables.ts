@@ -1,0 +1,50 @@
+// Endpoints for tables and databases.
+import { Hono } from "hono";
+import type { Catalog } from "../catalog/catalog.ts";
+import { json, success, typed } from "./replies.ts";
+import { databaseIn, documentIn, flagIn, listedDatabase, requireSameName, tableIn, typeIn } from "./request.ts";
+
+export function tableRoutes(catalog: Catalog): Hono {
+  return new Hono()
+    .get("/tables", ({ req }) => {
+      const names = catalog.tableNames(listedDatabase(req));
+      const byType = { OFFLINE: names.map(typed), REALTIME: [] };
+      const type = typeIn(req);
+      return json({ tables: type ? byType[type] : names });
+    })
+    .get("/tables/:name", ({ req }) => json({ OFFLINE: catalog.tableConfig(tableIn(catalog, req)) }))
+    .get("/tables/:name/state", ({ req }) => {
+      tableIn(catalog, req);
+      return json({ state: "enabled" });
+    })
+    .post("/tables", async ({ req }) => {
+      const { name, unrecognizedProperties } = catalog.createTable(await documentIn(req), databaseIn(req));
+      return success(`Table ${typed(name)} successfully added`, unrecognizedProperties);
+    })
+    .post("/tables/validate", async ({ req }) => {
+      const config = await documentIn(req);
+      const { name, unrecognizedProperties } = catalog.checkTable(config, databaseIn(req));
+      return json({ OFFLINE: { ...config, tableName: typed(name) }, unrecognizedProperties });
+    })
+    .put("/tables/:name", async ({ req }) => {
+      const config = await documentIn(req);
+      requireSameName(tableIn(catalog, req), catalog.checkTable(config, databaseIn(req)));
+      const { name, unrecognizedProperties } = catalog.updateTable(config, databaseIn(req));
+      return success(`Table config updated for ${name}`, unrecognizedProperties);
+    })
+    .delete("/tables/:name", ({ req }) => {
+      const name = tableIn(catalog, req);
+      catalog.deleteTable(name);
+      return success(`Tables: [${typed(name)}] deleted`);
+    })
+    .get("/databases", () => json(catalog.databases()))
+    .delete("/databases/:database", ({ req }) => {
+      const dryRun = flagIn(req, "dryRun");
+      const names = catalog.tableNames(req.param("database"));
+      if (!dryRun) {
+        for (const name of names) catalog.deleteTable(name);
+        for (const name of catalog.schemaNames(req.param("database"))) catalog.deleteSchema(name);
+      }
+      return json({ dryRun, deletedTables: names.map(typed), failedTables: [] });
+    });
+}

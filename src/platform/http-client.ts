@@ -1,0 +1,6 @@
+// `fetch`, for requests that may go unanswered for a long time.
+
+/** Bun gives up after five silent minutes, which a load or a query may exceed. */
+export function fetchPatiently(url: string, options: RequestInit): Promise<Response> {
+  return fetch(url, { ...options, timeout: false } as RequestInit);
+}

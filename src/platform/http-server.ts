@@ -1,0 +1,28 @@
+// Serves a web-standard request handler on a loopback port.
+import { SoleraError } from "../errors/errors.ts";
+
+export type Handler = (request: Request) => Response | Promise<Response>;
+
+export type HttpServer = Readonly<{ port: number; close(): Promise<void> }>;
+
+export function listenOnLoopback(port: number, handler: Handler): HttpServer {
+  try {
+    const server = Bun.serve({
+      hostname: "127.0.0.1",
+      port,
+      fetch: (request) => handler(request),
+      development: false,
+      reusePort: false,
+      // Queries and loads may be silent for longer than Bun's longest timeout; a query has its own deadline.
+      idleTimeout: 0,
+      // The routes set their own limits, and explain them.
+      maxRequestBodySize: Number.MAX_SAFE_INTEGER,
+    });
+    return { port: server.port ?? port, close: () => server.stop(true) };
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    if (code === "EADDRINUSE") throw new SoleraError("conflict", `Port ${port} is in use.`);
+    if (code === "EACCES") throw new SoleraError("conflict", `Port ${port} needs privileges.`);
+    throw error;
+  }
+}

@@ -1,0 +1,64 @@
+// Settings of the process and of its HTTP edge.
+import { flag, integer, text } from "./define.ts";
+
+/** Read once, when a node starts. */
+export const startupSettings = {
+  dataFolder: text({
+    summary: "The folder that holds the catalog and the segments.",
+    default: "solera-data",
+    config: "solera.data.dir",
+  }),
+  brokerPort: integer({
+    summary: "The broker's port; 0 picks a free one.",
+    default: 8099,
+    min: 0,
+    max: 65_535,
+    config: "pinot.broker.client.queryPort",
+  }),
+  controllerPort: integer({
+    summary: "The controller's port; 0 picks a free one.",
+    default: 9000,
+    min: 0,
+    max: 65_535,
+    config: "controller.port",
+  }),
+  threadCount: integer({
+    summary: "Threads that run queries; 0 is one for each core.",
+    default: 0,
+    min: 0,
+    max: 256,
+    config: "solera.threads",
+  }),
+  bodyBytesMax: integer({
+    summary: "Largest request body, other than an upload.",
+    default: 32 * 2 ** 20,
+    min: 2 ** 10,
+    max: 2 ** 28,
+    config: "solera.http.max.body.bytes",
+  }),
+  uploadBytesMax: integer({
+    summary: "Largest uploaded file.",
+    default: 64 * 2 ** 30,
+    min: 2 ** 10,
+    config: "solera.http.max.upload.bytes",
+  }),
+  extraHosts: text({
+    summary: "Names besides loopback's that a request's `Host` may have, with commas between: for a proxy or tunnel.",
+    default: "",
+    config: "solera.http.allowed.hosts",
+  }),
+};
+
+/** Query options that the broker itself acts on. */
+export const brokerSettings = {
+  clientQueryId: text({
+    summary: "A name by which the query can be cancelled. The reply has it as `clientRequestId`.",
+    default: "",
+    option: "clientQueryId",
+  }),
+  dropsRows: flag({
+    summary: "Runs the query, and leaves `resultTable` out of the reply.",
+    default: false,
+    option: "dropResults",
+  }),
+};
