@@ -1,1 +1,5 @@
-export {};
+// Kernels of the numeric functions.
+export * from "./elementary";
+export * from "./extremes";
+export * from "./integers";
+export * from "./rounding";

@@ -1,6 +1,7 @@
 // How a scalar function is declared. Its lookup, argument checks, implicit casts, reference entry and test derive from that.
 import type { DataType, SimpleTypeName, Value } from "../columns/types.ts";
 import type { Bounds, Shape } from "../columns/vector.ts";
+import { assert } from "../errors/errors.ts";
 import type { Dialect } from "../plan/dialect.ts";
 import type { Call, Expression } from "../plan/expression.ts";
 import type { PlanningContext } from "../plan/query.ts";
@@ -30,6 +31,8 @@ export type Resolver = Readonly<{
   /** Resolves a call of any function or operator, internal ones included. */
   apply(name: string, ...inputs: Expression[]): Expression;
   cast(expression: Expression, type: DataType): Expression;
+  /** The literal that `expression` always equals, or else `expression` itself. */
+  fold(expression: Expression): Expression;
 }>;
 
 export type Result =
@@ -60,12 +63,13 @@ export type Body =
   /** The inputs are already checked and cast. With `returns`, the expansion is cast to that type. */
   | Readonly<{ expand: (inputs: readonly Expression[], resolver: Resolver) => Expression; returns?: Result }>;
 
-export type Overload = Body &
-  Readonly<{
-    parameters: Parameters;
-    /** Values for optional parameters that are left out. One with no default is absent from the call. */
-    defaults?: Readonly<Record<string, Value>>;
-  }>;
+export type Signature = Readonly<{
+  parameters: Parameters;
+  /** Values for optional parameters that are left out. One with no default is absent from the call. */
+  defaults?: Readonly<Record<string, Value>>;
+}>;
+
+export type Overload = Body & Signature;
 
 /** As the HTTP API shows a value: BYTES in hexadecimal, and a TIMESTAMP or BIG_DECIMAL as text. */
 export type Shown = null | boolean | number | bigint | string | readonly Shown[] | { readonly [key: string]: Shown };
@@ -100,7 +104,7 @@ export function internal(...overloads: readonly Overload[]): ScalarFunction {
 
 /** The value of an argument whose parameter is declared `literal`. */
 export function constantOf<T extends Value>(input: Expression): T {
-  if (input.kind !== "literal") throw new Error("Expected a literal argument.");
+  assert(input.kind === "literal", "a literal argument");
   return input.value as T;
 }
 

@@ -18,6 +18,8 @@ export type Dialect = Readonly<{
   allowsStrictCase: boolean;
   /** Arithmetic and numeric functions give DOUBLE unless an operand is a BIG_DECIMAL, so 7 / 2 is 3.5. */
   computesInDoubles: boolean;
+  /** A literal takes the type of the column that it meets, and a BOOLEAN may stand for a number. */
+  convertsFreely: boolean;
 }>;
 
 export const SSE: Dialect = {
@@ -30,6 +32,7 @@ export const SSE: Dialect = {
   readsStringsAsHex: true,
   allowsStrictCase: false,
   computesInDoubles: true,
+  convertsFreely: true,
 };
 
 export const MSE: Dialect = {
@@ -42,6 +45,7 @@ export const MSE: Dialect = {
   readsStringsAsHex: false,
   allowsStrictCase: true,
   computesInDoubles: false,
+  convertsFreely: false,
 };
 
 export function dialectOf(settings: Settings): Dialect {

@@ -1,0 +1,111 @@
+// Views of parts of strings. Long parts point into the original.
+import { get } from "../common/vector";
+import { bytesOf, lengthOf, viewAt, writeView } from "../common/view";
+import { find, isAt, NOT_FOUND } from "./search";
+import { isContinuation, offsetOfUnit, unitsOf, widthOf } from "./units";
+
+/** The view of the text `null`. */
+const MISSING_PART: u64 = 0x6c6c756e_00000004;
+
+/** From the unit `begin` up to the unit `end`, both kept within the text. */
+// @inline
+function writeSlice(view: usize, text: usize, begin: i64, end: i64): void {
+  const bytes = bytesOf(text);
+  const length = <usize>lengthOf(text);
+  const from = offsetOfUnit(bytes, length, begin);
+  // No text has more units than bytes.
+  const to = end >= <i64>length ? length : offsetOfUnit(bytes, length, end);
+  writeView(view, bytes + from, <u32>(max(from, to) - from));
+}
+
+export function substring(rowCount: usize, result: usize, texts: usize, positions: usize, lengths: usize): void {
+  for (let row: usize = 0; row < rowCount; row++) {
+    const begin = get<i64>(positions, row) - 1;
+    writeSlice(viewAt(result, row), viewAt(texts, row), begin, begin + get<i64>(lengths, row));
+  }
+}
+
+export function substr(rowCount: usize, result: usize, texts: usize, begins: usize, ends: usize): void {
+  for (let row: usize = 0; row < rowCount; row++) {
+    const text = viewAt(texts, row);
+    let begin = get<i64>(begins, row);
+    let end = get<i64>(ends, row);
+    if (begin < 0) begin += <i64>unitsOf(text);
+    if (end < 0) end = end === -1 ? i64.MAX_VALUE : end + <i64>unitsOf(text);
+    writeSlice(viewAt(result, row), text, begin, end);
+  }
+}
+
+export function right(rowCount: usize, result: usize, texts: usize, lengths: usize): void {
+  for (let row: usize = 0; row < rowCount; row++) {
+    const text = viewAt(texts, row);
+    writeSlice(viewAt(result, row), text, <i64>unitsOf(text) - get<i64>(lengths, row), i64.MAX_VALUE);
+  }
+}
+
+/** With no `sets`, it removes spaces and the control characters before them. */
+export function trim(rowCount: usize, result: usize, texts: usize, sets: usize, atStart: bool, atEnd: bool): void {
+  for (let row: usize = 0; row < rowCount; row++) {
+    const set = sets === 0 ? 0 : viewAt(sets, row);
+    let start = bytesOf(viewAt(texts, row));
+    let end = start + lengthOf(viewAt(texts, row));
+    while (atStart && start < end && isInSet(start, set)) start = min(start + widthOf(load<u8>(start)), end);
+    while (atEnd && start < end) {
+      let last = end - 1;
+      while (last > start && isContinuation(load<u8>(last))) last--;
+      if (!isInSet(last, set)) break;
+      end = last;
+    }
+    writeView(viewAt(result, row), start, <u32>(end - start));
+  }
+}
+
+// @inline
+function isInSet(character: usize, set: usize): bool {
+  const byte = <u32>load<u8>(character);
+  if (set === 0) return byte <= 0x20;
+  const members = bytesOf(set);
+  if (lengthOf(set) === 1) return byte === <u32>load<u8>(members);
+  return find(members, members + lengthOf(set), character, widthOf(byte)) !== NOT_FOUND;
+}
+
+export function splitPart(
+  rowCount: usize,
+  result: usize,
+  texts: usize,
+  delimiters: usize,
+  limits: usize,
+  indexes: usize,
+): void {
+  for (let row: usize = 0; row < rowCount; row++) {
+    const view = viewAt(result, row);
+    const text = viewAt(texts, row);
+    const delimiter = viewAt(delimiters, row);
+    const limit = get<i64>(limits, row);
+    let index = get<i64>(indexes, row);
+    v128.store(view, i64x2(MISSING_PART, 0));
+    if (index < 0) index += walkParts(view, text, delimiter, limit, -1);
+    if (index >= 0) walkParts(view, text, delimiter, limit, index);
+  }
+}
+
+/**
+ * Writes the part at `wanted` to `view`, or else returns the number of parts. An empty part counts only at the end
+ * of a text that is not empty, and with a positive `limit` the last part is all that is left.
+ */
+function walkParts(view: usize, text: usize, delimiter: usize, limit: i64, wanted: i64): i64 {
+  if (lengthOf(text) === 0) return 0;
+  const needle = bytesOf(delimiter);
+  const length = <usize>lengthOf(delimiter);
+  let start = bytesOf(text);
+  const end = start + lengthOf(text);
+  let index: i64 = 0;
+  while (true) {
+    while (length > 0 && end - start >= length && isAt(start, needle, length)) start += length;
+    const place = length === 0 || index + 1 === limit ? NOT_FOUND : find(start, end, needle, length);
+    if (index === wanted) writeView(view, start, <u32>((place === NOT_FOUND ? end : place) - start));
+    if (index++ === wanted || place === NOT_FOUND) break;
+    start = place + length;
+  }
+  return index;
+}

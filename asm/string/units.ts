@@ -1,0 +1,68 @@
+// Counts UTF-16 units in UTF-8, quickly where the text is ASCII.
+import { put } from "../common/vector";
+import { bytesOf, INLINE_BYTES_MAX, lengthOf, viewAt } from "../common/view";
+
+const HIGH_BITS: u64 = 0x8080808080808080;
+
+// @inline
+export function isAscii(view: usize): bool {
+  const length = <usize>lengthOf(view);
+  if (length <= INLINE_BYTES_MAX) return ((<u64>load<u32>(view, 4) | load<u64>(view, 8)) & HIGH_BITS) === 0;
+  const bytes = <usize>load<u32>(view, 8);
+  if (length < 16) return ((load<u64>(bytes) | load<u64>(bytes + length - 8)) & HIGH_BITS) === 0;
+  // The last load overlaps the one before it, which spares a mask.
+  let seen = v128.load(bytes + length - 16);
+  for (let offset: usize = 0; offset + 16 < length; offset += 16) seen = v128.or(seen, v128.load(bytes + offset));
+  return ((i64x2.extract_lane(seen, 0) | i64x2.extract_lane(seen, 1)) & HIGH_BITS) === 0;
+}
+
+// @inline
+export function isContinuation(byte: u32): bool {
+  return (byte & 0xc0) === 0x80;
+}
+
+/** Of the character that begins with `byte`. */
+// @inline
+export function widthOf(byte: u32): usize {
+  return byte < 0xc0 ? 1 : <usize>clz(~(byte << 24));
+}
+
+export function countUnits(bytes: usize, length: usize): usize {
+  let units = length;
+  for (let offset: usize = 0; offset < length; offset += 8) {
+    const word = load<u64>(bytes + offset) << (8 * <u64>(8 - min<usize>(length - offset, 8)));
+    if ((word & HIGH_BITS) === 0) continue;
+    const continuations = word & ~(word << 1) & HIGH_BITS;
+    const pairs = word & (word << 1) & (word << 2) & (word << 3) & HIGH_BITS;
+    units += <usize>(popcnt(pairs) - popcnt(continuations));
+  }
+  return units;
+}
+
+// @inline
+export function unitsOf(view: usize): usize {
+  return isAscii(view) ? lengthOf(view) : countUnits(bytesOf(view), lengthOf(view));
+}
+
+/** The offset of the first character that begins at or after `unit`, so no character is ever cut in two. */
+// @inline
+export function offsetOfUnit(bytes: usize, length: usize, unit: i64): usize {
+  const wanted = <usize>min<i64>(max<i64>(unit, 0), <i64>length);
+  let offset: usize = 0;
+  while (offset < wanted && (load<u64>(bytes + offset) & HIGH_BITS) === 0) offset += 8;
+  if (offset >= wanted) return wanted;
+  for (let units = offset; units < wanted && offset < length; ) {
+    const width = widthOf(load<u8>(bytes + offset));
+    offset += width;
+    units += 1 + usize(width === 4);
+  }
+  return min(offset, length);
+}
+
+export function lengths(rowCount: usize, result: usize, views: usize): void {
+  for (let row: usize = 0; row < rowCount; row++) put<u64>(result, row, unitsOf(viewAt(views, row)));
+}
+
+export function byteLengths(rowCount: usize, result: usize, views: usize): void {
+  for (let row: usize = 0; row < rowCount; row++) put<u64>(result, row, lengthOf(viewAt(views, row)));
+}

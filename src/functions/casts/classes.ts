@@ -1,0 +1,41 @@
+// Groups of types that convert alike, and the range of each exact one.
+import type { DataType, FixedPoint } from "../../columns/types.ts";
+import type { Bounds } from "../../columns/vector.ts";
+
+/** Whole numbers, which include a TIMESTAMP's epoch milliseconds. */
+export function isInteger({ name }: DataType): boolean {
+  return name === "INT" || name === "LONG" || name === "TIMESTAMP";
+}
+
+export function isFloating({ name }: DataType): boolean {
+  return name === "FLOAT" || name === "DOUBLE";
+}
+
+export function isNumeric(type: DataType): boolean {
+  return type.name === "INT" || type.name === "LONG" || type.name === "BIG_DECIMAL" || isFloating(type);
+}
+
+export function isText({ name }: DataType): boolean {
+  return name === "STRING" || name === "JSON";
+}
+
+export function isCollection({ name }: DataType): boolean {
+  return name === "ARRAY" || name === "MAP";
+}
+
+/** The digits of a type of the integer kind, and nothing for any other. */
+export function fixedPointOf(type: DataType): FixedPoint | undefined {
+  if (type.name === "BIG_DECIMAL") return type.fixed;
+  if (!isInteger(type)) return undefined;
+  return { precision: type.name === "INT" ? 10 : 19, scale: 0 };
+}
+
+const INT_RANGE: Bounds = { min: -(2n ** 31n), max: 2n ** 31n - 1n };
+const LONG_RANGE: Bounds = { min: -(2n ** 63n), max: 2n ** 63n - 1n };
+
+/** For a type of the integer kind, in its units. */
+export function rangeOf(type: DataType): Bounds {
+  if (type.name !== "BIG_DECIMAL" || !type.fixed) return type.name === "INT" ? INT_RANGE : LONG_RANGE;
+  const max = 10n ** BigInt(type.fixed.precision) - 1n;
+  return { min: -max, max };
+}

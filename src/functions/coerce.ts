@@ -1,0 +1,178 @@
+// Casts, explicit and implicit, and the type in which several expressions meet.
+import {
+  arrayOf,
+  BOOLEAN,
+  BYTES,
+  type DataType,
+  DOUBLE,
+  decimalOf,
+  FIXED_PRECISION_MAX,
+  type FixedPoint,
+  FLOAT,
+  INT,
+  JSON_TEXT,
+  kindOf,
+  LONG,
+  mapOf,
+  NULL,
+  STRING,
+  sameType,
+  TIMESTAMP,
+  typeText,
+  WIDE_DECIMAL,
+} from "../columns/types.ts";
+import { SoleraError } from "../errors/errors.ts";
+import { dialectOf } from "../plan/dialect.ts";
+import { call, type Expression, literal } from "../plan/expression.ts";
+import type { PlanningContext } from "../plan/query.ts";
+import { fixedPointOf, isCollection, isFloating, isInteger, isNumeric, isText } from "./casts/classes.ts";
+import { canCast, castValue, toDecimal } from "./casts/value.ts";
+import { DECIMAL_DIGITS_MAX, digitCount } from "./numbers/decimals.ts";
+
+/** A literal is cast at once. A decimal `type` of more than 18 digits gives a wide decimal, rounded to its scale. */
+export function castTo(expression: Expression, type: DataType, context: PlanningContext): Expression {
+  const from = expression.type;
+  if (sameType(from, type)) return expression;
+  const isHex = isText(from) && type.name === "BYTES";
+  if (!canCast(from, type) || (isHex && !dialectOf(context.settings).readsStringsAsHex)) {
+    const advice = isHex ? " Write X'...', or call hexToBytes or toUtf8." : "";
+    throw new SoleraError("validation", `Cannot cast ${typeText(from)} to ${typeText(type)}.${advice}`);
+  }
+  const fixed = type.name === "BIG_DECIMAL" ? type.fixed : undefined;
+  if (fixed && fixed.precision > FIXED_PRECISION_MAX) {
+    const digits = [literal(INT, fixed.precision), literal(INT, fixed.scale)];
+    return call("fitDecimal", WIDE_DECIMAL, [castTo(expression, WIDE_DECIMAL, context), ...digits]);
+  }
+  if (from.name === "NULL") return literal(type, null);
+  if (expression.kind === "literal") return literal(type, castValue(expression.value, from, type));
+  return castByKernel(expression, type) ?? call("cast", type, [expression]);
+}
+
+function castByKernel(expression: Expression, to: DataType): Expression | undefined {
+  const from = expression.type;
+  if (isText(from) && isText(to)) return call("retype", to, [expression]);
+  if ((from.name === "INT" || from.name === "LONG") && isText(to)) return call("integerToText", to, [expression]);
+  if (kindOf(from) === "bytes" || kindOf(to) === "bytes") return undefined;
+  const fromScale = fixedPointOf(from)?.scale ?? 0;
+  const shift = (fixedPointOf(to)?.scale ?? 0) - fromScale;
+  const factor = literal(LONG, 10n ** BigInt(Math.abs(shift)));
+  if (to.name === "BIG_DECIMAL") {
+    // These must round, which the core operations do not.
+    if (kindOf(from) !== "integer" || shift < 0) return undefined;
+    if (shift > 0) return call("times", to, [expression, factor]);
+  } else if (fromScale > 0 && isFloating(to)) {
+    const units = call("convert", DOUBLE, [expression]);
+    return call("divide", to, [units, literal(DOUBLE, Number(factor.value))]);
+  } else if (fromScale > 0 && isInteger(to)) {
+    return call("divide", to, [expression, factor]);
+  }
+  return call("convert", to, [expression]);
+}
+
+/** Nothing if the types have none in common. */
+export function commonType(types: readonly DataType[], context: PlanningContext): DataType | undefined {
+  return types.reduce<DataType | undefined>((common, type) => common && widerOf(common, type, context), NULL);
+}
+
+/** Unlike `commonType`, this lets literals follow the other expressions, and throws if there is no such type. */
+export function commonTypeOf(expressions: readonly Expression[], context: PlanningContext): DataType {
+  const hasDecimal = expressions.some(({ type }) => type.name === "BIG_DECIMAL");
+  const others = expressions.filter((expression) => !isTextLiteral(expression));
+  const typesOf = (some: readonly Expression[]) => some.map((one) => (hasDecimal ? asDecimal(one) : one).type);
+  const leading = commonType(typesOf(others), context);
+  if (leading && takesTextLiterals(leading, context)) return leading;
+  const type = commonType(typesOf(expressions), context);
+  if (type) return type;
+  const names = new Set(expressions.map((expression) => typeText(expression.type)));
+  throw new SoleraError("validation", `${[...names].join(" and ")} have no type in common. Add a CAST.`);
+}
+
+export function unify(expressions: readonly Expression[], context: PlanningContext): Expression[] {
+  const type = commonTypeOf(expressions, context);
+  return expressions.map((expression) => castTo(expression, type, context));
+}
+
+/** A finite numeric literal as a decimal of just the digits that it has. Anything else is returned as it is. */
+export function asDecimal(expression: Expression): Expression {
+  if (expression.kind !== "literal" || expression.value === null || !isNumeric(expression.type)) return expression;
+  const decimal = toDecimal(expression.value, expression.type);
+  if (!decimal) return expression;
+  const type = decimalOf(Math.max(digitCount(decimal.units), decimal.scale), decimal.scale);
+  return literal(type, castValue(expression.value, expression.type, type));
+}
+
+function isTextLiteral(expression: Expression): boolean {
+  return expression.kind === "literal" && isText(expression.type);
+}
+
+function takesTextLiterals({ name }: DataType, context: PlanningContext): boolean {
+  return name === "TIMESTAMP" || (name === "BYTES" && dialectOf(context.settings).readsStringsAsHex);
+}
+
+const NUMBERS_BY_WIDTH = [INT, LONG, FLOAT, DOUBLE];
+
+function widerOf(left: DataType, right: DataType, context: PlanningContext): DataType | undefined {
+  if (right.name === "NULL" || sameType(left, right)) return left;
+  if (left.name === "NULL") return right;
+  if (left.name === "ARRAY" && right.name === "ARRAY") {
+    const element = widerOf(left.element, right.element, context);
+    return element && arrayOf(element);
+  }
+  if (left.name === "MAP" && right.name === "MAP") {
+    const [key, value] = [widerOf(left.key, right.key, context), widerOf(left.value, right.value, context)];
+    return key && value && mapOf(key, value);
+  }
+  const both = [left, right];
+  if (both.some((type) => isCollection(type) || type.name === "BYTES")) return undefined;
+  if (both.some(isText)) return STRING;
+  if (both.some((type) => type.name === "BOOLEAN")) return undefined;
+  if (both.some((type) => type.name === "BIG_DECIMAL")) {
+    if (both.some(isFloating)) return dialectOf(context.settings).computesInDoubles ? WIDE_DECIMAL : DOUBLE;
+    return decimalHolding(fixedPointOf(left), fixedPointOf(right));
+  }
+  if (both.some((type) => type.name === "TIMESTAMP")) return both.every(isInteger) ? TIMESTAMP : DOUBLE;
+  return NUMBERS_BY_WIDTH.findLast(({ name }) => name === left.name || name === right.name);
+}
+
+/** The decimal type that holds every value of both, with `spareDigits` more before the point. */
+export function decimalHolding(left?: FixedPoint, right?: FixedPoint, spareDigits = 0): DataType {
+  if (!left || !right) return WIDE_DECIMAL;
+  const scale = Math.max(left.scale, right.scale);
+  return decimalOf(Math.max(left.precision - left.scale, right.precision - right.scale) + scale + spareDigits, scale);
+}
+
+const TYPE_NAMES: readonly (readonly [DataType, readonly string[]])[] = [
+  [BOOLEAN, ["BOOLEAN", "BOOL"]],
+  [INT, ["INT", "INTEGER", "TINYINT", "SMALLINT", "INT2", "INT4"]],
+  [LONG, ["LONG", "BIGINT", "INT8"]],
+  [FLOAT, ["FLOAT", "REAL", "FLOAT4"]],
+  [DOUBLE, ["DOUBLE", "DOUBLE PRECISION", "FLOAT8"]],
+  [WIDE_DECIMAL, ["BIG_DECIMAL", "BIGDECIMAL", "DECIMAL", "NUMERIC", "DEC"]],
+  [TIMESTAMP, ["TIMESTAMP", "TIMESTAMPTZ", "DATETIME", "DATE", "TIME"]],
+  [STRING, ["STRING", "VARCHAR", "CHAR", "CHARACTER", "CHARACTER VARYING", "TEXT"]],
+  [JSON_TEXT, ["JSON"]],
+  [BYTES, ["BYTES", "VARBINARY", "BINARY", "BYTEA", "BLOB"]],
+];
+
+/** The target of a CAST, to be given to `castTo`. Only a decimal heeds its `parameters`. */
+export function typeNamed(
+  name: string,
+  parameters: readonly number[],
+  isArray: boolean,
+  _context?: PlanningContext,
+): DataType {
+  const spelling = name.toUpperCase().replace(/_ARRAY$/, "");
+  const named = TYPE_NAMES.find(([, spellings]) => spellings.includes(spelling))?.[0];
+  if (!named) {
+    const known = TYPE_NAMES.map(([type]) => type.name).join(", ");
+    throw new SoleraError("validation", `There is no type ${name}. The types are ${known}.`);
+  }
+  if (isArray || spelling.length < name.length) return arrayOf(named);
+  if (named !== WIDE_DECIMAL || parameters.length === 0) return named;
+  const [precision, scale = 0] = parameters;
+  if (precision < 1 || precision > DECIMAL_DIGITS_MAX || scale < 0 || scale > precision) {
+    const rule = `a precision from 1 to ${DECIMAL_DIGITS_MAX}, and a scale no greater`;
+    throw new SoleraError("validation", `${name}(${parameters.join(", ")}) is not a type: a decimal needs ${rule}.`);
+  }
+  return { name: "BIG_DECIMAL", fixed: { precision, scale } };
+}

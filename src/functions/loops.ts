@@ -1,0 +1,107 @@
+// The few ways in which a function's declaration drives a loop in `asm/`.
+import { kindOf, STRING, typeText } from "../columns/types.ts";
+import { type Pointer, VALUE_BYTES } from "../columns/vector.ts";
+import { SoleraError } from "../errors/errors.ts";
+import { valuesOf } from "../expressions/values.ts";
+import { kernels } from "../memory/arena.ts";
+import type { Scratch } from "../memory/scratch.ts";
+import type { Call } from "../plan/expression.ts";
+import type { KernelImplementation } from "./implementation.ts";
+
+/** The longest string that a function may build. */
+export const TEXT_BYTES_MAX = 2 ** 24;
+
+/** One batch, with room for the result. `validity` is that of a `KernelBatch`. */
+export type Rows = Readonly<{
+  count: number;
+  validity: Pointer;
+  result: Pointer;
+  scratch: Scratch;
+  input(index: number): Pointer;
+}>;
+
+export type Write = (rows: Rows) => void;
+
+type Prepare = KernelImplementation["prepare"];
+
+/** `write` fills the result, which is NULL where an input is. */
+export function loop(write: (rows: Rows, call: Call) => void): Prepare {
+  return preparedLoop((call) => (rows) => write(rows, call));
+}
+
+/** Like `loop`, for a kernel that reads tables made from the call's constants. */
+export function preparedLoop(prepare: (call: Call, constants: Scratch) => Write): Prepare {
+  return (call, constants) => {
+    const write = prepare(call, constants);
+    const valueBytes = VALUE_BYTES[kindOf(call.type)];
+    return (batch) => {
+      const { rowCount: count, validity, scratch } = batch;
+      const result = scratch.allocate(count * valueBytes);
+      write({ count, validity, result, scratch, input: (index) => batch.input(index).values });
+      return { values: result, validity };
+    };
+  };
+}
+
+/** For a kernel that returns whether every result fitted its type. */
+export function checkedLoop(write: (rows: Rows, call: Call) => boolean): Prepare {
+  return loop((rows, call) => {
+    if (!write(rows, call)) throw new SoleraError("execution", `${call.name} overflowed ${typeText(call.type)}.`);
+  });
+}
+
+/**
+ * For a kernel that makes new strings (see `asm/string/build.ts`). It runs with no `target` to say how much room
+ * it needs, which is taken from the query's budget, and then runs again to write there.
+ */
+export function builtText(build: (rows: Rows, target: Pointer, call: Call) => number): Prepare {
+  return loop((rows, call) => buildText(rows, call, (target) => build(rows, target, call)));
+}
+
+export function buildText(rows: Rows, call: Call, build: (target: Pointer) => number): void {
+  const byteLength = build(0);
+  if (byteLength < 0) throw textTooLong(call.name);
+  const target = rows.scratch.allocate(byteLength);
+  build(target);
+  kernels.string.finishViews(rows.count, rows.result, target);
+}
+
+export function textTooLong(name: string): SoleraError {
+  return new SoleraError("resourceLimit", `${name} would make a string of more than ${TEXT_BYTES_MAX} bytes.`);
+}
+
+/**
+ * For a kernel that reads a table compiled from one STRING input, such as a pattern or a time zone. A literal is
+ * compiled once. Otherwise the kernel gets each run of rows that share a text.
+ */
+export function compiledLoop(index: number, compile: (text: string, scratch: Scratch, call: Call) => Write): Prepare {
+  return preparedLoop((call, constants) => {
+    const source = call.inputs[index];
+    if (source.kind === "literal") {
+      if (source.value === null) return () => {};
+      return compile(source.value as string, constants, call);
+    }
+    return (rows) => {
+      const texts = valuesOf(STRING, { values: rows.input(index), validity: rows.validity }, rows.count);
+      const known = new Map<string, Write>();
+      for (let start = 0, end = 0; start < rows.count; start = end) {
+        const text = texts[start] as string | null;
+        while (end < rows.count && texts[end] === text) end++;
+        if (text === null) continue;
+        const write = known.get(text) ?? compile(text, rows.scratch, call);
+        known.set(text, write);
+        write(slice(rows, call, start, end));
+      }
+    };
+  });
+}
+
+function slice(rows: Rows, call: Call, start: number, end: number): Rows {
+  return {
+    count: end - start,
+    validity: 0,
+    result: rows.result + start * VALUE_BYTES[kindOf(call.type)],
+    scratch: rows.scratch,
+    input: (index) => rows.input(index) + start * VALUE_BYTES[kindOf(call.inputs[index].type)],
+  };
+}

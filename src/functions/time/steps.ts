@@ -1,0 +1,133 @@
+// The few kernels and core operations from which the date and time functions are put together.
+import { LONG } from "../../columns/types.ts";
+import type { Bounds, Shape } from "../../columns/vector.ts";
+import { kernels } from "../../memory/arena.ts";
+import { call, type Expression, type Literal, literal } from "../../plan/expression.ts";
+import { constantOf, type Functions, internal, type Resolver, type ScalarFunction } from "../declare.ts";
+import { checkedLoop, compiledLoop, loop } from "../loops.ts";
+import { MS_PER_DAY } from "./calendar.ts";
+import { TABLE_END_MS, zoneNamed } from "./zones.ts";
+
+const DAY = BigInt(MS_PER_DAY);
+
+/** All take and give LONG epoch milliseconds. */
+export const steps: Functions = {
+  toLocalTime: shifting("toLocal"),
+  fromLocalTime: shifting("toUtc"),
+  yearOfTime: calendarField("year", ([{ bounds }]) => {
+    // A year has 365 or 366 days, and this need only be close.
+    const [shortYear, longYear] = [365n * DAY, 366n * DAY];
+    if (!bounds) return undefined;
+    const { min, max } = bounds;
+    return {
+      min: 1970n + (min < 0n ? min / shortYear - 1n : min / longYear),
+      max: 1970n + (max < 0n ? 0n : max / shortYear),
+    };
+  }),
+  monthOfTime: calendarField("month", () => ({ min: 1n, max: 12n })),
+  dayOfMonthOfTime: calendarField("dayOfMonth", () => ({ min: 1n, max: 31n })),
+  dayOfYearOfTime: calendarField("dayOfYear", () => ({ min: 1n, max: 366n })),
+  positionInCycle: internal({
+    parameters: { time: "LONG", unit: "literal LONG", count: "literal LONG" },
+    returns: "LONG",
+    kernel: loop(({ count, result, input }, { inputs }) =>
+      kernels.time.positionInCycle(count, result, input(0), constantOf(inputs[1]), constantOf(inputs[2])),
+    ),
+    bounds: ([, , { bounds }]) => bounds && { min: 0n, max: bounds.max - 1n },
+  }),
+  floorQuotient: internal({
+    parameters: { time: "LONG", unit: "literal LONG" },
+    returns: "LONG",
+    kernel: loop(({ count, result, input }, { inputs }) =>
+      kernels.time.floorQuotient(count, result, input(0), constantOf(inputs[1])),
+    ),
+    bounds: ([{ bounds }, { bounds: unit }]) =>
+      bounds && unit && { min: bounds.min / unit.max - (bounds.min < 0n ? 1n : 0n), max: bounds.max / unit.max },
+  }),
+  floorToMonths: internal({
+    parameters: { time: "LONG", months: "literal INT" },
+    returns: "LONG",
+    kernel: loop(({ count, result, input }, { inputs }) =>
+      kernels.time.floorToMonths(count, result, input(0), constantOf(inputs[1])),
+    ),
+    bounds: ([{ bounds }, { bounds: months }]) =>
+      bounds && months && { min: bounds.min - months.max * 31n * DAY, max: bounds.max },
+  }),
+  addMonths: internal({
+    parameters: { time: "LONG", months: "LONG" },
+    returns: "LONG",
+    kernel: checkedLoop((rows) =>
+      kernels.time.addMonths(rows.count, rows.result, rows.input(0), rows.input(1), rows.validity),
+    ),
+  }),
+  monthsBetween: internal({
+    parameters: { start: "LONG", end: "LONG" },
+    returns: "LONG",
+    kernel: loop(({ count, result, input }) => kernels.time.monthsBetween(count, result, input(0), input(1))),
+  }),
+};
+
+export function long(value: number | bigint): Literal {
+  return literal(LONG, BigInt(value));
+}
+
+/** Integer arithmetic whatever the dialect. A step that changes nothing is left out. */
+export function exact(
+  name: "plus" | "minus" | "times" | "divide",
+  left: Expression,
+  right: Expression | number,
+): Expression {
+  if (right === (name === "plus" || name === "minus" ? 0 : 1)) return left;
+  return call(name, LONG, [left, typeof right === "number" ? long(right) : right]);
+}
+
+/** How many whole `size`s lie before `time`, which for a negative time rounds away from zero. */
+export function floorQuotient(time: Expression, size: number, { apply }: Resolver): Expression {
+  return size === 1 ? time : apply("floorQuotient", time, long(size));
+}
+
+/** The last multiple of `size` that is not after `time`, counted from `origin`. */
+export function floorTo(
+  time: Expression,
+  size: number,
+  resolver: Resolver,
+  origin: Expression | number = 0,
+): Expression {
+  return exact("plus", exact("times", floorQuotient(exact("minus", time, origin), size, resolver), size), origin);
+}
+
+/** What clocks in `zone` show at `time`, as if that were UTC. */
+export function localTime(time: Expression, zone: Expression | undefined, { apply, cast }: Resolver): Expression {
+  return isUtc(zone) ? cast(time, LONG) : apply("toLocalTime", time, zone as Expression);
+}
+
+export function isUtc(zone: Expression | undefined): boolean {
+  if (zone?.kind !== "literal" || zone.value === null) return zone === undefined;
+  return zoneNamed(zone.value as string).toLocal.shifts.every((shift) => shift === 0);
+}
+
+function calendarField(
+  name: "year" | "month" | "dayOfMonth" | "dayOfYear",
+  bounds: (inputs: readonly Shape[]) => Bounds | undefined,
+): ScalarFunction {
+  return internal({
+    parameters: { time: "LONG" },
+    returns: "LONG",
+    kernel: loop((rows) => kernels.time[name](rows.count, rows.result, rows.input(0))),
+    bounds,
+  });
+}
+
+function shifting(direction: "toLocal" | "toUtc"): ScalarFunction {
+  return internal({
+    parameters: { time: "LONG", zone: "STRING" },
+    returns: "LONG",
+    kernel: compiledLoop(1, (name, scratch) => {
+      const { starts, shifts } = zoneNamed(name)[direction];
+      const words = BigInt64Array.from([...starts, TABLE_END_MS, ...shifts], BigInt);
+      const table = scratch.copyOf(new Uint8Array(words.buffer));
+      return (rows) => kernels.time.shift(rows.count, rows.result, rows.input(0), table, starts.length);
+    }),
+    bounds: ([{ bounds }]) => bounds && { min: bounds.min - DAY, max: bounds.max + DAY },
+  });
+}
