@@ -1,11 +1,13 @@
 // Aggregates below a join when that leaves the join far fewer rows.
+
+import { isVolatile } from "../expressions/core.ts";
 import { type ColumnId, columnsRead, type Expression, literal, reference } from "../plan/expression.ts";
 import { type Aggregate, type AggregateCall, columnsOf, type Join, type Plan } from "../plan/plan.ts";
 import { canSplit, operandsOf, splitCall } from "./aggregates.ts";
 import { aggregate, coalesce, extend, passThrough, termsOf } from "./build.ts";
 import type { Context } from "./context.ts";
 import { estimate, groupCount } from "./estimate.ts";
-import { becomesNull, canFail, isVolatile, readsOnly } from "./expression-facts.ts";
+import { becomesNull, canFail, readsOnly } from "./expression-facts.ts";
 import { idsOf } from "./plan-facts.ts";
 
 const ROWS_PER_GROUP_MIN = 8;

@@ -1,5 +1,6 @@
 // Rewrites of aggregation: DISTINCT calls, repeated calls, and calls computed in two steps.
 import { kindOf, typeText } from "../columns/types.ts";
+import { isVolatile } from "../expressions/core.ts";
 import { type ColumnId, type Expression, FALSE, reference } from "../plan/expression.ts";
 import { expressionKey } from "../plan/expression-key.ts";
 import type { Aggregate, AggregateCall, Output, Plan } from "../plan/plan.ts";
@@ -8,6 +9,7 @@ import {
   aggregate,
   coalesce,
   extend,
+  isPassThrough,
   join,
   notDistinct,
   onlyIf,
@@ -19,7 +21,7 @@ import {
   valueOverNoRows,
 } from "./build.ts";
 import type { Context } from "./context.ts";
-import { isVolatile } from "./expression-facts.ts";
+import { readsOnly } from "./expression-facts.ts";
 import { share, useAgain } from "./shared.ts";
 
 /** Aggregate(a = sum(x), b = sum(x))  =>  Project(b = a, Aggregate(a = sum(x))) */
@@ -33,6 +35,21 @@ export function mergeEqualCalls(plan: Plan): Plan {
     if (first !== call) repeats.push({ column: call.column, expression: reference(first.column) });
   }
   return repeats.length === 0 ? plan : extend({ ...plan, calls: [...firsts.values()] }, repeats);
+}
+
+/**
+ * Aggregate(by a, a + 1, 'x')  =>  Project(a + 1, 'x', Aggregate(by a))
+ *
+ * Such keys split no group. One key always stays, since no keys would give a row even for no input.
+ */
+export function dropDerivedKeys(plan: Plan): Plan {
+  if (plan.kind !== "aggregate" || plan.keys.length < 2) return plan;
+  const plainIds = new Set(plan.keys.filter(isPassThrough).map(({ column }) => column.id));
+  const [derived, keys] = partition(
+    plan.keys,
+    (key) => !isPassThrough(key) && readsOnly(key.expression, plainIds) && !isVolatile(key.expression),
+  );
+  return derived.length === 0 || keys.length === 0 ? plan : extend({ ...plan, keys }, derived);
 }
 
 export function operandsOf({ inputs, filter }: AggregateCall): readonly Expression[] {

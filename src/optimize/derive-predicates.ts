@@ -1,8 +1,9 @@
 // Finds conditions on one side of a join that follow from conditions on both.
 import { sameType } from "../columns/types.ts";
+import { isVolatile } from "../expressions/core.ts";
 import { allOf, anyOf, type ColumnId, type ColumnReference, conjunctsOf, type Expression } from "../plan/expression.ts";
 import { isCall } from "./build.ts";
-import { canFail, isVolatile, readsAny, readsOnly } from "./expression-facts.ts";
+import { canFail, readsAny, readsOnly } from "./expression-facts.ts";
 import { isComparison } from "./simplify-comparisons.ts";
 
 type Terms = readonly Expression[];

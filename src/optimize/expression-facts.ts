@@ -1,5 +1,6 @@
 // What can be proved of an expression without running it.
 import { type DataType, kindOf, type Value } from "../columns/types.ts";
+import { familyOf, isVolatile } from "../expressions/core.ts";
 import { implementationOf } from "../functions/scalar.ts";
 import type { Call, ColumnId, CoreFunction, Expression } from "../plan/expression.ts";
 import { expressionKey } from "../plan/expression-key.ts";
@@ -7,45 +8,27 @@ import { isCall } from "./build.ts";
 
 type Columns = ReadonlySet<ColumnId>;
 
-/** For each core function, whether any NULL input makes it NULL. */
-const coreStrictness: Readonly<Record<CoreFunction, boolean>> = {
-  and: false,
-  or: false,
-  not: true,
-  isNull: false,
-  equals: true,
-  notEquals: true,
-  less: true,
-  lessOrEqual: true,
-  greater: true,
-  greaterOrEqual: true,
-  isNotDistinctFrom: false,
-  in: true,
-  case: false,
-  coalesce: false,
-  plus: true,
-  minus: true,
-  times: true,
-  divide: true,
-  mod: true,
-  convert: true,
-};
+const CORE_HANDLING_NULLS: ReadonlySet<string> = new Set<CoreFunction>([
+  "and",
+  "or",
+  "isNull",
+  "isNotDistinctFrom",
+  "case",
+  "coalesce",
+]);
 
-export function isCore(call: Call): call is Call & { name: CoreFunction } {
-  return Object.hasOwn(coreStrictness, call.name);
+export function isCore(call: Call): boolean {
+  return familyOf(call) !== "function";
 }
 
+/** Whether any NULL input makes it NULL. */
 export function isStrict(call: Call): boolean {
-  return isCore(call) ? coreStrictness[call.name] : !implementationOf(call).handlesNulls;
+  return isCore(call) ? !CORE_HANDLING_NULLS.has(call.name) : !implementationOf(call).handlesNulls;
 }
 
 export function containsCall(expression: Expression, test: (call: Call) => boolean): boolean {
   if (expression.kind !== "call") return false;
   return test(expression) || expression.inputs.some((input) => containsCall(input, test));
-}
-
-export function isVolatile(expression: Expression): boolean {
-  return containsCall(expression, (call) => !isCore(call) && implementationOf(call).volatile === true);
 }
 
 /** The first of each set of terms that must have the same value. */

@@ -1,13 +1,14 @@
 // Takes a run of joins apart into inputs and conditions, which may then be put together in any order.
 import { assert } from "../errors/errors.ts";
+import { isVolatile } from "../expressions/core.ts";
 import { type ColumnId, type ColumnReference, columnsRead, conjunctsOf, type Expression } from "../plan/expression.ts";
-import { columnsOf, type Join, type Plan } from "../plan/plan.ts";
-import { filter, partition, predicate, termsOf } from "./build.ts";
+import { columnsOf, type Join, type Output, type Plan } from "../plan/plan.ts";
+import { extend, filter, isPassThrough, partition, predicate, replacementsOf, termsOf } from "./build.ts";
 import type { Context } from "./context.ts";
 import { equalColumns, equatedColumns } from "./derive-predicates.ts";
 import { estimate } from "./estimate.ts";
-import { canFail, isVolatile } from "./expression-facts.ts";
-import { orientationsOf } from "./plan-facts.ts";
+import { canFail, readsAny } from "./expression-facts.ts";
+import { computesVolatile, orientationsOf } from "./plan-facts.ts";
 
 /** A set of a graph's inputs, one bit for each. */
 export type Members = bigint;
@@ -33,6 +34,26 @@ export function isReorderable(plan: Plan): boolean {
 /** The joins around such a term may be what guards it. An equality is let off, or its join would have no key. */
 function mustWait(term: Expression): boolean {
   return isVolatile(term) || (canFail(term) && orientationsOf(term).length === 0);
+}
+
+/**
+ * Join(Project(Join(a, b)), c)  =>  Project(Join(Join(a, b), c))
+ *
+ * So that a projection does not split a run of joins. Its columns must not be read by the join or padded with NULL.
+ */
+export function liftProjections(plan: Plan): Plan {
+  if (plan.kind !== "join" || !isReorderable(plan)) return plan;
+  const lifted: Output[] = [];
+  const without = (side: Plan): Plan => {
+    if (side.kind !== "project" || !isReorderable(side.input)) return side;
+    const computed = side.outputs.filter((output) => !isPassThrough(output));
+    const replacements = replacementsOf(computed);
+    if (computesVolatile(side) || termsOf(plan).some((term) => readsAny(term, replacements))) return side;
+    lifted.push(...computed);
+    return side.input;
+  };
+  const sides = { left: without(plan.left), right: plan.type === "inner" ? without(plan.right) : plan.right };
+  return extend({ ...plan, ...sides }, lifted);
 }
 
 export class JoinGraph {

@@ -3,11 +3,13 @@ import type { Plan } from "../plan/plan.ts";
 import type { PlanningContext, Query } from "../plan/query.ts";
 import { rewriteUp } from "../plan/rewrite.ts";
 import { aggregateBeforeJoin } from "./aggregate-early.ts";
-import { lowerDistinctCalls, mergeEqualCalls } from "./aggregates.ts";
+import { dropDerivedKeys, lowerDistinctCalls, mergeEqualCalls } from "./aggregates.ts";
 import type { Context, Rule } from "./context.ts";
 import { chooseBuildSide, orderConjuncts } from "./cost.ts";
 import { decorrelate } from "./decorrelate.ts";
 import { annotateRows } from "./estimate.ts";
+import { compareWithExtremes } from "./extremes.ts";
+import { liftProjections } from "./join-graph.ts";
 import { extractJoinKeys } from "./join-keys.ts";
 import { orderJoins } from "./join-order.ts";
 import { dropIdleSorts, pushLimit } from "./limits.ts";
@@ -41,8 +43,9 @@ const allSteps: readonly Rule[] = [
   inlineShared,
   eachPart(dropRenames),
   eachPart(pushFilters),
-  eachNode(pushLimit, propagateEmptiness),
+  eachNode(pushLimit, propagateEmptiness, dropDerivedKeys, compareWithExtremes),
   pruneColumns,
+  eachNode(liftProjections),
   eachPart(orderJoins),
   eachNode(aggregateBeforeJoin),
   eachNode(dropNullChecks, simplifyExpressions, extractJoinKeys, chooseBuildSide, orderConjuncts),

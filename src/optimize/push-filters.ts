@@ -1,4 +1,6 @@
 // Moves each condition as close to the scans as it can go.
+
+import { isVolatile } from "../expressions/core.ts";
 import { type ColumnId, conjunctsOf, type Expression, FALSE, reference, TRUE } from "../plan/expression.ts";
 import type { Join, JoinType, Output, Plan, Union } from "../plan/plan.ts";
 import { mapInputs, substitute } from "../plan/rewrite.ts";
@@ -9,7 +11,6 @@ import {
   canFail,
   distinctTerms,
   isNeverNull,
-  isVolatile,
   nodeCount,
   readsAny,
   readsOnly,

@@ -18,15 +18,19 @@ export function isComparison(call: Call): boolean {
   return mirrors.has(call.name);
 }
 
+/** The same comparison with its operands swapped. */
+export function mirrored(call: Call): Call {
+  return { ...call, name: mirrors.get(call.name) ?? call.name, inputs: call.inputs.toReversed() };
+}
+
 /**
  * 1 < x                        =>  x > 1
  * x IS NOT DISTINCT FROM NULL  =>  x IS NULL
  */
 export function putLiteralLast(call: Call): Expression {
-  const mirror = mirrors.get(call.name);
-  if (!mirror) return call;
+  if (!isComparison(call)) return call;
   const [first, second] = call.inputs;
-  if (first.kind === "literal" && second.kind !== "literal") return predicate(mirror, second, first);
+  if (first.kind === "literal" && second.kind !== "literal") return mirrored(call);
   const testsNull = call.name === "isNotDistinctFrom" && second.kind === "literal" && second.value === null;
   return testsNull ? predicate("isNull", first) : call;
 }

@@ -1,5 +1,6 @@
 // Simplifications of AND, OR and NOT. All hold in three-valued logic, so they apply outside filters too.
 import { arrayOf, BOOLEAN, sameType, type Value } from "../columns/types.ts";
+import { isVolatile } from "../expressions/core.ts";
 import {
   allOf,
   anyOf,
@@ -11,7 +12,7 @@ import {
 } from "../plan/expression.ts";
 import { expressionKey } from "../plan/expression-key.ts";
 import { isCall, isLiteral, predicate } from "./build.ts";
-import { canFail, distinctTerms, isVolatile, listOf } from "./expression-facts.ts";
+import { canFail, distinctTerms, listOf } from "./expression-facts.ts";
 
 /** Doubles are totally ordered here, so these hold for NaN too. */
 const opposites = new Map<string, CoreFunction>([

@@ -1,0 +1,58 @@
+// Answers "is there a larger one?" from the largest alone, which spares a join from trying every pair.
+import { isVolatile } from "../expressions/core.ts";
+import { anyOf, type Call, type Expression, reference } from "../plan/expression.ts";
+import type { AggregateCall, Join, Plan } from "../plan/plan.ts";
+import { aggregate, outputOf, uniqueOutputs } from "./build.ts";
+import type { Context } from "./context.ts";
+import { estimate, groupCount } from "./estimate.ts";
+import { canFail, readsAny, readsOnly } from "./expression-facts.ts";
+import { extractJoinKeys } from "./join-keys.ts";
+import { idsOf } from "./plan-facts.ts";
+import { isComparison, mirrored } from "./simplify-comparisons.ts";
+
+/** With fewer rows for each key, trying them all is cheaper than grouping them. */
+const ROWS_PER_KEY_MIN = 16;
+
+/** The extremes of the second operand that decide whether a comparison holds for any of its values. */
+const decidingExtremes = new Map<string, readonly ("min" | "max")[]>([
+  ["less", ["max"]],
+  ["lessOrEqual", ["max"]],
+  ["greater", ["min"]],
+  ["greaterOrEqual", ["min"]],
+  ["notEquals", ["min", "max"]],
+]);
+
+/**
+ * SemiJoin(l.k = r.k AND l.x < r.y)  =>  SemiJoin(l.k = r.k AND l.x < largest, Aggregate(largest = max(r.y) by r.k))
+ *
+ * Also for anti and mark joins, which likewise ask only whether a match exists.
+ */
+export function compareWithExtremes(original: Plan, context: Context): Plan {
+  if (original.kind !== "join" || !["semi", "anti", "mark"].includes(original.type)) return original;
+  const plan = extractJoinKeys(original) as Join;
+  const comparison = plan.condition && leftAgainstRight(plan.condition, plan);
+  const extremes = comparison && decidingExtremes.get(comparison.name);
+  if (!extremes) return original;
+  const rightKeys = plan.keys.map(({ right }) => right);
+  const before = estimate(plan.right, context);
+  if (groupCount(rightKeys, before) * ROWS_PER_KEY_MIN > before.rows) return original;
+
+  const [subject, value] = comparison.inputs;
+  const groups = rightKeys.map((key) => outputOf(key, "key", context));
+  const calls = extremes.map((name): AggregateCall => {
+    return { column: context.ids.create(name, value.type), name, inputs: [value] };
+  });
+  const keys = plan.keys.map((key, index) => ({ ...key, right: reference(groups[index].column) }));
+  const condition = anyOf(calls.map(({ column }) => ({ ...comparison, inputs: [subject, reference(column)] })));
+  return { ...plan, right: aggregate(plan.right, uniqueOutputs(groups), calls), keys, condition };
+}
+
+/** The comparison with the left side's operand first, if it has one operand from each side. */
+function leftAgainstRight(term: Expression, plan: Join): Call | undefined {
+  if (term.kind !== "call" || !isComparison(term) || canFail(term) || isVolatile(term)) return undefined;
+  const rightIds = idsOf(plan.right);
+  return [term, mirrored(term)].find(({ inputs: [subject, value] }) => {
+    const isOrdered = value.type.name !== "ARRAY" && value.type.name !== "MAP";
+    return isOrdered && !readsAny(subject, rightIds) && readsOnly(value, rightIds);
+  });
+}
