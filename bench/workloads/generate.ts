@@ -3,6 +3,8 @@ import type { Cell, Row } from "../answers/cells.ts";
 
 export type GeneratedTable = Readonly<{
   rowCount: number;
+  /** Makes it a dimension table. */
+  primaryKey?: readonly string[];
   /** By name: the type as `typeText` writes it, and how to make the cell of a row. */
   columns: Readonly<Record<string, readonly [type: string, make: (random: Random, row: number) => Cell]>>;
 }>;

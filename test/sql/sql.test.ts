@@ -17,7 +17,7 @@ const variants = {
 for (const fileName of sqlFileNames()) {
   describe(fileName, () => {
     const { tables, cases } = readSqlFile(fileName);
-    let database;
+    let database = null;
     beforeAll(() => {
       database = new TestDatabase();
       for (const { name, columns, makeRows, options } of tables) database.addTable(name, columns, makeRows(), options);

@@ -11,8 +11,8 @@ import { defaultSettings, withOptions } from "../../src/settings/settings.ts";
 import { parseColumns, toValue } from "./columns.ts";
 
 // Only a few WebAssembly memories in a process are fast, so all databases take turns on one engine.
-let sharedEngine;
-let publishedBy;
+let sharedEngine = null;
+let publishedBy = null;
 
 export class TestDatabase {
   folder = mkdtempSync(join(tmpdir(), "solera-test-"));
@@ -25,7 +25,7 @@ export class TestDatabase {
       values: rows.map((row) => toValue(column.type, row[index])),
     }));
     createTableFromValues(this.catalog, name, columns, options);
-    publishedBy = undefined;
+    publishedBy = null;
   }
 
   /** Gives `{ names, types, rows }`, or throws the query's error. `options` are query options, such as `batchRows`. */
