@@ -20,9 +20,8 @@ export function schemaRoutes(catalog: Catalog): Hono {
     .get("/tables/:name/schema", ({ req }) => json(catalog.schema(nameIn(req))))
     .post("/schemas", async ({ req }) => put(req, await documentIn(req)))
     .post("/schemas/validate", async ({ req }) => {
-      const schema = await documentIn(req);
-      const { unrecognizedProperties } = catalog.checkSchema(schema, databaseIn(req));
-      return json({ ...schema, unrecognizedProperties });
+      const schema = catalog.checkSchema(await documentIn(req), databaseIn(req));
+      return json({ ...schema.json, unrecognizedProperties: schema.unrecognizedProperties });
     })
     .put("/schemas/:name", async ({ req }) => {
       const schema = await documentIn(req);

@@ -7,7 +7,7 @@ import { tableIn } from "./request.ts";
 
 /** `serverId` names the server that holds every segment. */
 export function segmentRoutes(catalog: Catalog, serverId: string): Hono {
-  function describing(describe: (table: string, segments: SegmentSummary[], request: HonoRequest) => unknown) {
+  function describing(describe: (table: string, segments: readonly SegmentSummary[], request: HonoRequest) => unknown) {
     return ({ req }: { req: HonoRequest }) => {
       const table = tableIn(catalog, req);
       return json(describe(table, catalog.segments(table), req));

@@ -49,8 +49,7 @@ async function pairIn(request: HonoRequest, pathName?: string): Promise<Pair> {
 /** Stores both or neither, and returns the properties that were not recognized. */
 function store(catalog: Catalog, request: HonoRequest, { name, schema, offline }: Pair): JsonObject {
   const database = databaseIn(request);
-  const hadSchema = catalog.schemaNames(listedDatabase(request)).includes(name);
-  const formerSchema = hadSchema ? catalog.schema(name) : undefined;
+  const formerSchema = catalog.hasSchema(name) ? catalog.schema(name) : undefined;
   const ofSchema = catalog.putSchema(schema, { database, force: flagIn(request, "forceTableSchemaUpdate") });
   try {
     const ofTable = catalog.hasTable(name)

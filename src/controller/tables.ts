@@ -22,9 +22,8 @@ export function tableRoutes(catalog: Catalog): Hono {
       return success(`Table ${typed(name)} successfully added`, unrecognizedProperties);
     })
     .post("/tables/validate", async ({ req }) => {
-      const config = await documentIn(req);
-      const { name, unrecognizedProperties } = catalog.checkTable(config, databaseIn(req));
-      return json({ OFFLINE: { ...config, tableName: typed(name) }, unrecognizedProperties });
+      const config = catalog.checkTable(await documentIn(req), databaseIn(req));
+      return json({ OFFLINE: config.json, unrecognizedProperties: config.unrecognizedProperties });
     })
     .put("/tables/:name", async ({ req }) => {
       const config = await documentIn(req);

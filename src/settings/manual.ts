@@ -1,0 +1,57 @@
+// Renders docs/settings.md from the registry. As a script, it writes the file.
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import type { Setting } from "./define.ts";
+import { startupSettings } from "./node.ts";
+import { declarations } from "./settings.ts";
+
+export const MANUAL_PATH = join(import.meta.dirname, "../../docs/settings.md");
+
+export function renderManual(): string {
+  return `# Settings
+
+<!-- Written by \`bun run docs:settings\` from src/settings/. -->
+
+Keys and option names ignore letter case. A value that is not allowed is an error. An unknown config key is reported when
+the node starts. An unknown query option is ignored, because Pinot's clients send some that mean nothing.
+
+The first of these that has a value wins:
+
+| Source | Example |
+| --- | --- |
+| the statement | \`SET timeoutMs=60000; SELECT ...\` |
+| the request | \`{"sql": "...", "queryOptions": "timeoutMs=60000"}\` |
+| a flag of \`solera start\` | \`--threads 4\` |
+| \`--set\` | \`--set pinot.broker.timeoutMs=60000\` |
+| the properties file of \`--config\` | \`pinot.broker.timeoutMs=60000\` |
+| the cluster's config, which applies at once and is kept | \`POST /cluster/configs\` with \`{"pinot.broker.timeoutMs": 60000}\` |
+
+## For queries
+
+${renderTable(["option", "config"], Object.values(declarations))}
+
+## At start-up
+
+These cannot be set through \`/cluster/configs\`.
+
+${renderTable(["config"], Object.values(startupSettings))}
+`;
+}
+
+function renderTable(spellings: readonly ("option" | "config")[], settings: readonly Setting<unknown>[]): string {
+  const titles = { option: "Query option", config: "Config key" };
+  const header = [...spellings.map((spelling) => titles[spelling]), "Default", "Values", "Meaning"];
+  const rows = settings.map((setting) => [
+    ...spellings.map((spelling) => asCode(setting[spelling])),
+    asCode(setting.default) || "unset",
+    setting.allowed,
+    setting.summary,
+  ]);
+  return [header, header.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |`).join("\n");
+}
+
+function asCode(value: unknown): string {
+  return value === undefined || value === "" ? "" : `\`${value}\``;
+}
+
+if (import.meta.main) writeFileSync(MANUAL_PATH, renderManual());
