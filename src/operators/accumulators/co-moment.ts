@@ -1,0 +1,22 @@
+// The sum of the products of two DOUBLEs' distances from their means, from which variances and correlations follow.
+import { shapeOf } from "../../columns/bounds.ts";
+import { VALUE_BYTES } from "../../columns/vector.ts";
+import { kernels } from "../../memory/arena.ts";
+import type { AccumulatorKind } from "./accumulator.ts";
+
+export const coMoment: AccumulatorKind = {
+  create: ({ type }) => ({
+    stateBytes: 48,
+    shape: () => shapeOf(type, true),
+    update: ({ rows, offset, rowCount }, [left, right]) =>
+      kernels.statistics.addCoMoments(left.values, right.values, left.validity, rows, offset, rowCount),
+    updateOne: (state, [left, right], rowCount) =>
+      kernels.statistics.addCoMomentsToOne(left.values, right.values, left.validity, state, rowCount),
+    merge: ({ rows, offset, rowCount }, sources) => kernels.statistics.mergeCoMoments(rows, offset, rowCount, sources),
+    finish({ rows, offset, rowCount, scratch }) {
+      const result = { values: scratch.allocate(VALUE_BYTES.double * rowCount), validity: scratch.allocate(rowCount) };
+      kernels.statistics.finishCoMoments(rows, offset, rowCount, result.values, result.validity);
+      return result;
+    },
+  }),
+};
