@@ -3,6 +3,7 @@ import * as duckdb from "@duckdb/node-api";
 import { formatDecimal } from "../../src/columns/decimal.ts";
 import { type Cell, decimalCell, integerCell, type Row, timestampCell } from "./cells.ts";
 
+const WIDEST_DECIMAL = "DECIMAL(38, 10)";
 const TYPE_NAMES: Readonly<Record<string, string>> = {
   LONG: "BIGINT",
   STRING: "VARCHAR",
@@ -20,7 +21,8 @@ export async function connectToDuckDb(): Promise<duckdb.DuckDBConnection> {
 
 /** From a type as `typeText` writes it. */
 export function duckDbType(type: string): string {
-  return type.replaceAll(" ARRAY", "[]").replace(/\w+/g, (word) => TYPE_NAMES[word] ?? word);
+  const sized = type.replace(/BIG_DECIMAL(?!\()/, WIDEST_DECIMAL);
+  return sized.replaceAll(" ARRAY", "[]").replace(/\w+/g, (word) => TYPE_NAMES[word] ?? word);
 }
 
 export function quoteText(text: string): string {

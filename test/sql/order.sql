@@ -1,0 +1,285 @@
+-- ORDER BY, LIMIT and OFFSET.
+
+use shop, edges
+
+SELECT id, team, pay FROM staff ORDER BY team, id
+----
+1, 10, 300.5
+2, 10, 200
+3, 20, 200
+4, 20, null
+5, 20, 150.25
+7, 40, 200
+6, null, 100
+8, null, -50
+
+SELECT id, team, pay FROM staff ORDER BY team DESC, id
+----
+6, null, 100
+8, null, -50
+7, 40, 200
+3, 20, 200
+4, 20, null
+5, 20, 150.25
+1, 10, 300.5
+2, 10, 200
+
+SELECT id, team, pay FROM staff ORDER BY team NULLS FIRST, pay DESC NULLS LAST, id
+----
+6, null, 100
+8, null, -50
+1, 10, 300.5
+2, 10, 200
+3, 20, 200
+5, 20, 150.25
+4, 20, null
+7, 40, 200
+
+SELECT id, team, pay FROM staff ORDER BY 3, 1 DESC
+----
+8, null, -50
+6, null, 100
+5, 20, 150.25
+7, 40, 200
+3, 20, 200
+2, 10, 200
+1, 10, 300.5
+4, 20, null
+
+SELECT id, team, pay FROM staff ORDER BY name DESC, id
+----
+6, null, 100
+5, 20, 150.25
+4, 20, null
+3, 20, 200
+2, 10, 200
+1, 10, 300.5
+8, null, -50
+7, 40, 200
+
+SELECT id, team, pay FROM staff ORDER BY hired, id DESC
+----
+6, null, 100
+8, null, -50
+1, 10, 300.5
+2, 10, 200
+3, 20, 200
+4, 20, null
+7, 40, 200
+5, 20, 150.25
+
+SELECT id, team, pay FROM staff ORDER BY remote, -id
+----
+7, 40, 200
+5, 20, 150.25
+1, 10, 300.5
+6, null, 100
+3, 20, 200
+2, 10, 200
+8, null, -50
+4, 20, null
+
+SELECT id, team, pay FROM staff ORDER BY id % 3, id LIMIT 4
+----
+3, 20, 200
+6, null, 100
+1, 10, 300.5
+4, 20, null
+
+SELECT id, team, pay FROM staff ORDER BY pay DESC, id LIMIT 3 OFFSET 2
+----
+2, 10, 200
+3, 20, 200
+7, 40, 200
+
+SELECT id, team, pay FROM staff ORDER BY id LIMIT 0
+----
+
+SELECT id, team, pay FROM staff ORDER BY id LIMIT 100 OFFSET 6
+----
+7, 40, 200
+8, null, -50
+
+SELECT id, team, pay FROM staff ORDER BY id LIMIT 2 OFFSET 100
+----
+
+SELECT id, team, pay FROM staff ORDER BY id OFFSET 5
+----
+6, null, 100
+7, 40, 200
+8, null, -50
+
+SELECT id, team, pay FROM staff ORDER BY id OFFSET 1 LIMIT 2
+----
+2, 10, 200
+3, 20, 200
+
+SELECT id, team, pay FROM staff ORDER BY id OFFSET 2 ROWS FETCH FIRST 2 ROWS ONLY
+----
+3, 20, 200
+4, 20, null
+
+SELECT id, team, pay FROM staff ORDER BY team, team DESC, id LIMIT 2147483647
+----
+1, 10, 300.5
+2, 10, 200
+3, 20, 200
+4, 20, null
+5, 20, 150.25
+7, 40, 200
+6, null, 100
+8, null, -50
+
+SELECT id FROM edges ORDER BY i, id
+----
+4
+9
+2
+1
+10
+6
+7
+8
+3
+5
+
+SELECT id FROM edges ORDER BY l DESC, id
+----
+5
+3
+9
+6
+7
+8
+10
+1
+2
+4
+
+SELECT id FROM edges ORDER BY d, id
+----
+4
+1
+2
+10
+8
+3
+7
+6
+9
+5
+
+SELECT id FROM edges ORDER BY f DESC, id
+----
+5
+6
+9
+7
+3
+10
+8
+1
+2
+4
+
+SELECT id FROM edges ORDER BY s DESC, id
+----
+5
+7
+9
+10
+6
+4
+3
+8
+2
+1
+
+SELECT id FROM edges ORDER BY b, id
+----
+1
+2
+9
+6
+4
+8
+7
+3
+10
+5
+
+SELECT id FROM edges ORDER BY l, id LIMIT 4
+----
+4
+2
+1
+10
+
+SELECT id FROM edges ORDER BY d DESC NULLS LAST, id LIMIT 4
+----
+6
+9
+7
+3
+
+SELECT id FROM edges ORDER BY s NULLS FIRST, id LIMIT 4
+----
+5
+1
+2
+8
+
+-- duckdb: SELECT id FROM staff ORDER BY id LIMIT 3 OFFSET 2
+SELECT id FROM staff ORDER BY id LIMIT 2, 3
+----
+3
+4
+5
+
+-- An alias hides the column of the same name.
+SELECT -id AS id FROM staff ORDER BY id LIMIT 2
+----
+-8
+-7
+
+SELECT id, id FROM staff ORDER BY id DESC LIMIT 2
+----
+8, 8
+7, 7
+
+SELECT DISTINCT team FROM staff ORDER BY team DESC LIMIT 3
+----
+null
+40
+20
+
+SELECT team FROM staff GROUP BY team ORDER BY sum(pay) DESC
+----
+10
+20
+40
+null
+
+SELECT name FROM nothing ORDER BY pay LIMIT 3
+----
+
+SELECT count(*) FROM (SELECT id FROM staff LIMIT 5 OFFSET 1) AS t
+----
+5
+
+-- A filter may not pass through a limit.
+SELECT id FROM (SELECT id FROM staff ORDER BY id LIMIT 4) AS t WHERE id > 2
+----
+3
+4
+
+SELECT id FROM (SELECT id FROM staff ORDER BY id DESC LIMIT 5 OFFSET 1) AS t ORDER BY id LIMIT 2 OFFSET 1
+----
+4
+5
+
+SELECT s.id, t.title FROM staff s LEFT JOIN teams t ON s.team = t.team ORDER BY s.id, t.title LIMIT 3 OFFSET 2
+----
+3, "sales"
+3, "sales abroad"
+4, "sales"
