@@ -37,6 +37,9 @@ export class SoleraError extends Error {
 
 export function toErrorData(error: unknown): ErrorData {
   if (error instanceof SoleraError) return { code: error.code, message: error.message, details: error.details };
+  if (error instanceof RangeError && error.message.includes("call stack")) {
+    return { code: "resourceLimit", message: "The query nests too deeply to be planned.", details: {} };
+  }
   const message = error instanceof Error ? (error.stack ?? error.message) : String(error);
   return { code: "internal", message, details: {} };
 }

@@ -5,3 +5,10 @@ export const SQL_LENGTH_MAX = 8 * 2 ** 20;
 
 /** The height of the syntax tree. Lists, and chains of AND, OR or UNION, count as one level. */
 export const NESTING_MAX = 1000;
+
+/** How many terms a query may gain where aliases, BETWEEN and the like repeat what was written once. */
+export const EXPANSION_MAX = 500_000;
+
+export const GROUPING_SETS_MAX = 4096;
+
+export const GAPFILL_BUCKETS_MAX = 1_000_000;

@@ -7,7 +7,7 @@ import { readTerm } from "./parse-term.ts";
 import { readOrderBy, readWindow } from "./parse-window.ts";
 import type { Definition, Grouping, Query, QueryBody, Select, SelectItem, SetOperation, Term } from "./syntax.ts";
 
-const QUERY_CONTINUATIONS = new Set(["UNION", "INTERSECT", "EXCEPT", "ORDER", "LIMIT", "OFFSET", "FETCH"]);
+const QUERY_CONTINUATIONS = new Set(["UNION", "INTERSECT", "EXCEPT", "MINUS", "ORDER", "LIMIT", "OFFSET", "FETCH"]);
 
 export function atQuery(cursor: Cursor, ahead = 0): boolean {
   const { key } = cursor.peek(ahead);
@@ -34,7 +34,7 @@ export function continueQuery(cursor: Cursor, first: Query): Query {
 function finishQuery(cursor: Cursor, first: QueryBody): Query {
   const readIntersection = () => readChain(cursor, readOperand(cursor), ["INTERSECT"], () => readOperand(cursor));
   const intersection = readChain(cursor, first, ["INTERSECT"], () => readOperand(cursor));
-  const body = readChain(cursor, intersection, ["UNION", "EXCEPT"], readIntersection);
+  const body = readChain(cursor, intersection, ["UNION", "EXCEPT", "MINUS"], readIntersection);
   const orderBy = readOrderBy(cursor);
   return { kind: "query", definitions: [], body, orderBy, ...readPaging(cursor), span: cursor.spanFrom(first) };
 }
@@ -55,15 +55,16 @@ function readDefinitions(cursor: Cursor): Definition[] {
 function readChain(
   cursor: Cursor,
   first: QueryBody,
-  operators: SetOperation["operator"][],
+  words: (SetOperation["operator"] | "MINUS")[],
   readNext: () => QueryBody,
 ): QueryBody {
   let result = first;
   let chain: (SetOperation & { inputs: QueryBody[] }) | undefined;
   for (;;) {
     const { span } = cursor.peek();
-    const operator = cursor.takeOneOf(...operators);
-    if (!operator) return result;
+    const word = cursor.takeOneOf(...words);
+    if (!word) return result;
+    const operator = word === "MINUS" ? "EXCEPT" : word;
     const all = cursor.takeOneOf("ALL", "DISTINCT") === "ALL";
     if (chain?.operator !== operator || chain.all !== all) {
       chain = { kind: "setOperation", operator, all, inputs: [result], span };

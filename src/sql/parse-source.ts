@@ -6,7 +6,9 @@ import { readTerm } from "./parse-term.ts";
 import type { Alias, JoinSource, Name, Source } from "./syntax.ts";
 
 /** Names that begin a clause, and so are an alias only after AS. */
-const CLAUSE_WORDS = new Set("LEFT RIGHT OUTER ASOF SEMI ANTI MATCH_CONDITION WINDOW QUALIFY OFFSET OPTION".split(" "));
+const CLAUSE_WORDS = new Set(
+  "LEFT RIGHT OUTER ASOF SEMI ANTI MATCH_CONDITION WINDOW QUALIFY OFFSET OPTION MINUS".split(" "),
+);
 
 export function readSources(cursor: Cursor): Source {
   return cursor.nested(() => {
@@ -57,11 +59,12 @@ function readJoin(cursor: Cursor, left: Source): JoinSource | undefined {
   const type = word.toLowerCase() as JoinSource["type"];
   const right = readSource(cursor);
   if (isAsOf) cursor.expect("MATCH_CONDITION");
-  const join: JoinSource = { kind: "join", type, left, right, match: isAsOf ? readTerm(cursor) : undefined, span };
+  const match = isAsOf ? cursor.parenthesized(readTerm) : undefined;
+  const join: JoinSource = { kind: "join", type, left, right, match, span };
   if (isNatural) return { ...join, using: "natural" };
   if (cursor.take("ON")) return { ...join, on: readTerm(cursor) };
   if (cursor.take("USING")) return { ...join, using: cursor.parenthesizedList(() => cursor.name()) };
-  if (side === "CROSS" || isAsOf || right.kind === "unnest") return join;
+  if (side === "CROSS" || right.kind === "unnest") return join;
   throw cursor.expected("ON or USING");
 }
 

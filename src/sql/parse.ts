@@ -5,7 +5,8 @@ import { SQL_LENGTH_MAX } from "./limits.ts";
 import { readPair } from "./parse-options.ts";
 import { readQuery } from "./parse-query.ts";
 import { readQualifiedName } from "./parse-source.ts";
-import type { Statement } from "./syntax.ts";
+import { readTerm } from "./parse-term.ts";
+import type { Statement, Term } from "./syntax.ts";
 
 const WRITING_STATEMENTS = new Set(["INSERT", "UPDATE", "DELETE", "MERGE", "CREATE", "ALTER", "DROP", "TRUNCATE"]);
 
@@ -24,6 +25,14 @@ export function parse(sql: string): Statement {
     throw new SoleraError("syntax", "A request holds one query, but a second begins.", { span: cursor.peek().span });
   }
   return { text: sql, options: [...before, ...legacy, ...after], explain, body };
+}
+
+/** Reads text that is one expression and nothing else. */
+export function parseTerm(sql: string): Term {
+  const cursor = new Cursor(sql);
+  const term = readTerm(cursor);
+  if (cursor.peek().kind !== "end") throw cursor.expected("the end of the expression");
+  return term;
 }
 
 function readSettings(cursor: Cursor): [string, string][] {

@@ -102,7 +102,7 @@ export type NameTerm = Node<"name", { parts: readonly Name[] }>;
 export type IntervalTerm = Node<"interval", { parts: readonly Readonly<{ count: Term; unit: string }>[] }>;
 
 /**
- * `name` is that of a scalar function, or one that the binder lowers: `between`, `isTrue`, `isFalse`, and
+ * `name` is that of a scalar function, or one that the binder lowers: `between`, `isTrue`, `floorTo` and their kin, and
  * `caseOf` (value, candidate, result, ..., otherwise). Chains of AND and of OR are flat.
  */
 export type OperatorTerm = Node<"operator", { name: string; inputs: readonly Term[] }>;
@@ -167,6 +167,13 @@ export function termsIn(term: Term): readonly Term[] {
 
 export function someTerm(term: Term, test: (term: Term) => boolean): boolean {
   return test(term) || termsIn(term).some((inner) => someTerm(inner, test));
+}
+
+/** `term` and every term within it. */
+export function allTerms(term: Term, found: Term[] = []): Term[] {
+  found.push(term);
+  for (const inner of termsIn(term)) allTerms(inner, found);
+  return found;
 }
 
 export function operator(name: string, inputs: readonly Term[], span: Span): OperatorTerm {

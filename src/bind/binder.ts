@@ -1,0 +1,121 @@
+// What every part of binding one statement shares: the dialect, typed calls, constants and the size limit.
+import { BOOLEAN, type DataType, kindOf, typeText, type Value } from "../columns/types.ts";
+import { SoleraError, type Span } from "../errors/errors.ts";
+import { castTo } from "../functions/coerce.ts";
+import { resolveScalar } from "../functions/scalar.ts";
+import { type Dialect, dialectOf } from "../plan/dialect.ts";
+import { type Column, type ColumnIds, columnsRead, type Expression } from "../plan/expression.ts";
+import type { PlanningContext } from "../plan/query.ts";
+import { EXPANSION_MAX } from "../sql/limits.ts";
+
+export class Binder {
+  readonly dialect: Dialect;
+  readonly ids: ColumnIds;
+  readonly ignoresCase: boolean;
+  /** Arrays that `arrayToMv` has given multi-value semantics. */
+  readonly multiValues = new WeakSet<Expression>();
+  /** The single-stage dialect nests queries only around a GAPFILL. */
+  fillsGaps = false;
+  private readonly sizes = new WeakMap<Expression, number>();
+  private termCount = 0;
+  private sharedCount = 0;
+
+  constructor(
+    readonly context: PlanningContext,
+    readonly text: string,
+  ) {
+    this.dialect = dialectOf(context.settings);
+    this.ids = context.ids;
+    this.ignoresCase = context.settings.ignoresCase || !this.dialect.allowsStrictCase;
+  }
+
+  /** Calls a function that is known to exist, with the dialect's casts and result type. */
+  apply(name: string, inputs: Expression[]): Expression {
+    const result = resolveScalar(name, inputs, this.context);
+    if (!result) throw new SoleraError("unsupported", `The function ${name} is not supported.`);
+    return result;
+  }
+
+  cast(expression: Expression, type: DataType): Expression {
+    return castTo(expression, type, this.context);
+  }
+
+  asCondition(expression: Expression, span: Span): Expression {
+    const { type } = expression;
+    if (type.name === "BOOLEAN") return expression;
+    // Several of Pinot's tests give 0 or 1.
+    if (type.name === "NULL" || type.name === "INT") return this.cast(expression, BOOLEAN);
+    throw invalid(`A condition must be BOOLEAN, not ${typeText(type)}.`, span);
+  }
+
+  /** Nothing if `expression` reads a column. */
+  valueOf(expression: Expression): Value | undefined {
+    if (expression.kind === "literal") return expression.value;
+    return columnsRead(expression).size === 0 ? this.context.evaluateConstant(expression) : undefined;
+  }
+
+  wholeNumber(expression: Expression, what: string, span: Span): number {
+    const isNumeric = ["integer", "double"].includes(kindOf(expression.type));
+    const value = isNumeric ? Number(this.valueOf(expression) ?? Number.NaN) : Number.NaN;
+    if (!Number.isInteger(value)) throw invalid(`${what} must be a constant whole number.`, span);
+    return Math.max(Math.min(value, Number.MAX_SAFE_INTEGER), Number.MIN_SAFE_INTEGER);
+  }
+
+  isMultiValue(expression: Expression): boolean {
+    if (expression.type.name !== "ARRAY") return false;
+    return this.dialect.hasMultiValueSemantics || this.multiValues.has(expression);
+  }
+
+  copyOf({ name, type }: Column): Column {
+    return this.ids.create(name, type);
+  }
+
+  nextSharedId(): number {
+    return this.sharedCount++;
+  }
+
+  requireMultiStage(feature: string, span: Span): void {
+    if (this.dialect.allowsMultiStage) return;
+    const message = `${feature} needs the multi-stage dialect, so put "SET useMultistageEngine = true;" before the query.`;
+    throw new SoleraError("unsupported", message, { span });
+  }
+
+  /** Counts one bound term. A short text can stand for a huge tree, since some forms use a term twice. */
+  count(expression: Expression): void {
+    const limit = EXPANSION_MAX + this.text.length;
+    if (++this.termCount <= limit && this.sizeOf(expression) <= limit) return;
+    const message = `The query grows by more than ${EXPANSION_MAX} terms when its aliases and shorthands are written out.`;
+    throw new SoleraError("resourceLimit", message);
+  }
+
+  private sizeOf(expression: Expression): number {
+    if (expression.kind !== "call") return 1;
+    return this.sizes.getOrInsertComputed(expression, () =>
+      expression.inputs.reduce((size, input) => size + this.sizeOf(input), 1),
+    );
+  }
+}
+
+export function invalid(message: string, span: Span): SoleraError {
+  return new SoleraError("validation", message, { span });
+}
+
+/** Gives `span` to an error that has no place of its own. */
+export function located<Result>(span: Span, work: () => Result): Result {
+  try {
+    return work();
+  } catch (error) {
+    if (!(error instanceof SoleraError) || error.details.span) throw error;
+    throw new SoleraError(error.code, error.message, { ...error.details, span });
+  }
+}
+
+/** For SQL inside a string, whose offsets mean nothing in the statement: its errors point at the string. */
+export function embedded<Result>(work: () => Result): Result {
+  try {
+    return work();
+  } catch (error) {
+    if (!(error instanceof SoleraError)) throw error;
+    throw new SoleraError(error.code, error.message, { ...error.details, span: undefined });
+  }
+}

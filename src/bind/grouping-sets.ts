@@ -1,0 +1,113 @@
+// Lowers grouping sets to one aggregation, in which each row appears once for each set.
+import { arrayOf, BOOLEAN, INT, kindOf, LONG } from "../columns/types.ts";
+import { type Column, type ColumnId, call, type Expression, literal, reference } from "../plan/expression.ts";
+import type { Aggregate, AggregateCall, Output, Plan } from "../plan/plan.ts";
+import type { CallTerm } from "../sql/syntax.ts";
+import { type Binder, invalid } from "./binder.ts";
+import { join, project } from "./plans.ts";
+import type { Scope } from "./scope.ts";
+import { termKey } from "./term-key.ts";
+
+/** `number` says which set a group belongs to, by its position in `keys`. */
+export type GroupingSets = Readonly<{ number: Column; keys: readonly ReadonlySet<ColumnId>[] }>;
+
+const GROUPING_BITS_MAX = 31;
+
+export function aggregateSets(plain: Aggregate, sets: GroupingSets, binder: Binder): Plan {
+  const { input, keys, calls } = plain.calls.every(canMerge) ? overFinestGroups(plain, binder) : plain;
+  const numbers = setNumbers([...sets.keys.keys()], binder);
+  const number = reference(numbers.columns[0]);
+  const maskedKeys = keys.map(({ column, expression }) => {
+    const having = setsWhere(sets, (set) => set.has(column.id));
+    if (having.length === sets.keys.length) return { column, expression };
+    const masked = call("case", column.type, [isAmong(number, having), expression, literal(column.type, null)]);
+    return { column, expression: masked };
+  });
+  const grouped: Aggregate = {
+    ...plain,
+    input: join("inner", input, numbers),
+    keys: [{ column: sets.number, expression: number }, ...maskedKeys],
+    calls,
+  };
+  return withEmptyTotals(grouped, plain.calls, sets, binder);
+}
+
+/** GROUPING and GROUPING_ID: a bit for each argument, the last lowest, set where the key is rolled up. */
+export function bindGroupingBits(term: CallTerm, scope: Scope): Expression {
+  const { aggregation } = scope;
+  const { name, inputs, span } = term;
+  if (!aggregation) throw invalid(`${name.text} needs a GROUP BY, and cannot be used before it.`, span);
+  if (inputs.length === 0 || inputs.length > GROUPING_BITS_MAX) {
+    throw invalid(`${name.text} takes from 1 to ${GROUPING_BITS_MAX} keys.`, span);
+  }
+  const ids = inputs.map((input) => {
+    const group = aggregation.groups.get(termKey(input, scope));
+    if (!group) throw invalid(`Each argument of ${name.text} must be a key of GROUP BY.`, input.span);
+    return group.column.id;
+  });
+  const { sets } = aggregation;
+  if (!sets) return literal(LONG, 0n);
+  const bitsOf = (set: ReadonlySet<ColumnId>) => ids.reduce((bits, id) => 2 * bits + (set.has(id) ? 0 : 1), 0);
+  const numbersByBits = Map.groupBy(sets.keys.keys(), (number) => bitsOf(sets.keys[number]));
+  const branches = [...numbersByBits].flatMap(([bits, numbers]) => [
+    isAmong(reference(sets.number), numbers),
+    literal(LONG, BigInt(bits)),
+  ]);
+  return call("case", LONG, [...branches, literal(LONG, 0n)]);
+}
+
+function canMerge({ name, distinct, column }: AggregateCall): boolean {
+  if (name === "sum") return !distinct && kindOf(column.type) !== "bytes";
+  return name === "count" ? !distinct : name === "min" || name === "max" || name === "any";
+}
+
+/** Groups by all the keys first, so that only groups are repeated for each set, and not rows. */
+function overFinestGroups(plain: Aggregate, binder: Binder): Aggregate {
+  const finest = withFreshColumns(plain, binder);
+  const calls = plain.calls.map(({ column, name }, index): AggregateCall => {
+    return { column, name: name === "count" ? "sum" : name, inputs: [reference(finest.calls[index].column)] };
+  });
+  const keys = plain.keys.map(({ column }, index) => ({ column, expression: reference(finest.keys[index].column) }));
+  return { ...plain, input: finest, keys, calls };
+}
+
+/** A set with no keys has its one group even if there are no rows. */
+function withEmptyTotals(
+  grouped: Aggregate,
+  calls: readonly AggregateCall[],
+  sets: GroupingSets,
+  binder: Binder,
+): Plan {
+  const emptySets = setsWhere(sets, (set) => set.size === 0);
+  if (emptySets.length === 0) return grouped;
+  const groups = withFreshColumns(grouped, binder);
+  const totals = setNumbers(emptySets, binder);
+  const numbers = [reference(groups.keys[0].column), reference(totals.columns[0])];
+  const keys = grouped.keys.map(({ column }, index): Output => {
+    return { column, expression: index === 0 ? call("coalesce", INT, numbers) : reference(groups.keys[index].column) };
+  });
+  const results = calls.map(({ column, name }, index): Output => {
+    const value = reference(groups.calls[index].column);
+    if (name !== "count" && name !== "collect") return { column, expression: value };
+    const overNoRows = literal(column.type, name === "count" ? 0n : []);
+    return { column, expression: call("coalesce", column.type, [value, overNoRows]) };
+  });
+  return project(join("full", groups, totals, call("equals", BOOLEAN, numbers)), [...keys, ...results]);
+}
+
+function withFreshColumns(aggregate: Aggregate, binder: Binder): Aggregate {
+  const renew = <Item extends { column: Column }>(item: Item) => ({ ...item, column: binder.copyOf(item.column) });
+  return { ...aggregate, keys: aggregate.keys.map(renew), calls: aggregate.calls.map(renew) };
+}
+
+function setNumbers(numbers: readonly number[], binder: Binder): Plan & { kind: "values" } {
+  return { kind: "values", columns: [binder.ids.create("set", INT)], rows: numbers.map((number) => [number]) };
+}
+
+function setsWhere(sets: GroupingSets, test: (set: ReadonlySet<ColumnId>) => boolean): number[] {
+  return sets.keys.flatMap((set, number) => (test(set) ? [number] : []));
+}
+
+function isAmong(number: Expression, numbers: readonly number[]): Expression {
+  return call("in", BOOLEAN, [number, literal(arrayOf(INT), numbers)]);
+}

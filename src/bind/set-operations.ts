@@ -1,0 +1,80 @@
+// Binds UNION, INTERSECT, EXCEPT and VALUES, whose rows must agree in their types.
+import { LONG, type Value } from "../columns/types.ts";
+import type { Span } from "../errors/errors.ts";
+import { unify } from "../functions/coerce.ts";
+import { type Column, type Expression, reference } from "../plan/expression.ts";
+import type { Plan } from "../plan/plan.ts";
+import type { SetOperation, ValuesList } from "../sql/syntax.ts";
+import { type Binder, invalid, located } from "./binder.ts";
+import { distinctRows, fieldsOf, joinAlike, oneRow, output, project, ROWS_SO_FAR, stack } from "./plans.ts";
+import { bindBody } from "./query.ts";
+import { innerScope, type Relation, type Scope, Steps } from "./scope.ts";
+import { bindTerms } from "./terms.ts";
+
+type Side = Readonly<{ plan: Plan; columns: readonly Column[] }>;
+
+export function bindSetOperation({ operator, all, inputs, span }: SetOperation, scope: Scope): Relation {
+  const { binder } = scope;
+  binder.requireMultiStage(operator, span);
+  const relations = inputs.map((input) => bindBody(input, scope));
+  const names = relations[0].fields.map((field) => field.name);
+  const written = relations.map(({ fields }) => fields.map((field) => reference(field.column)));
+  const rows = unifyColumns(written, `Each side of ${operator}`, span, binder);
+  const branches = relations.map(({ plan }, index) => ({ plan, values: rows[index] }));
+  if (operator === "UNION") {
+    const plan = stack(names, branches, binder);
+    const relation = { plan, fields: fieldsOf(plan.columns) };
+    return all ? relation : distinctRows(relation);
+  }
+  const [first, ...others] = branches.map(({ plan, values }): Side => {
+    const outputs = values.map((value, index) => output(names[index], value, binder));
+    return { plan: project(plan, outputs), columns: outputs.map(({ column }) => column) };
+  });
+  const plan = others.reduce((kept, other) => {
+    const sides = [{ plan: kept, columns: first.columns }, other];
+    const [left, right] = all ? sides.map((side) => numberCopies(side, binder)) : sides;
+    const pairs = left.columns.map((column, index) => [column, right.columns[index]]);
+    return joinAlike(operator === "INTERSECT" ? "semi" : "anti", left.plan, right.plan, pairs);
+  }, first.plan);
+  const relation = { plan, fields: fieldsOf(first.columns) };
+  return all ? relation : distinctRows(relation);
+}
+
+export function bindValues({ rows, span }: ValuesList, outer: Scope): Relation {
+  const { binder } = outer;
+  binder.requireMultiStage("VALUES", span);
+  const shared = innerScope(outer, [], "VALUES");
+  const scopes = rows.map(() => ({ ...shared, steps: new Steps() }));
+  const written = rows.map((row, index) => bindTerms(row, scopes[index]));
+  const unified = unifyColumns(written, "Each row of VALUES", span, binder);
+  const names = unified[0].map((_, index) => `EXPR$${index}`);
+  const constants = unified.map((row) => row.map((value) => binder.valueOf(value)));
+  if (constants.every((row): row is Value[] => !row.includes(undefined))) {
+    const columns = names.map((name, index) => binder.ids.create(name, unified[0][index].type));
+    return { plan: { kind: "values", columns, rows: constants }, fields: fieldsOf(columns) };
+  }
+  const branches = unified.map((values, index) => ({ plan: scopes[index].steps.over(oneRow()), values }));
+  const plan = stack(names, branches, binder);
+  return { plan, fields: fieldsOf(plan.columns) };
+}
+
+function unifyColumns(rows: Expression[][], subject: string, span: Span, binder: Binder): Expression[][] {
+  const width = rows[0].length;
+  const ragged = rows.find((row) => row.length !== width);
+  if (ragged) throw invalid(`${subject} must have as many columns, but there are ${width} and ${ragged.length}.`, span);
+  const columns = rows[0].map((_, index) => {
+    const values = rows.map((row) => row[index]);
+    return located(span, () => unify(values, binder.context));
+  });
+  return rows.map((_, index) => columns.map((column) => column[index]));
+}
+
+/** Tells equal rows apart, so that the nth copy on one side matches only the nth on the other. */
+function numberCopies({ plan, columns }: Side, binder: Binder): Side {
+  const column = binder.ids.create("copy", LONG);
+  const calls = [{ column, name: "rowNumber", inputs: [], frame: ROWS_SO_FAR }] as const;
+  return {
+    plan: { kind: "window", input: plan, partitionBy: columns.map(reference), orderBy: [], calls },
+    columns: [...columns, column],
+  };
+}
