@@ -116,10 +116,10 @@ function add(state: usize, hash: u64, bits: u32, room: usize): bool {
 
 function addToSet(state: usize, hash: u64, bits: u32, room: usize): bool {
   const slotCount = load<usize>(state, SLOTS);
-  const slot = slotCount === 0 ? 0 : slotFor(load<usize>(state, MEMORY), slotCount, hash);
+  const slot: usize = slotCount === 0 ? 0 : slotFor(load<usize>(state, MEMORY), slotCount, hash);
   if (slot !== 0 && load<u64>(slot) === hash) return true;
   const count = load<usize>(state, COUNT) + 1;
-  if (4 * count > 3 * slotCount) return grow(state, bits, room) && add(state, hash, bits, room);
+  if (count * 4 > slotCount * 3) return grow(state, bits, room) && add(state, hash, bits, room);
   store<u64>(slot, hash);
   store<usize>(state, count, COUNT);
   return true;
@@ -167,7 +167,7 @@ function raiseRegisters(registers: usize, others: usize, bits: u32): void {
 
 // @inline
 function swap(left: usize, right: usize): void {
-  for (let at: usize = 0; at <= COUNT; at += 4) {
+  for (let at: usize = 0; at <= <usize>COUNT; at += 4) {
     const word = load<u32>(left + at);
     store<u32>(left + at, load<u32>(right + at));
     store<u32>(right + at, word);

@@ -3,8 +3,8 @@ import { DOUBLE } from "../../columns/types.ts";
 import { assert, SoleraError } from "../../errors/errors.ts";
 import { type Expression, literal } from "../../plan/expression.ts";
 import type { PlanningContext } from "../../plan/query.ts";
-import { chooseOverload } from "../overloads.ts";
 import { resolverOf } from "../scalar.ts";
+import { chooseOverload } from "../signature.ts";
 import type { Accumulate, AggregateRequest } from "./declare.ts";
 import { aggregateSpellings, findAggregate, missingFeatureOf } from "./registry.ts";
 
@@ -31,6 +31,7 @@ export function resolveAggregate(
   assert(found, "the name of an aggregate");
   const given =
     found.percent === undefined ? request.inputs : request.inputs.toSpliced(1, 0, literal(DOUBLE, found.percent));
-  const { overload, inputs } = chooseOverload(name, found.declaration.overloads, given, context);
-  return overload.expand(inputs, { ...resolverOf(context), ...request, name, accumulate });
+  const resolver = resolverOf(context);
+  const { overload, inputs } = chooseOverload(name, found.declaration.overloads, given, resolver);
+  return overload.expand(inputs, { ...resolver, ...request, name, accumulate });
 }

@@ -1,6 +1,6 @@
 // Looks for values in arrays. Predicates on multi-value columns are written with these.
 import { INT, type Value } from "../../columns/types.ts";
-import { assert } from "../../errors/errors.ts";
+import { SoleraError } from "../../errors/errors.ts";
 import { type Expression, literal } from "../../plan/expression.ts";
 import { constantOf, type Functions, internal, type Resolver, scalar } from "../declare.ts";
 import { finding, Order, overlaps } from "./kernels.ts";
@@ -51,16 +51,24 @@ export const search: Functions = {
     example: ["arraysOverlap(ARRAY[1, 2], ARRAY[2, 3])", true],
     kernel: overlaps,
   }),
-  anyElement: internal({
+  anyElement: scalar({
+    summary:
+      "Whether some element stands to `value` as `comparison` says: `'equals'`, `'notEquals'`, `'less'`, " +
+      "`'lessOrEqual'`, `'greater'` or `'greaterOrEqual'`. NULL elements are skipped.",
+    example: ["anyElement(ARRAY[1, 5], 'greater', 4)", true],
     parameters: { array: "T ARRAY", comparison: "literal STRING", value: "T" },
     expand: ([array, comparison, value], resolver) => hasElement(array, ordersOf(comparison), value, resolver),
   }),
-  allElements: internal({
+  allElements: scalar({
+    summary: "`anyElement`, for every element.",
+    example: ["allElements(ARRAY[1, 5], 'greater', 4)", false],
     parameters: { array: "T ARRAY", comparison: "literal STRING", value: "T" },
     expand: ([array, comparison, value], resolver) =>
       resolver.apply("not", hasElement(array, ANY_ORDER - ordersOf(comparison), value, resolver)),
   }),
-  anyElementBetween: internal({
+  anyElementBetween: scalar({
+    summary: "Whether one element is at least `low` and at most `high`.",
+    example: ["anyElementBetween(ARRAY[1, 5], 2, 4)", false],
     parameters: { array: "T ARRAY", low: "T", high: "T" },
     expand: (inputs, resolver) => isFound(resolver.apply("indexBetween", ...inputs), resolver),
   }),
@@ -78,8 +86,8 @@ export const search: Functions = {
 
 function ordersOf(comparison: Expression): number {
   const orders = ORDERS.get(constantOf(comparison));
-  assert(orders, "the name of a comparison");
-  return orders;
+  if (orders) return orders;
+  throw new SoleraError("validation", `A comparison is one of ${[...ORDERS.keys()].join(", ")}.`);
 }
 
 function hasElement(array: Expression, orders: number, value: Expression, resolver: Resolver): Expression {
