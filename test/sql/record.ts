@@ -1,11 +1,10 @@
 // Writes DuckDB's answers into the SQL files that are named, or into all of them.
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { formatRow } from "../../bench/answers/cells.ts";
 import { compareCells, orderedColumnsOf } from "../../bench/answers/compare.ts";
-import { connectToDuckDb, duckDbType, quoteName, quoteText, rowsOf } from "../../bench/answers/duckdb.ts";
-import { parseColumns } from "../support/columns.ts";
+import { connectToDuckDb, rowsOf } from "../../bench/answers/duckdb.ts";
+import { createDuckDbTable } from "./runner/duckdb-table.ts";
 import { ANSWER_MARK, digestOf, readSqlFile, SQL_FOLDER, sqlFileNames } from "./runner/sql-file.ts";
 
 const LISTED_ROWS_MAX = 40;
@@ -18,7 +17,7 @@ async function record(fileName) {
   const connection = await connectToDuckDb();
   // With one thread, ties and rounding come out the same at every recording.
   await connection.run("SET threads = 1");
-  for (const table of tables) await createTable(connection, table);
+  for (const table of tables) await createDuckDbTable(connection, table);
   for (const sqlCase of cases.filter(({ notes }) => !notes.has("by hand") && !notes.has("error"))) {
     try {
       blocks[sqlCase.index] = [sqlCase.question + ANSWER_MARK, ...(await answerLines(connection, sqlCase))].join("\n");
@@ -37,27 +36,4 @@ async function answerLines(connection, { sql, notes }) {
   const isOrdered = orderedColumnsOf(sql, ["any column"]).length > 0;
   if (rows.length > LISTED_ROWS_MAX) return [digestOf(rows, isOrdered)];
   return (isOrdered ? rows : rows.toSorted(compareCells)).map(formatRow);
-}
-
-async function createTable(connection, { name, columns, makeRows }) {
-  const folder = mkdtempSync(join(tmpdir(), "solera-record-"));
-  const path = join(folder, "rows.json");
-  writeFileSync(
-    path,
-    makeRows()
-      .map((row) => `[${formatRow(row)}]\n`)
-      .join(""),
-  );
-  if (name.includes(".")) await connection.run(`CREATE SCHEMA IF NOT EXISTS ${name.split(".")[0]}`);
-  const items = parseColumns(columns).map((column, index) => `${cellSql(column, index)} AS ${quoteName(column.name)}`);
-  await connection.run(
-    `CREATE TABLE ${name} AS SELECT ${items.join(", ")} FROM read_ndjson_objects(${quoteText(path)})`,
-  );
-  rmSync(folder, { recursive: true });
-}
-
-function cellSql({ type, typeText }, index) {
-  if (type.name === "BYTES") return `from_hex(json ->> ${index})`;
-  const isNested = type.name === "ARRAY" || type.name === "MAP";
-  return `CAST(json ${isNested ? "->" : "->>"} ${index} AS ${duckDbType(typeText)})`;
 }

@@ -4,15 +4,9 @@ import { parseRow } from "../../bench/answers/cells.ts";
 import { describeDifference, orderedColumnsOf } from "../../bench/answers/compare.ts";
 import { TestDatabase } from "../support/database.ts";
 import { DIGEST, digestOf, readSqlFile, sqlFileNames } from "./runner/sql-file.ts";
+import { variants } from "./runner/variants.ts";
 
 const TIMEOUT_MS = 60_000;
-
-const variants = {
-  standard: {},
-  "tiny batches": { batchRows: 3 },
-  "one thread": { maxExecutionThreads: 1 },
-  unoptimized: { useOptimizer: false },
-};
 
 for (const fileName of sqlFileNames()) {
   describe(fileName, () => {
