@@ -1,0 +1,153 @@
+// Stores a pipeline's rows with their keys: all of them, or only those that may be among the first of their group.
+import type { Pointer } from "../../columns/vector.ts";
+import { Batch, Selection } from "../../expressions/batch.ts";
+import { heap, kernels } from "../../memory/arena.ts";
+import { Scratch } from "../../memory/scratch.ts";
+import { type Execution, type Pipeline, portable, type Sink, type Steps, type Thread } from "../operator.ts";
+import { drain } from "../pipeline.ts";
+import { addressesOf, piecesOf, type RowBlock, RowStore, readSlot, rowCountOf, writeSlot } from "../rows.ts";
+import { type Ordering, packWord, sortRows, WORD_MAX, writeKeys } from "./keys.ts";
+
+/** Only the first `limit` rows of each group are wanted, which is at least one, and perhaps those that tie with them. */
+export type Leading = Readonly<{ limit: number; keepsTies: boolean }>;
+
+export type Gathering = Readonly<{ ordering: Ordering; purpose: string; leading?: Leading }>;
+
+/** A thread that has to keep more rows than this no longer sorts them in order to drop some. */
+const LEADING_ROWS_MAX = 2 ** 18;
+const BLOCK_ROWS = 2 ** 14;
+
+export function* gatherRows(input: Pipeline, plan: Gathering, execution: Execution): Steps<RowBlock[]> {
+  const { leading } = plan;
+  const sink = leading && leading.limit <= LEADING_ROWS_MAX ? leadingSink({ ...plan, leading }) : everyRowSink(plan);
+  return (yield* drain(input, sink, execution)).flat();
+}
+
+const everyRowSink = portable("sort rows", ({ ordering, purpose }: Gathering, thread): Sink<RowBlock[]> => {
+  const store = new RowStore(ordering.layout, thread.lasting(purpose));
+  return {
+    consume: (batch) => void writeKeys(ordering, batch, store.append(batch)),
+    finish: () => store.blocks,
+  };
+});
+
+const leadingSink = portable(
+  "sort leading rows",
+  (plan: Required<Gathering>, thread): Sink<RowBlock[]> => new LeadingRows(plan, thread),
+);
+
+/** Stores the rows that beat their group's cutoff, and now and then sorts them to find better cutoffs. */
+class LeadingRows implements Sink<RowBlock[]> {
+  private readonly ordering: Ordering;
+  private readonly leading: Leading;
+  private readonly work: Scratch;
+  /** The rows that the last sort left, and those stored since. Both are in the store's memory. */
+  private kept: RowBlock[] = [];
+  private store: RowStore;
+  private rowCount = 0;
+  private rowCountToSort: number;
+  private cutoffs: Readonly<{ table: Pointer; bits: number }> | undefined;
+  /** With one group, no wanted row has a greater first word. */
+  private wordBound = WORD_MAX;
+
+  constructor({ ordering, leading, purpose }: Required<Gathering>, thread: Thread) {
+    this.ordering = ordering;
+    this.leading = leading;
+    this.work = thread.scratch(purpose);
+    this.store = new RowStore(ordering.layout, new Scratch(thread.lasting(purpose).budget));
+    this.rowCountToSort = Math.max(2 * leading.limit, thread.batchRowsMax / 8);
+  }
+
+  consume(input: Batch): undefined {
+    const batch = this.beforeCutoffs(this.withinBound(input));
+    if (batch.rowCount === 0) return;
+    writeKeys(this.ordering, batch, this.store.append(batch));
+    this.rowCount += batch.rowCount;
+    if (this.rowCount >= this.rowCountToSort) this.dropTrailing();
+  }
+
+  finish(): RowBlock[] {
+    return [...this.kept, ...this.store.blocks];
+  }
+
+  private get boundsFirstWord(): boolean {
+    return this.ordering.groupMask === 0n && this.ordering.words.length > 0;
+  }
+
+  private withinBound(batch: Batch): Batch {
+    if (!this.boundsFirstWord) return batch;
+    const { rowCount, scratch } = batch;
+    const { limit } = this.leading;
+    const words = packWord(this.ordering.words[0], batch);
+    // When rows arrive in the worst order, each batch beats all before it, but its own last rows bound it well.
+    if (limit < rowCount) this.wordBound = kernels.sort.boundByEnds(words, rowCount, limit, this.wordBound);
+    const list = scratch.allocate(4 * rowCount);
+    return batch.keep(new Selection(list, kernels.sort.listWithin(words, rowCount, this.wordBound, list), scratch));
+  }
+
+  /** Compares whole keys, in rows that last no longer than the batch, before any other column is read. */
+  private beforeCutoffs(batch: Batch): Batch {
+    const { rowCount, scratch } = batch;
+    if (!this.cutoffs || rowCount === 0) return batch;
+    const { layout, stringKeys, groupSteps, steps } = this.ordering;
+    const rows = addressesOf({ first: scratch.allocate(rowCount * layout.rowBytes), rowCount }, layout, scratch);
+    for (const { field, width, offset } of stringKeys) {
+      kernels.rows.writeSlot(width, batch.column(field).values, rows, offset, rowCount);
+    }
+    writeKeys(this.ordering, batch, rows);
+    const { table, bits } = this.cutoffs;
+    const { keepsTies } = this.leading;
+    const list = scratch.allocate(4 * rowCount);
+    const count = kernels.sort.listBeforeCutoffs(groupSteps, steps, keepsTies, rows, rowCount, table, bits, list);
+    return batch.keep(new Selection(list, count, scratch));
+  }
+
+  private dropTrailing(): void {
+    const { layout, groupSteps, steps } = this.ordering;
+    const { limit, keepsTies } = this.leading;
+    this.work.reset();
+    const rows = this.listRows();
+    sortRows(this.ordering, rows, this.rowCount, this.work);
+    const rowCount = kernels.sort.keepLeading(groupSteps, steps, limit, keepsTies, rows, this.rowCount);
+    const kept = this.moveToNewStore(rows, rowCount);
+
+    const bits = 32 - Math.clz32(4 * Math.ceil(rowCount / limit));
+    this.cutoffs = { table: this.store.memory.filled(4 * 2 ** bits, 0), bits };
+    kernels.sort.noteCutoffs(groupSteps, limit, kept, rowCount, this.cutoffs.table, bits);
+    if (this.boundsFirstWord) {
+      const lastWord = heap.bytes.readBigUInt64LE(this.kept[0].first + (rowCount - 1) * layout.rowBytes);
+      if (lastWord < BigInt.asUintN(64, this.wordBound)) this.wordBound = lastWord;
+    }
+    this.rowCount = rowCount;
+    const growth = this.boundsFirstWord ? 2 : 4;
+    this.rowCountToSort = rowCount > LEADING_ROWS_MAX ? Infinity : Math.max(this.rowCountToSort, growth * rowCount);
+  }
+
+  private listRows(): Pointer {
+    const blocks = this.finish();
+    const rows = this.work.allocate(4 * rowCountOf(blocks));
+    let next = rows;
+    for (const { first, rowCount } of blocks) {
+      kernels.rows.sequence(first, this.ordering.layout.rowBytes, rowCount, next);
+      next += 4 * rowCount;
+    }
+    return rows;
+  }
+
+  /** Frees all rows but those listed, and lists them where they now are. */
+  private moveToNewStore(rows: Pointer, rowCount: number): Pointer {
+    const { layout } = this.ordering;
+    const memory = new Scratch(this.store.memory.budget);
+    const block = { first: memory.allocate(rowCount * layout.rowBytes), rowCount };
+    kernels.sort.copyRows(rows, layout.rowBytes, rowCount, block.first);
+    const moved = addressesOf(block, layout, this.work);
+    for (const slot of layout.slots.values()) {
+      if (slot.field.kind !== "bytes" || slot.field.lasting) continue;
+      writeSlot(slot, readSlot(slot, moved, rowCount, this.work), moved, Batch.of(rowCount, this.work, []), memory);
+    }
+    this.store.memory.release();
+    this.store = new RowStore(layout, memory);
+    this.kept = [...piecesOf(block, layout, BLOCK_ROWS)];
+    return moved;
+  }
+}

@@ -1,0 +1,78 @@
+// ORDER BY: stores the rows, cuts them into ranges of keys, and sorts each range as its morsel is taken.
+import { fieldOf } from "../../expressions/batch.ts";
+import type { Sort } from "../../plan/plan.ts";
+import {
+  alsoReading,
+  type Demand,
+  type Execution,
+  formulasFor,
+  type Pipeline,
+  portable,
+  type Source,
+  type Steps,
+} from "../operator.ts";
+import { withFields } from "../project.ts";
+import { batchOfRows, storedFields } from "../rows.ts";
+import { gatherRows } from "./gather.ts";
+import { type Ordering, planOrdering } from "./keys.ts";
+import { cutIntoPieces, type Piece, sortPiece } from "./pieces.ts";
+
+const PURPOSE = "sort";
+
+/** A piece, and which of its sorted rows the offset and limit leave. */
+type Morsel = Readonly<{ piece: Piece; start: number; end: number }>;
+
+export function* openSort(plan: Sort, demand: Demand, execution: Execution): Steps<Pipeline> {
+  const expressions = plan.keys.map((key) => key.expression);
+  // Dropping rows early would change which rows an offset or a limit counts.
+  const filters = plan.offset === 0 && plan.limit === undefined ? demand.filters : [];
+  const input = yield* execution.open(plan.input, { columns: alsoReading(demand.columns, expressions), filters });
+  const formulas = formulasFor(input, execution);
+  const { pipeline, fields } = withFields(
+    input,
+    expressions.map((expression) => formulas.of(expression)),
+  );
+  const keys = plan.keys.map(({ descending, nullsFirst }, index) => ({ field: fields[index], descending, nullsFirst }));
+  const stored = Array.from(demand.columns, (id) => fieldOf(input.fields, id));
+  const ordering = planOrdering([], keys, stored, execution.lasting(PURPOSE));
+
+  const end = plan.offset + (plan.limit ?? Infinity);
+  const gathering = { ordering, purpose: PURPOSE, leading: { limit: end, keepsTies: false } };
+  const blocks = plan.limit === 0 ? [] : yield* gatherRows(pipeline, gathering, execution);
+  const morsels = morselsWithin(yield* cutIntoPieces(blocks, ordering, PURPOSE, execution), plan.offset, end);
+  return {
+    fields: storedFields(ordering.layout),
+    feeds: [{ source: sortedSource({ ordering, morsels }), morselCount: morsels.length, operators: [] }],
+    estimatedRows: morsels.reduce((total, morsel) => total + morsel.end - morsel.start, 0),
+    ordered: true,
+  };
+}
+
+function morselsWithin(pieces: readonly Piece[], start: number, end: number): Morsel[] {
+  const morsels: Morsel[] = [];
+  let position = 0;
+  for (const piece of pieces) {
+    const morsel = { piece, start: Math.max(start - position, 0), end: Math.min(end - position, piece.rowCount) };
+    if (morsel.start < morsel.end) morsels.push(morsel);
+    position += piece.rowCount;
+  }
+  return morsels;
+}
+
+const sortedSource = portable(
+  "sort",
+  ({ ordering, morsels }: { ordering: Ordering; morsels: readonly Morsel[] }, thread): Source => {
+    const work = thread.scratch(PURPOSE);
+    const scratch = thread.scratch(PURPOSE);
+    return function* (morsel) {
+      const { piece, start, end } = morsels[morsel];
+      work.reset();
+      const rows = work.allocate(4 * piece.rowCount);
+      sortPiece(piece, ordering, rows, work);
+      for (let row = start; row < end; row += thread.batchRowsMax) {
+        scratch.reset();
+        yield batchOfRows(ordering.layout, rows + 4 * row, Math.min(thread.batchRowsMax, end - row), scratch);
+      }
+    };
+  },
+);
