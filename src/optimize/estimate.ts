@@ -4,11 +4,20 @@ import type { Aggregate, AggregateCall, JoinType, Output, Plan, Scan, Window } f
 import { mapInputs } from "../plan/rewrite.ts";
 import { isCall, termsOf } from "./build.ts";
 import { type Context, storedColumn } from "./context.ts";
-import { applyTerms, type ColumnEstimate, type ColumnEstimates, describe, numberOf } from "./selectivity.ts";
+import {
+  applyTerms,
+  type ColumnEstimate,
+  type ColumnEstimates,
+  describe,
+  numberOf,
+  selectivityOf,
+} from "./selectivity.ts";
 
 export type Estimate = Readonly<{ rows: number; column: ColumnEstimates }>;
 
 const ELEMENTS_PER_ARRAY = 4;
+/** An aggregate that is matched along with its group key, such as a minimum price, mostly follows from that key. */
+const ROUGH_KEY_COMBINATIONS = 4;
 const ANTI_JOIN_SHARE_MIN = 0.1;
 /** Keeps products of many tables finite. */
 const ROWS_MAX = 1e30;
@@ -144,7 +153,8 @@ export function estimateJoin(type: JoinType, left: Estimate, right: Estimate, te
       if (keepsOnlyMatches && operand.kind === "column") narrowed.set(operand.id, { ...sides[index], distinct });
     }
   }
-  const matchesPerRow = (right.rows * applyTerms(rest, column).share) / combinationsOf(keys);
+  const restShare = productOf(rest.map((term) => Math.max(selectivityOf(term, column), leastShareOf(term))));
+  const matchesPerRow = (right.rows * restShare) / combinationsOf(keys);
   const pairs = left.rows * matchesPerRow;
   // The left rows whose keys occur on the right at all, and of those, the ones that find a match by chance.
   const covered = keys.reduce((share, key) => share * Math.min(key.right.distinct / key.left.distinct, 1), 1);
@@ -162,6 +172,11 @@ export function estimateJoin(type: JoinType, left: Estimate, right: Estimate, te
   return { rows: Math.min(Math.max(rowsByType[type], 1), ROWS_MAX), column };
 }
 
+/** Each side has already been filtered by its part of an OR of ANDs, so a pair only has to agree on the branch. */
+function leastShareOf(term: Expression): number {
+  return isCall(term, "or") && term.inputs.every((branch) => isCall(branch, "and")) ? 1 / term.inputs.length : 0;
+}
+
 /** Keys between the same two tables are taken for a compound key of the smaller one. */
 function combinationsOf(keys: readonly KeyEstimate[]): number {
   const sameTables = (one: KeyEstimate, other: KeyEstimate): boolean =>
@@ -170,6 +185,10 @@ function combinationsOf(keys: readonly KeyEstimate[]): number {
   for (const key of keys) {
     const compound = keys.filter((other) => sameTables(key, other));
     if (compound[0] !== key) continue;
+    if (keys.length > 1 && (key.left.isRough || key.right.isRough)) {
+      combinations *= ROUGH_KEY_COMBINATIONS;
+      continue;
+    }
     const counts = compound.map(({ left, right }) => Math.max(left.distinct, right.distinct));
     const sourceRows = Math.min(key.left.source?.rows ?? ROWS_MAX, key.right.source?.rows ?? ROWS_MAX);
     combinations *= Math.max(Math.min(productOf(counts), sourceRows), ...counts);
@@ -212,7 +231,7 @@ function describeCall({ name, inputs }: AggregateCall, input: Estimate, groups: 
   const { min, max, distinct } = describe(inputs[0], input.column);
   if (name === "min" || name === "max" || name === "any") return { ...rough, distinct, min, max };
   if (name !== "sum" || min === undefined || max === undefined) return rough;
-  return { ...rough, min: min * groupRows, max: max * groupRows };
+  return { ...rough, distinct: Math.min(groups, distinct * groupRows), min: min * groupRows, max: max * groupRows };
 }
 
 function estimateWindow({ partitionBy, calls }: Window, input: Estimate): Estimate {

@@ -14,8 +14,9 @@ import { extractJoinKeys } from "./join-keys.ts";
 import { orderJoins } from "./join-order.ts";
 import { dropIdleSorts, pushLimit } from "./limits.ts";
 import { lowerComparison } from "./lower-comparisons.ts";
-import { dropRenames, narrowHeldRows, pruneColumns } from "./prune-columns.ts";
+import { narrowHeldRows, pruneColumns } from "./prune-columns.ts";
 import { pushFilters } from "./push-filters.ts";
+import { dropRenames, withoutLastRenames } from "./renames.ts";
 import { inlineShared, rewriteEachPart, sharedUsesIn } from "./shared.ts";
 import { dropNullChecks, simplifyExpressions } from "./simplify.ts";
 import { dropIdleDistinct, propagateEmptiness, relaxJoin, tightenEqualities } from "./simplify-joins.ts";
@@ -32,13 +33,14 @@ const allSteps: readonly Rule[] = [
   pruneColumns, // First, so that no later step carries the columns of a wide table.
   inlineShared,
   eachPart(dropRenames),
-  eachNode(simplifyExpressions, mergeEqualCalls),
+  eachNode(simplifyExpressions),
   eachPart(pushFilters), // Before decorrelation, so that it sees only the outer rows that matter.
   eachPart(decorrelate),
   inlineShared,
   eachPart(dropRenames),
   eachNode(dropNullChecks, simplifyExpressions, tightenEqualities, relaxJoin, dropIdleDistinct, dropIdleSorts),
   eachPart(pushFilters), // Before marks are lowered, since most become semi or anti joins.
+  eachNode(mergeEqualCalls),
   eachNode(lowerComparison, lowerDistinctCalls),
   inlineShared,
   eachPart(dropRenames),
@@ -60,7 +62,7 @@ export function optimize(query: Query, planning: PlanningContext): Query {
   const resultIds = query.columns.map(({ id }) => id);
   const context: Context = { ...planning, resultIds, createSharedId: () => nextSharedId++ };
   const steps = planning.settings.optimize ? allSteps : requiredSteps;
-  return { ...query, plan: steps.reduce((plan, step) => step(plan, context), query.plan) };
+  return withoutLastRenames({ ...query, plan: steps.reduce((plan, step) => step(plan, context), query.plan) });
 }
 
 /** Runs a rule that walks the plan itself, on the main plan and once on each shared subplan. */

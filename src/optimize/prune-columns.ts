@@ -1,11 +1,10 @@
 // Removes columns that nothing reads, and nodes that only make such columns.
-import { sameType } from "../columns/types.ts";
-import { type Column, type ColumnId, type ColumnReference, columnsRead, reference } from "../plan/expression.ts";
-import { columnsOf, type Join, type Output, type Plan } from "../plan/plan.ts";
-import { expressionsOf, mapInputs, renameBranchColumns, rewriteUp, substitute, substituteIn } from "../plan/rewrite.ts";
-import { isPassThrough, passThrough, project, uniqueOutputs } from "./build.ts";
+import { type Column, type ColumnId, columnsRead } from "../plan/expression.ts";
+import { columnsOf, type Join, type Plan } from "../plan/plan.ts";
+import { expressionsOf, mapInputs, rewriteUp } from "../plan/rewrite.ts";
+import { isPassThrough, passThrough, project } from "./build.ts";
 import type { Context } from "./context.ts";
-import { idsOf, matchesAtMostOnce } from "./plan-facts.ts";
+import { matchesAtMostOnce } from "./plan-facts.ts";
 import { sharedUsesIn } from "./shared.ts";
 
 /** Also removes projections that only pass columns on, so that other rules find joins next to each other. */
@@ -129,36 +128,4 @@ class Pruner {
   private wantedOf<T>(items: readonly T[], columns: readonly Column[]): T[] {
     return items.filter((_, index) => this.isWanted(columns[index]));
   }
-}
-
-/**
- * Node(b, Project(b = a))  =>  Node(a, Project(a))
- *
- * One value then has one id throughout, and pruning can remove the projection. The top gives the old ids back.
- */
-export function dropRenames(plan: Plan): Plan {
-  const originals = new Map<ColumnId, ColumnReference>();
-  const unrenamed = (outputs: readonly Output[], input: Plan): readonly Output[] =>
-    uniqueOutputs(
-      outputs.map((output) => {
-        const { column, expression } = output;
-        if (expression.kind !== "column" || expression.id === column.id) return output;
-        if (!sameType(column.type, expression.type) || !idsOf(input).has(expression.id)) return output;
-        originals.set(column.id, expression);
-        return passThrough(expression);
-      }),
-    );
-  const visit = (original: Plan): Plan => {
-    const node = substituteIn(mapInputs(original, visit), originals);
-    if (node.kind === "union") return renameBranchColumns(node, originals);
-    if (node.kind === "project") return { ...node, outputs: unrenamed(node.outputs, node.input) };
-    if (node.kind === "aggregate") return { ...node, keys: unrenamed(node.keys, node.input) };
-    return node;
-  };
-  const result = visit(plan);
-  if (originals.size === 0) return plan;
-  return project(
-    result,
-    columnsOf(plan).map((column) => ({ column, expression: substitute(reference(column), originals) })),
-  );
 }

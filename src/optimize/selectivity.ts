@@ -1,5 +1,9 @@
 // Guesses what share of rows a condition keeps, taking values as evenly spread and columns as independent.
+
+import { shapeOf } from "../columns/bounds.ts";
 import { type DataType, kindOf, type Value } from "../columns/types.ts";
+import type { Shape } from "../columns/vector.ts";
+import { implementationOf } from "../functions/scalar.ts";
 import type { Call, ColumnId, Expression } from "../plan/expression.ts";
 import { isCore, listOf } from "./expression-facts.ts";
 
@@ -109,7 +113,10 @@ function testRange(name: string, before: ColumnEstimate, bound: number | undefin
 /** What the values of an expression look like. */
 export function describe(expression: Expression, column: ColumnEstimates): ColumnEstimate {
   if (expression.kind === "column") return column(expression.id) ?? UNKNOWN;
-  if (expression.kind === "literal") return { distinct: 1, nullShare: expression.value === null ? 1 : 0 };
+  if (expression.kind === "literal") {
+    const number = numberOf(expression.value, expression.type);
+    return { distinct: 1, nullShare: expression.value === null ? 1 : 0, min: number, max: number };
+  }
   const inputs = expression.inputs.map((input) => describe(input, column));
   if (expression.name === "convert" && expression.inputs[0].type.name !== "BIG_DECIMAL") return inputs[0];
   const nullShare =
@@ -122,7 +129,22 @@ export function describe(expression: Expression, column: ColumnEstimates): Colum
   const divisor = expression.name === "mod" ? expression.inputs[1] : undefined;
   const remainders = divisor?.kind === "literal" ? Math.abs(Number(divisor.value)) || 1 : Number.MAX_SAFE_INTEGER;
   const distinct = inputs.reduce((most, each) => Math.max(most, each.distinct), 1);
-  return { distinct: Math.min(distinct, remainders), nullShare };
+  const range = declaredRange(expression, inputs);
+  const span = range ? Math.max(range.max - range.min + 1, 1) : Number.MAX_SAFE_INTEGER;
+  return { distinct: Math.min(distinct, remainders, span), nullShare, ...(span <= distinct && range) };
+}
+
+/** Such as 1 to 12 for a month, or the years that a column of times covers. */
+function declaredRange(call: Call, inputs: readonly ColumnEstimate[]): { min: number; max: number } | undefined {
+  const boundsOf = isCore(call) ? undefined : implementationOf(call).bounds;
+  const shapes = (): Shape[] =>
+    inputs.map(({ min, max }, index) => {
+      const isKnown = min !== undefined && max !== undefined;
+      const bounds = isKnown ? { min: BigInt(Math.floor(min)), max: BigInt(Math.ceil(max)) } : undefined;
+      return shapeOf(call.inputs[index].type, true, bounds);
+    });
+  const bounds = boundsOf?.(shapes());
+  return bounds && { min: Number(bounds.min), max: Number(bounds.max) };
 }
 
 export function numberOf(value: Value | undefined, type: DataType): number | undefined {

@@ -1,0 +1,259 @@
+// Each rule where it fires, and where it must not.
+import { describe, expect, test } from "bun:test";
+import { planOf } from "./plans.ts";
+
+/** Each case is `[what it shows, SQL, ...patterns]`. A pattern in a list of its own must be absent from the plan. */
+function check(topic, cases, settings = {}) {
+  describe(topic, () => {
+    for (const [name, sql, ...patterns] of cases) {
+      test(name, () => {
+        const plan = planOf(sql, settings);
+        for (const pattern of patterns) {
+          if (Array.isArray(pattern)) expect(plan).not.toMatch(pattern[0]);
+          else expect(plan).toMatch(pattern);
+        }
+      });
+    }
+  });
+}
+
+const where = (condition) => `SELECT sale FROM sales WHERE ${condition}`;
+const withPeople = (type, rest) => `SELECT sale, age FROM sales ${type} JOIN people ON buyer = person ${rest}`;
+
+check("expressions", [
+  ["folds constants", where("units > 2 * 3 + 1"), "filter units > 7"],
+  ["leaves a constant that throws", where("units > 1 / 0"), "1 / 0"],
+  ["leaves a volatile call", where("rand() < 0.5"), /rand\w*\(\)/],
+  ["puts the literal last", where("5 < units"), "units > 5"],
+  ["compares whole numbers with a fraction", where("units < 2.5 AND item > 2.5"), "units < 3", "item > 2"],
+  ["does not round an equality", where("CAST(units AS DOUBLE) = 2.5"), [/units = [23]$/m]],
+  ["moves an offset to the literal", where("units + 1 >= 10"), "units >= 9"],
+  ["leaves an offset of doubles", "SELECT 1 FROM products WHERE price + 0.1 >= 0.3", "price + 0.1 >= 0.3"],
+  ["pushes NOT inwards", where("NOT (units < 5 OR item = 3)"), "units >= 5", "item <> 3"],
+  ["merges equalities", where("item = 1 OR item = 2 OR item IN (3, 4)"), "item IN [1, 2, 3, 4]"],
+  ["keeps equalities of two columns apart", where("item = 1 OR units = 2"), "item = 1 OR units = 2"],
+  [
+    "factors an OR",
+    where("(item = 1 AND units < 3) OR (item = 1 AND sale > 9)"),
+    "item = 1 AND (units < 3 OR sale > 9)",
+  ],
+  [
+    "leaves a guarded division in its OR",
+    where("(units > 0 AND 9 / units = 1) OR (units < 0 AND 9 / units = 1)"),
+    "filter units > 0 AND",
+  ],
+  ["drops dead branches", "SELECT CASE WHEN 1 = 2 THEN item ELSE units END FROM sales", "scan sales [units]"],
+  ["drops a NULL check", where("units IS NOT NULL"), ["filter"]],
+  ["keeps a NULL check", where("coupon IS NOT NULL"), "NOT (coupon IS NULL)"],
+  ["keeps a NULL check of padding", withPeople("LEFT", "WHERE home IS NULL"), "home IS NULL"],
+  ["counts rows", "SELECT count(units), count(coupon) FROM sales", "count()", "count(coupon)"],
+  ["reads nothing for FALSE", withPeople("", "WHERE 1 = 0"), ["scan"]],
+  ["still counts no rows", "SELECT count(*) FROM sales WHERE 1 = 0", "aggregate"],
+]);
+
+check("filters", [
+  ["reach both scans", withPeople("", "WHERE units = 1 AND age = 2"), /units = 1\n +scan/, /age = 2\n +scan/],
+  ["cross an equality", withPeople("", "WHERE person < 50"), "buyer < 50", "person < 50"],
+  ["cross into the padded side", withPeople("LEFT", "WHERE buyer < 50"), "person < 50"],
+  ["do not cross into the kept side", withPeople("LEFT", "AND person < 50"), ["buyer < 50"]],
+  [
+    "stay in ON for the kept side",
+    withPeople("LEFT", "AND units = 1"),
+    /left join.*where units = 1|right join.*where units = 1/,
+  ],
+  [
+    "are derived from an OR",
+    withPeople("", "WHERE (age = 1 AND units = 2) OR (age = 3 AND units = 4)"),
+    "age IN [1, 3]",
+    "units IN [2, 4]",
+  ],
+  ["are not derived from a one-sided branch", withPeople("", "WHERE age = 1 OR units = 4"), ["filter"]],
+  [
+    "pass group keys",
+    "SELECT item, count(*) FROM sales GROUP BY item HAVING item < 5 AND count(*) > 2",
+    /item < 5\n +scan/,
+    /> 2\n +aggregate/,
+  ],
+  [
+    "pass window partitions only",
+    "SELECT * FROM (SELECT item, units, row_number() OVER (PARTITION BY item ORDER BY sale) AS n FROM sales) WHERE item = 1 AND units = 2 AND n <= 3",
+    /item = 1\n +scan/,
+    /units = 2.*\n +window/,
+    /<= 3.*\n +window/,
+  ],
+  ["stop at a limit", "SELECT * FROM (SELECT item FROM sales LIMIT 5) WHERE item = 1", /item = 1\n +limit/],
+  [
+    "enter a union",
+    "SELECT * FROM (SELECT item AS x FROM sales UNION ALL SELECT home FROM people) WHERE x = 1",
+    "item = 1",
+    "home = 1",
+  ],
+  ["that can fail stay above the join", withPeople("", "WHERE 100 / units > 3"), [/100 \/ units > 3\n +scan/]],
+  ["that can fail stay behind their guard", where("units <> 0 AND 100 / units = 3"), "units <> 0 AND 100 / units = 3"],
+  ["run cheap and selective first", where("note LIKE '%x%' AND units > 1 AND item = 7"), /filter item = 7 AND/],
+]);
+
+check("join types", [
+  ["left becomes inner", withPeople("LEFT", "WHERE age > 3"), "inner join"],
+  ["left stays for a test that padding passes", withPeople("LEFT", "WHERE coalesce(age, 9) > 3"), "left join"],
+  ["full becomes one-sided", withPeople("FULL", "WHERE units > 3"), "left join"],
+  ["IN becomes semi", where("buyer IN (SELECT person FROM people)"), "semi join [hash"],
+  ["IN under OR stays a mark", where("units = 1 OR buyer IN (SELECT person FROM people)"), "mark join [hash"],
+  ["NOT IN becomes anti", where("buyer NOT IN (SELECT person FROM people)"), "anti join [hash"],
+  ["NOT IN with NULLs is null-aware", where("units NOT IN (SELECT age FROM people)"), "null-aware hash, build right"],
+  [
+    "a unique scalar subquery needs no check",
+    "SELECT (SELECT max(units) FROM sales WHERE buyer = person) FROM people",
+    "left join",
+    ["single"],
+  ],
+  [
+    "another scalar subquery does",
+    "SELECT (SELECT units FROM sales WHERE buyer = person) FROM people",
+    "single join [hash, build right]",
+  ],
+  [
+    "an unread unique side goes",
+    "SELECT home FROM people LEFT JOIN (SELECT buyer FROM sales GROUP BY buyer) ON buyer = person",
+    ["join"],
+  ],
+  ["an unread repeating side stays", "SELECT home FROM people LEFT JOIN sales ON buyer = person", "join"],
+  ["ANY compares with an extreme", where("units < ANY (SELECT age FROM people)"), "max(age)"],
+  [
+    "ANY of a few rows for each key does not",
+    where("units < ANY (SELECT age FROM people WHERE person = buyer)"),
+    ["max"],
+  ],
+]);
+
+check("correlation", [
+  [
+    "by equality needs no outer values",
+    where("units > (SELECT avg(s.units) FROM sales s WHERE s.item = sales.item)"),
+    /aggregate .* by item/,
+    "inner join [hash",
+    ["shared"],
+    [/scan[\s\S]*scan[\s\S]*scan/],
+  ],
+  [
+    "by inequality in EXISTS is a condition",
+    where("EXISTS (SELECT 1 FROM people WHERE person = buyer AND age > units)"),
+    /semi join \[hash.* where age > units/,
+  ],
+  [
+    "by inequality under an aggregate joins the outer values",
+    "SELECT (SELECT count(*) FROM products WHERE maker < town) FROM towns",
+    /aggregate by town/,
+    "coalesce(",
+  ],
+  [
+    "with a limit numbers the rows",
+    "SELECT (SELECT sale FROM sales WHERE buyer = person ORDER BY units LIMIT 1) FROM people",
+    /<= 1\n +window .*rowNumber.* partition by buyer order by units/,
+  ],
+]);
+
+check("join order", [
+  ["builds the smaller side", "SELECT 1 FROM people LEFT JOIN sales ON buyer = person", "left join [hash, build left]"],
+  [
+    "avoids cross joins",
+    "SELECT 1 FROM sales, towns, products, people WHERE buyer = person AND home = town AND item = product",
+    ["nested loop"],
+  ],
+  [
+    "joins the small tables first",
+    "SELECT sale FROM sales JOIN people ON buyer = person JOIN towns ON home = town WHERE title = 'x'",
+    /on buyer = person[\s\S]*on home = town/,
+  ],
+  [
+    "moves a semi join to its table",
+    withPeople("", "WHERE home IN (SELECT town FROM towns WHERE title = 'x')"),
+    /inner join[\s\S]*semi join/,
+  ],
+  [
+    "follows a hint",
+    "SELECT /*+ joinOptions(join_strategy='hash') */ 1 FROM people JOIN sales ON buyer = person",
+    /build right\] on person = buyer/,
+  ],
+]);
+
+check("aggregates", [
+  [
+    "count before a left join",
+    "SELECT person, count(sale) FROM people LEFT JOIN sales ON buyer = person GROUP BY person",
+    /join[\s\S]*aggregate .*count\(\) by buyer/,
+  ],
+  [
+    "wait for a join that drops most rows",
+    "SELECT home, sum(units) FROM people JOIN sales ON buyer = person WHERE age = 3 GROUP BY home",
+    [/join[\s\S]*aggregate/],
+  ],
+  ["share equal calls", "SELECT count(*), count(units) FROM sales", [/count\(\).*count\(\)/]],
+  ["drop derived keys", "SELECT item, item + 1, count(*) FROM sales GROUP BY item, item + 1", /by item$/m],
+  ["keep a lone constant key", "SELECT count(*) FROM (SELECT 1 AS one FROM sales) GROUP BY one", /aggregate .* by/],
+  [
+    "take one DISTINCT in two steps",
+    "SELECT item, count(DISTINCT buyer), sum(units) FROM sales GROUP BY item",
+    /by item, buyer/,
+    ["DISTINCT"],
+    ["join"],
+  ],
+  [
+    "join two DISTINCTs",
+    "SELECT item, count(DISTINCT buyer), count(DISTINCT units) FROM sales GROUP BY item",
+    "inner join [hash",
+    ["DISTINCT"],
+  ],
+]);
+
+check("limits, columns and CTEs", [
+  [
+    "a limit joins its sort",
+    "SELECT sale + 1 FROM sales ORDER BY units LIMIT 5 OFFSET 2",
+    "sort units limit 5 offset 2",
+  ],
+  ["a limit enters a left join", withPeople("LEFT", "LIMIT 5"), /limit 5\n +scan sales/],
+  ["a limit stays above an inner join", withPeople("", "LIMIT 5"), [/limit 5\n +scan/]],
+  ["an unused order goes", "SELECT count(*) FROM (SELECT item FROM sales ORDER BY units)", ["sort"]],
+  ["an order with a limit stays", "SELECT sum(item) FROM (SELECT item FROM sales ORDER BY units LIMIT 3)", "sort"],
+  ["scans list what is read", "SELECT item FROM (SELECT * FROM sales) WHERE units = 1", "scan sales [item, units]"],
+  [
+    "a CTE used once is inlined",
+    "WITH t AS (SELECT item, count(*) AS n FROM sales GROUP BY item) SELECT n FROM t WHERE item = 1",
+    /item = 1\n +scan/,
+  ],
+  [
+    "a cheap CTE is redone",
+    "WITH t AS (SELECT * FROM towns WHERE town > 1) SELECT 1 FROM t, t u WHERE t.town = u.town",
+    ["shared"],
+  ],
+  [
+    "a costly CTE is shared",
+    "WITH t AS (SELECT item, count(*) AS n FROM sales GROUP BY item) SELECT 1 FROM t, t u WHERE t.n = u.item",
+    /shared[\s\S]*shared/,
+  ],
+  [
+    "a volatile CTE is shared",
+    "WITH t AS (SELECT rand() AS r FROM towns) SELECT 1 FROM t, t u WHERE t.r = u.r",
+    "shared",
+  ],
+]);
+
+check(
+  "with the optimizer off",
+  [
+    ["nothing optional happens", withPeople("LEFT", "WHERE age > 1 + 2"), "left join [hash, build right]"],
+    [
+      "keys are found in an OR",
+      "SELECT 1 FROM sales JOIN people ON (buyer = person AND age = 1) OR (person = buyer AND age = 2)",
+      "on buyer = person",
+    ],
+    [
+      "a correlated IN takes marks for TRUE and NULL",
+      where("units IN (SELECT age FROM people WHERE person = buyer)"),
+      /mark join[\s\S]*mark join/,
+      ["comparing"],
+    ],
+  ],
+  { optimize: false },
+);
