@@ -103,14 +103,18 @@ function sortPair(step: usize, rows: usize): void {
 /** The length of the prefix that all the rows' views share, which is at least `depth`. */
 function sharedLength(step: usize, depth: usize, rows: usize, count: usize): usize {
   const first = placeOf(step, get<u32>(rows, 0));
-  const firstBytes = bytesOf(first) + depth;
-  let shared = <usize>lengthOf(first) - depth;
-  for (let index: usize = 1; index < count && shared > 0; index++) {
-    const view = placeOf(step, get<u32>(rows, index));
-    shared = min(shared, <usize>lengthOf(view) - depth);
-    shared = min(shared, firstDifference(firstBytes, bytesOf(view) + depth, shared));
+  // Looking twice as far each time keeps the bytes read in proportion to the answer.
+  for (let reach: usize = 32; ; reach *= 2) {
+    let shared = min(reach, <usize>lengthOf(first) - depth);
+    for (let index: usize = 1; index < count && shared > 0; index++) {
+      const view = placeOf(step, get<u32>(rows, index));
+      shared = min(shared, <usize>lengthOf(view) - depth);
+      shared = min(shared, firstDifference(bytesOf(first) + depth, bytesOf(view) + depth, shared));
+    }
+    depth += shared;
+    if (shared < reach) break;
   }
-  return depth + shared;
+  return depth;
 }
 
 /** Seven bytes from `depth`, padded with zeros, and then how many of them there are. */
