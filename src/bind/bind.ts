@@ -3,6 +3,7 @@ import type { PlanningContext, Query } from "../plan/query.ts";
 import type { Statement } from "../sql/syntax.ts";
 import { Binder } from "./binder.ts";
 import { bindQuery, implicitLimitOf } from "./query.ts";
+import { asReported } from "./result-types.ts";
 import { type Relation, rootScope, type Scope } from "./scope.ts";
 import { fillsGaps } from "./sources.ts";
 import { describeTable, showTables } from "./system-tables.ts";
@@ -22,6 +23,6 @@ function bindStatementBody(body: Statement["body"], scope: Scope): Relation {
       return describeTable(findTable(body.table, scope), scope.binder);
     case "query":
       scope.binder.fillsGaps = fillsGaps(body);
-      return bindQuery(body, scope, implicitLimitOf(scope));
+      return asReported(bindQuery(body, scope, implicitLimitOf(scope)), scope.binder);
   }
 }

@@ -49,14 +49,14 @@ export class Binder {
   }
 
   /** Nothing if `expression` reads a column. */
-  valueOf(expression: Expression): Value | undefined {
+  constantOf(expression: Expression): Value | undefined {
     if (expression.kind === "literal") return expression.value;
     return columnsRead(expression).size === 0 ? this.context.evaluateConstant(expression) : undefined;
   }
 
   wholeNumber(expression: Expression, what: string, span: Span): number {
     const isNumeric = ["integer", "double"].includes(kindOf(expression.type));
-    const value = isNumeric ? Number(this.valueOf(expression) ?? Number.NaN) : Number.NaN;
+    const value = isNumeric ? Number(this.constantOf(expression) ?? Number.NaN) : Number.NaN;
     if (!Number.isInteger(value)) throw invalid(`${what} must be a constant whole number.`, span);
     return Math.max(Math.min(value, Number.MAX_SAFE_INTEGER), Number.MIN_SAFE_INTEGER);
   }

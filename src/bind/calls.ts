@@ -7,6 +7,7 @@ import type { Expression } from "../plan/expression.ts";
 import { type CallTerm, someTerm, type Term } from "../sql/syntax.ts";
 import { bindAggregate } from "./aggregation.ts";
 import { invalid } from "./binder.ts";
+import { bindCoalesce } from "./branches.ts";
 import { matches } from "./comparisons.ts";
 import { bindGroupingBits } from "./grouping-sets.ts";
 import { bindInSubquery, bindLookUp } from "./lookups.ts";
@@ -31,6 +32,8 @@ function specialForm(key: string): CallBinder | undefined {
       return bindInSubquery;
     case "gapfill":
       return refuseGapfill;
+    case "unnest":
+      return refuseUnnest;
     default:
       return undefined;
   }
@@ -68,7 +71,8 @@ export function unknownFunction({ name }: CallTerm, kind: string, candidates: It
 function bindScalarCall(term: CallTerm, scope: Scope): Expression {
   const { binder } = scope;
   const { key } = term;
-  const seesNulls = key === "coalesce" || key === "isnull" || key === "isnotnull";
+  if (key === "coalesce") return bindCoalesce(term, scope);
+  const seesNulls = key === "isnull" || key === "isnotnull";
   const inputs = seesNulls ? term.inputs.map((input) => bindWithNulls(input, scope)) : bindTerms(term.inputs, scope);
   if (key === "regexplike" && inputs.length > 0) return matches("regexpLike", inputs, binder);
   const expression = resolveScalar(key, inputs, binder.context);
@@ -86,4 +90,8 @@ function bindArrayToMv(term: CallTerm, scope: Scope): Expression {
 
 function refuseGapfill(term: CallTerm): never {
   throw invalid("GAPFILL must be a whole item of SELECT, and only one can be.", term.span);
+}
+
+function refuseUnnest(term: CallTerm): never {
+  throw invalid("UNNEST belongs in FROM, as in FROM t CROSS JOIN UNNEST(t.tags) AS u(tag).", term.span);
 }

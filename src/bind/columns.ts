@@ -70,10 +70,20 @@ export function referenceTo(field: Field, scope: Scope): Expression {
 
 /** The positions of the fields that `qualifier.*` stands for. */
 export function expandStar(star: Term & { kind: "star" }, scope: Scope): number[] {
+  const excluded = new Set(
+    star.excluded.map((term) => {
+      if (term.kind !== "name") throw invalid("EXCLUDE takes the names of columns.", term.span);
+      const parts = term.parts.length === 1 ? [...star.qualifier, ...term.parts] : term.parts;
+      const resolved = findField({ ...term, parts }, scope);
+      if (resolved?.owner !== scope) throw unknownColumn({ ...term, parts }, scope);
+      return resolved.field;
+    }),
+  );
   const positions = scope.fields.items.flatMap((field, index) =>
-    field.hidden !== "virtual" && isReachedBy(star.qualifier, field, scope) ? [index] : [],
+    field.hidden !== "virtual" && !excluded.has(field) && isReachedBy(star.qualifier, field, scope) ? [index] : [],
   );
   if (positions.length > 0) return positions;
+  if (excluded.size > 0) throw invalid("EXCLUDE leaves no column.", star.span);
   throw star.qualifier.length > 0 ? unknownQualifier(star.qualifier, scope) : invalid("* needs a FROM.", star.span);
 }
 

@@ -48,7 +48,7 @@ function rangeOffset(term: Term, { expression: { type } }: SortKey, roundsUp: bo
     const key = type.name === "BIG_DECIMAL" ? "a decimal of more than 18 digits" : typeText(type);
     throw invalid(`RANGE with an offset cannot be ordered by ${key}.`, term.span);
   }
-  const value = binder.valueOf(binder.cast(bindTerm(term, scope), kind === "double" ? DOUBLE : WIDE_DECIMAL));
+  const value = binder.constantOf(binder.cast(bindTerm(term, scope), kind === "double" ? DOUBLE : WIDE_DECIMAL));
   if (!(Number(value ?? -1) >= 0)) throw invalid("The offset of a frame must be a constant from zero up.", term.span);
   if (kind === "double") return Number(value);
   const distance = parseDecimal(String(value));

@@ -38,7 +38,7 @@ export function readGapfill(
   };
   const bucketMs = lengthOf(bucketTerm, binder);
   const [startMs, endMs] = [startTerm, endTerm].map((term) => {
-    return Number(binder.valueOf(convert(textLiteral(textOf(term)), format, EPOCH_FORMAT, textOf(bucketTerm))));
+    return Number(binder.constantOf(convert(textLiteral(textOf(term)), format, EPOCH_FORMAT, textOf(bucketTerm))));
   });
   const bucketCount = (endMs - startMs) / bucketMs;
   if (bucketCount < 0) throw invalid("GAPFILL cannot end before it starts.", endTerm.span);
@@ -93,7 +93,7 @@ function readColumns(
 function lengthOf(term: Term, binder: Binder): number {
   const [, size, unit] = /^(\d{1,15}):(\w+)$/.exec(textOf(term)) ?? [];
   const inputs = unit && [longLiteral(Number(size)), textLiteral(unit), textLiteral("MILLISECONDS")];
-  const length = inputs ? Number(binder.valueOf(binder.apply("timeConvert", inputs))) : 0;
+  const length = inputs ? Number(binder.constantOf(binder.apply("timeConvert", inputs))) : 0;
   if (length < 1) throw invalid("A bucket is written as '30:MINUTES', and lasts at least a millisecond.", term.span);
   return length;
 }

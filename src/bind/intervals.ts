@@ -42,7 +42,7 @@ export function bindTimeRounding({ name, inputs }: OperatorTerm, scope: Scope): 
   const floor = (value: Expression) => binder.cast(binder.apply("dateTrunc", [unit, value]), TIMESTAMP);
   if (name === "floorTo") return floor(time);
   const justBefore = added(time, { count: longLiteral(-1), unit: "MILLISECOND" }, binder);
-  return added(floor(justBefore), { count: longLiteral(1), unit: String(binder.valueOf(unit)) }, binder);
+  return added(floor(justBefore), { count: longLiteral(1), unit: String(binder.constantOf(unit)) }, binder);
 }
 
 function isInterval(term: Term): boolean {

@@ -1,7 +1,8 @@
 // Binds operators, lowering those that are shorthand for others.
 import { type Expression, FALSE, TRUE } from "../plan/expression.ts";
 import type { OperatorTerm, Term } from "../sql/syntax.ts";
-import { bindRow, compare, compareRows, isAmong, isBetween, isComparison, MIRRORED, matches } from "./comparisons.ts";
+import { bindCase } from "./branches.ts";
+import { bindRow, compareRows, isAmong, isBetween, isComparison, MIRRORED, matches } from "./comparisons.ts";
 import { bindIntervalArithmetic, bindTimeRounding } from "./intervals.ts";
 import { textLiteral } from "./literals.ts";
 import type { Scope } from "./scope.ts";
@@ -40,17 +41,12 @@ export function bindOperator(term: OperatorTerm, scope: Scope): Expression {
       return matches(name, bindTerms(inputs, scope), binder);
     case "anyElement": {
       const [value, comparison, array] = bindTerms(inputs, scope);
-      const mirrored = MIRRORED[String(binder.valueOf(comparison))];
+      const mirrored = MIRRORED[String(binder.constantOf(comparison))];
       return binder.apply("anyElement", [array, textLiteral(mirrored), value]);
     }
-    case "caseOf": {
-      const [value, ...rest] = bindTerms(inputs, scope);
-      const isCandidate = (index: number) => index % 2 === 0 && index < rest.length - 1;
-      const branches = rest.map((input, index) =>
-        isCandidate(index) ? compare("equals", value, input, binder) : input,
-      );
-      return binder.apply("case", branches);
-    }
+    case "case":
+    case "caseOf":
+      return bindCase(term, scope);
     case "floorTo":
     case "ceilTo":
       return bindTimeRounding(term, scope);

@@ -14,7 +14,7 @@ import { bindTerm, sortKey } from "./terms.ts";
 export type Ordered = Relation & Readonly<{ keys: readonly SortKey[] }>;
 
 /** Side by side: each item of a select list, its result and the key of its term. */
-type SelectList = Readonly<{ items: readonly Selected[]; fields: readonly Field[]; keys: readonly string[] }>;
+export type SelectList = Readonly<{ items: readonly Selected[]; fields: readonly Field[]; keys: readonly string[] }>;
 
 /** `extras` are the keys that are not selected, to be computed beside those that are. */
 export function orderSelected(
@@ -40,15 +40,27 @@ export function orderSelected(
     extras.push(extra);
     return reference(extra.column);
   };
-  return { keys: orderBy.map((ordering) => sortKey(valueFor(ordering.term), ordering, scope)), extras };
+  return {
+    keys: expandAll(orderBy, list.fields).map((ordering) => sortKey(valueFor(ordering.term), ordering, scope)),
+    extras,
+  };
 }
 
 /** For a set operation or a query in parentheses, of which only the results can be seen. */
 export function orderResults({ plan, fields }: Relation, orderBy: readonly Ordering[], outer: Scope): Ordered {
   const scope = innerScope(outer, fields, "this ORDER BY");
-  const keys = orderBy.map((ordering) => {
+  const keys = expandAll(orderBy, fields).map((ordering) => {
     const field = itemAtOrdinal(ordering.term, fields, "ORDER BY");
     return sortKey(field ? reference(field.column) : bindTerm(ordering.term, scope), ordering, scope);
   });
   return { plan: scope.steps.over(plan), fields, keys };
+}
+
+/** ORDER BY ALL is every position, from left to right. */
+function expandAll(orderBy: readonly Ordering[], fields: readonly Field[]): Ordering[] {
+  return orderBy.flatMap((ordering): Ordering[] => {
+    if (ordering.term.kind !== "all") return [ordering];
+    const { span } = ordering.term;
+    return fields.map((_, index) => ({ ...ordering, term: { kind: "number", text: String(index + 1), span } }));
+  });
 }

@@ -57,6 +57,16 @@ export function distinctRows({ plan, fields }: Relation): Relation {
   return { plan: { kind: "aggregate", input: plan, keys, calls: [] }, fields };
 }
 
+export function numberRows(
+  input: Plan,
+  column: Column,
+  partitionBy: readonly Expression[],
+  orderBy: readonly SortKey[],
+): Plan {
+  const calls = [{ column, name: "rowNumber", inputs: [], frame: ROWS_SO_FAR }] as const;
+  return { kind: "window", input, partitionBy, orderBy, calls };
+}
+
 /** UNION ALL of inputs, each with the values that it gives. The first decides the types. */
 export function stack(
   names: readonly string[],

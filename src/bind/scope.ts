@@ -1,5 +1,6 @@
 // What a term can see where it is written, and where the plan nodes that it needs will go.
-import type { Column, ColumnId } from "../plan/expression.ts";
+import type { DataType } from "../columns/types.ts";
+import type { Column, ColumnId, Expression } from "../plan/expression.ts";
 import type { Plan } from "../plan/plan.ts";
 import type { Hint, Term } from "../sql/syntax.ts";
 import type { Aggregation } from "./aggregation.ts";
@@ -19,6 +20,8 @@ export type Field = Readonly<{
   /** Where `column` shows stand-ins: the same column with its NULLs. */
   stored?: Column;
   isMultiValue?: boolean;
+  /** The type that it has in a reply, if not its own. */
+  primitive?: DataType;
 }>;
 
 /** `plan` may produce more columns than the fields show. */
@@ -44,6 +47,8 @@ export type Scope = Readonly<{
   aliases?: Readonly<{ items: NameIndex<Selected>; visibleCount: number }>;
   /** Above GROUP BY or DISTINCT, only these terms, by their keys, can read the fields. */
   groups?: Readonly<{ columns: ReadonlyMap<string, Field>; rule: string }>;
+  /** Inside a branch of CASE or COALESCE: what must hold for a row to reach it. */
+  guard?: () => Expression;
   aggregation?: Aggregation;
   windows?: Windows;
 }>;

@@ -1,16 +1,19 @@
 // Binds one SELECT, clause by clause, in the order in which rows pass through them.
-import type { Expression } from "../plan/expression.ts";
-import type { Plan } from "../plan/plan.ts";
+import { BOOLEAN, LONG } from "../columns/types.ts";
+import { call, type Expression, reference } from "../plan/expression.ts";
+import type { Output, Plan } from "../plan/plan.ts";
 import { conjunctTerms, type Ordering, type Select, type Term } from "../sql/syntax.ts";
 import { elementsIfMultiValue } from "./aggregation.ts";
 import { hasAggregate } from "./calls.ts";
-import { expandStar, scopeOfItem } from "./columns.ts";
+import { scopeOfItem } from "./columns.ts";
 import { bindGroupBy } from "./group-by.ts";
+import { longLiteral } from "./literals.ts";
 import { NameIndex } from "./names.ts";
-import { type Ordered, orderSelected } from "./order-by.ts";
-import { distinctRows, extend, fieldsOf, filter, oneRow, output, project } from "./plans.ts";
-import { nameOf } from "./result-names.ts";
-import { type Field, innerScope, type Scope, type Selected, Steps } from "./scope.ts";
+import { type Ordered, orderSelected, type SelectList } from "./order-by.ts";
+import { distinctRows, extend, filter, numberRows, oneRow, output, project } from "./plans.ts";
+import { primitiveFor } from "./result-types.ts";
+import { type Field, innerScope, type Scope, Steps } from "./scope.ts";
+import { listItems } from "./select-list.ts";
 import { bindSource } from "./sources.ts";
 import { termKey } from "./term-key.ts";
 import { bindCondition, bindTerm } from "./terms.ts";
@@ -31,35 +34,33 @@ export function bindSelect(select: Select, orderBy: readonly Ordering[], outer: 
   if (select.having) addFilter(select.having, grouped);
 
   const scope: Scope = { ...grouped, windows: new Windows(select.windows), clause: "SELECT" };
-  const values = items.map((item) => bindTerm(item.term, scopeOfItem(item, scope)));
-  const outputs = values.map((value, index) => output(items[index].name, value, binder));
+  const outputs = items.map((item) => {
+    const value = bindTerm(item.term, scopeOfItem(item, scope));
+    return output(item.name, select.distinct ? elementsIfMultiValue(value, item.name, scope) : value, binder);
+  });
   const qualified = select.qualify ? [bindCondition(select.qualify, scope)] : [];
-  const fields = outputs.map(({ column }, index): Field => {
-    return { name: column.name, column, isMultiValue: binder.isMultiValue(values[index]) };
+  const fields = outputs.map(({ column, expression }, index): Field => {
+    const primitive = primitiveFor(items[index].term, expression);
+    return { name: column.name, column, primitive, isMultiValue: binder.isMultiValue(expression) };
   });
-  // Built last, because ORDER BY may still add aggregates and windows.
-  const finishRows = () => {
+  const list = { items, fields, keys: items.map((item) => termKey(item.term, scopeOfItem(item, scope))) };
+  // Called last, because ORDER BY may still add aggregates and windows.
+  const finish = (extras: readonly Output[]) => {
     const ungrouped = input.steps.over(rows);
-    return filter(scope.steps.over(aggregation ? aggregation.over(ungrouped) : ungrouped), qualified);
+    const computed = scope.steps.over(aggregation ? aggregation.over(ungrouped) : ungrouped);
+    return project(filter(computed, qualified), [...outputs, ...extras]);
   };
-  const selected = { items, fields, keys: items.map((item) => termKey(item.term, scopeOfItem(item, scope))) };
+  if (select.distinct) return orderDistinct(finish([]), orderBy, list, input);
 
-  if (!select.distinct) {
-    const { keys, extras } = orderSelected(orderBy, selected, { ...scope, clause: "ORDER BY" });
-    return { plan: project(finishRows(), [...outputs, ...extras]), fields, keys };
-  }
-  const elements = outputs.map(({ column, expression }) => {
-    return output(column.name, elementsIfMultiValue(expression, column.name, scope), binder);
-  });
-  const distinct = distinctRows({
-    plan: project(finishRows(), elements),
-    fields: fieldsOf(elements.map(({ column }) => column)),
-  });
-  const columns = new Map(selected.keys.map((key, index) => [key, distinct.fields[index]]));
-  const rule = "must be selected, since the query is DISTINCT";
-  const above: Scope = { ...input, steps: new Steps(), groups: { columns, rule }, clause: "the ORDER BY of DISTINCT" };
-  const { keys, extras } = orderSelected(orderBy, { ...selected, fields: distinct.fields }, above);
-  return { plan: extend(above.steps.over(distinct.plan), extras), fields: distinct.fields, keys };
+  const partitioning = select.distinctOn.map((term) => ({ term, descending: false, nullsFirst: false }));
+  const ordered = orderSelected([...partitioning, ...orderBy], list, { ...scope, clause: "ORDER BY" });
+  const keys = ordered.keys.slice(partitioning.length);
+  if (partitioning.length === 0) return { plan: finish(ordered.extras), fields, keys };
+
+  const partitionBy = ordered.keys.slice(0, partitioning.length).map((key) => key.expression);
+  const number = binder.ids.create("rowNumber", LONG);
+  const isFirst = call("equals", BOOLEAN, [reference(number), longLiteral(1)]);
+  return { plan: filter(numberRows(finish(ordered.extras), number, partitionBy, keys), [isFirst]), fields, keys };
 }
 
 /** Conditions without a subquery go first, so that no subquery runs, or fails, for a row that they reject. */
@@ -80,21 +81,23 @@ function addFilter(term: Term, scope: Scope): void {
   scope.steps.add((input) => filter(input, [condition]));
 }
 
+/** DISTINCT groups by the selected terms, so ORDER BY can read only those. */
+function orderDistinct(selected: Plan, orderBy: readonly Ordering[], list: SelectList, input: Scope): Ordered {
+  const { plan, fields } = distinctRows({ plan: selected, fields: list.fields });
+  const columns = new Map(list.keys.map((key, index) => [key, fields[index]]));
+  const groups = { columns, rule: "must be selected, since the query is DISTINCT" };
+  const scope: Scope = {
+    ...input,
+    steps: new Steps(),
+    groups,
+    clause: "the ORDER BY of a DISTINCT query that does not select it",
+  };
+  const { keys, extras } = orderSelected(orderBy, list, scope);
+  return { plan: extend(scope.steps.over(plan), extras), fields, keys };
+}
+
 function isGrouped({ groupBy, having, items, qualify, windows }: Select, orderBy: readonly Ordering[]): boolean {
   const orderings = [...orderBy, ...windows.flatMap(({ window }) => window.orderBy)];
   const terms = [...items, ...orderings].map(({ term }) => term);
   return !!groupBy || !!having || terms.some(hasAggregate) || (!!qualify && hasAggregate(qualify));
-}
-
-function listItems(select: Select, scope: Scope): Selected[] {
-  const items: Selected[] = [];
-  const add = (term: Term, alias: string | undefined) => {
-    const position = items.length;
-    items.push({ name: alias ?? nameOf(term, position, scope), term, position, isAliased: alias !== undefined });
-  };
-  for (const { term, alias } of select.items) {
-    if (term.kind !== "star") add(term, alias?.text);
-    else for (const index of expandStar(term, scope)) add({ kind: "field", index, span: term.span }, undefined);
-  }
-  return items;
 }

@@ -6,7 +6,7 @@ import { type Column, type Expression, reference } from "../plan/expression.ts";
 import type { Plan } from "../plan/plan.ts";
 import type { SetOperation, ValuesList } from "../sql/syntax.ts";
 import { type Binder, invalid, located } from "./binder.ts";
-import { distinctRows, fieldsOf, joinAlike, oneRow, output, project, ROWS_SO_FAR, stack } from "./plans.ts";
+import { distinctRows, fieldsOf, joinAlike, numberRows, oneRow, output, project, stack } from "./plans.ts";
 import { bindBody } from "./query.ts";
 import { innerScope, type Relation, type Scope, Steps } from "./scope.ts";
 import { bindTerms } from "./terms.ts";
@@ -48,7 +48,7 @@ export function bindValues({ rows, span }: ValuesList, outer: Scope): Relation {
   const written = rows.map((row, index) => bindTerms(row, scopes[index]));
   const unified = unifyColumns(written, "Each row of VALUES", span, binder);
   const names = unified[0].map((_, index) => `EXPR$${index}`);
-  const constants = unified.map((row) => row.map((value) => binder.valueOf(value)));
+  const constants = unified.map((row) => row.map((value) => binder.constantOf(value)));
   if (constants.every((row): row is Value[] => !row.includes(undefined))) {
     const columns = names.map((name, index) => binder.ids.create(name, unified[0][index].type));
     return { plan: { kind: "values", columns, rows: constants }, fields: fieldsOf(columns) };
@@ -72,9 +72,5 @@ function unifyColumns(rows: Expression[][], subject: string, span: Span, binder:
 /** Tells equal rows apart, so that the nth copy on one side matches only the nth on the other. */
 function numberCopies({ plan, columns }: Side, binder: Binder): Side {
   const column = binder.ids.create("copy", LONG);
-  const calls = [{ column, name: "rowNumber", inputs: [], frame: ROWS_SO_FAR }] as const;
-  return {
-    plan: { kind: "window", input: plan, partitionBy: columns.map(reference), orderBy: [], calls },
-    columns: [...columns, column],
-  };
+  return { plan: numberRows(plan, column, columns.map(reference), []), columns: [...columns, column] };
 }

@@ -7,13 +7,17 @@ import { invalid } from "./binder.ts";
 import { bindRow, compareRows } from "./comparisons.ts";
 import { hintsFor } from "./hints.ts";
 import { widthOf } from "./operators.ts";
+import { join } from "./plans.ts";
 import { bindQuery } from "./query.ts";
 import type { Relation, Scope } from "./scope.ts";
 
 /** The values of the one row of `query`, which are NULL if it has none. */
 export function bindSingleRow(query: Query, width: number, scope: Scope): Expression[] {
   const { plan: right, fields } = bindSubquery(query, width, scope);
-  scope.steps.add((left) => ({ kind: "join", type: "single", left, right, keys: [] }));
+  // A second row is an error, but not for a row that never reaches this branch.
+  const condition = hasOneRowAtMost(right) ? undefined : scope.guard?.();
+  if (condition) columnsRead(condition, scope.steps.reads);
+  scope.steps.add((left) => join("single", left, right, condition));
   return fields.map((field) => reference(field.column));
 }
 
@@ -46,4 +50,10 @@ function bindSubquery(query: Query, width: number | undefined, scope: Scope): Re
   const found = relation.fields.length;
   if (width === undefined || found === width) return relation;
   throw invalid(`This subquery must have ${width} ${width === 1 ? "column" : "columns"}, not ${found}.`, query.span);
+}
+
+function hasOneRowAtMost(plan: Plan): boolean {
+  if (plan.kind === "project" || plan.kind === "filter") return hasOneRowAtMost(plan.input);
+  if (plan.kind === "sort" || plan.kind === "limit") return plan.limit === 1;
+  return plan.kind === "aggregate" && plan.keys.length === 0;
 }

@@ -54,6 +54,7 @@ function ownParts(term: Term, scope: Scope): unknown {
         over?.frame && textOf(over.frame),
       ];
     }
+    case "all":
     case "star":
     case "field":
     case "row":

@@ -86,6 +86,8 @@ function bindByKind(term: Term, scope: Scope): Expression {
       return bindAny(term, scope);
     case "star":
       throw invalid("* can only be an item of SELECT or the argument of COUNT.", term.span);
+    case "all":
+      throw invalid("ORDER BY ALL can only order a query.", term.span);
     case "row":
       throw invalid("A list in parentheses can only be compared with another.", term.span);
   }

@@ -84,7 +84,7 @@ export function bindWindowCall(term: CallTerm, over: WindowSpecification, outer:
   const { windows, binder } = outer;
   binder.requireMultiStage("A window function", term.span);
   if (!windows) throw invalid(`A window function cannot be used in ${outer.clause}.`, term.span);
-  const scope = { ...outer, windows: undefined, clause: "another window function" };
+  const scope = { ...outer, windows: undefined, guard: undefined, clause: "another window function" };
   const window = windows.complete(over);
   const partitionBy = bindTerms(window.partitionBy, scope);
   const orderBy = window.orderBy.map((ordering) => bindOrdering(ordering, scope));

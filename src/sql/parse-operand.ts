@@ -62,7 +62,7 @@ export function readType(cursor: Cursor): TypeName {
   if (name === "DOUBLE") cursor.take("PRECISION");
   if (cursor.take("VARYING")) name = name === "BINARY" ? "VARBINARY" : "VARCHAR";
   const parameters = cursor.at("(") ? cursor.parenthesizedList(readTypeParameter) : [];
-  cursor.take("WITHOUT", "TIME", "ZONE");
+  if (!cursor.take("WITH", "TIME", "ZONE")) cursor.take("WITHOUT", "TIME", "ZONE");
   return { name, parameters, isArray: cursor.take("ARRAY") || cursor.take("[", "]") };
 }
 
@@ -76,10 +76,19 @@ function readName(cursor: Cursor): Term {
   const first = cursor.peek();
   const parts: Name[] = [];
   do {
-    if (cursor.take("*")) return { kind: "star", qualifier: parts, span: cursor.spanFrom(first) };
+    if (cursor.take("*")) {
+      return { kind: "star", qualifier: parts, excluded: readExcluded(cursor), span: cursor.spanFrom(first) };
+    }
     parts.push(parts.length === 0 ? cursor.name("an expression") : cursor.word());
   } while (cursor.take("."));
   return { kind: "name", parts, span: cursor.spanFrom(first) };
+}
+
+function readExcluded(cursor: Cursor): Term[] {
+  if (!cursor.take("EXCLUDE")) return [];
+  return cursor.at("(")
+    ? cursor.nested(() => cursor.parenthesizedList(readName))
+    : [cursor.nested(() => readName(cursor))];
 }
 
 function readCase(cursor: Cursor): Term {

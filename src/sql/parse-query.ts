@@ -90,7 +90,8 @@ function readSelect(cursor: Cursor): Select {
   return {
     kind: "select",
     hints: readHints(cursor),
-    distinct: cursor.takeOneOf("DISTINCT", "ALL") === "DISTINCT",
+    distinct: !cursor.at("DISTINCT", "ON") && cursor.takeOneOf("DISTINCT", "ALL") === "DISTINCT",
+    distinctOn: cursor.take("DISTINCT", "ON") ? cursor.parenthesizedList(readTerm) : [],
     items: cursor.list(readSelectItem),
     from: cursor.take("FROM") ? readSources(cursor) : undefined,
     where: cursor.take("WHERE") ? readTerm(cursor) : undefined,

@@ -1,7 +1,7 @@
 // Reads orderings, window specifications and frames.
 import type { Cursor } from "./cursor.ts";
 import { readTerm } from "./parse-term.ts";
-import type { BoundClause, FrameClause, Ordering, WindowSpecification } from "./syntax.ts";
+import type { BoundClause, FrameClause, Ordering, Term, WindowSpecification } from "./syntax.ts";
 
 const WINDOW_CLAUSES = new Set(["PARTITION", "ROWS", "RANGE", "GROUPS"]);
 
@@ -23,7 +23,7 @@ export function readWindow(cursor: Cursor): WindowSpecification {
 }
 
 function readOrdering(cursor: Cursor): Ordering {
-  const term = readTerm(cursor);
+  const term: Term = cursor.at("ALL") ? { kind: "all", span: cursor.next().span } : readTerm(cursor);
   const descending = cursor.takeOneOf("ASC", "DESC") === "DESC";
   if (!cursor.take("NULLS")) return { term, descending, nullsFirst: descending };
   const place = cursor.takeOneOf("FIRST", "LAST");

@@ -42,6 +42,7 @@ export type Select = Node<
   {
     hints: readonly Hint[];
     distinct: boolean;
+    distinctOn: readonly Term[];
     items: readonly SelectItem[];
     from?: Source;
     where?: Term;
@@ -84,7 +85,9 @@ export type JoinSource = Node<
 /** An expression as written. */
 export type Term =
   | NameTerm
-  | Node<"star", { qualifier: readonly Name[] }>
+  | Node<"star", { qualifier: readonly Name[]; excluded: readonly Term[] }>
+  /** Of ORDER BY ALL. */
+  | Node<"all">
   /** The binder expands a star into these: each is a column of FROM, by its position. */
   | Node<"field", { index: number }>
   | Node<"number" | "string" | "bytes", { text: string }>
