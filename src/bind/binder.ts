@@ -6,7 +6,7 @@ import { resolveScalar } from "../functions/scalar.ts";
 import { type Dialect, dialectOf } from "../plan/dialect.ts";
 import { type Column, type ColumnIds, columnsRead, type Expression } from "../plan/expression.ts";
 import type { PlanningContext } from "../plan/query.ts";
-import { EXPANSION_MAX } from "../sql/limits.ts";
+import { COLUMNS_MAX, EXPANSION_MAX } from "../sql/limits.ts";
 
 export class Binder {
   readonly dialect: Dialect;
@@ -18,6 +18,7 @@ export class Binder {
   fillsGaps = false;
   private readonly sizes = new WeakMap<Expression, number>();
   private termCount = 0;
+  private columnCount = 0;
   private sharedCount = 0;
 
   constructor(
@@ -86,6 +87,12 @@ export class Binder {
     if (++this.termCount <= limit && this.sizeOf(expression) <= limit) return;
     const message = `The query grows by more than ${EXPANSION_MAX} terms when its aliases and shorthands are written out.`;
     throw new SoleraError("resourceLimit", message);
+  }
+
+  countColumns(count: number): void {
+    this.columnCount += count;
+    if (this.columnCount <= COLUMNS_MAX) return;
+    throw new SoleraError("resourceLimit", `The parts of the query have more than ${COLUMNS_MAX} columns in all.`);
   }
 
   private sizeOf(expression: Expression): number {

@@ -1,5 +1,8 @@
 // Lists the items of a SELECT, with its stars expanded and every result named.
+
+import { SELECT_ITEMS_MAX } from "../sql/limits.ts";
 import type { Select, Term } from "../sql/syntax.ts";
+import { invalid } from "./binder.ts";
 import { expandStar } from "./columns.ts";
 import { nameOf } from "./result-names.ts";
 import type { Scope, Selected } from "./scope.ts";
@@ -10,7 +13,10 @@ export function listItems(select: Select, scope: Scope): Selected[] {
   const taken = new Set<string>();
   const nextNumbers = new Map<string, number>();
   const add = (term: Term, alias: string | undefined) => {
+    scope.binder.countColumns(1);
     const position = items.length;
+    if (position === SELECT_ITEMS_MAX)
+      throw invalid(`A SELECT may have at most ${SELECT_ITEMS_MAX} columns.`, term.span);
     const plain = alias ?? nameOf(term, position, scope);
     let name = plain;
     while (term.kind === "field" && taken.has(name)) {

@@ -16,6 +16,12 @@ import { bindTerm } from "./terms.ts";
 export type SourceScope = Readonly<{ outer: Scope; lateral: Scope; hints: readonly Hint[] }>;
 
 export function bindSource(source: Source, scope: SourceScope): Relation {
+  const relation = bindByKind(source, scope);
+  scope.outer.binder.countColumns(relation.fields.length);
+  return relation;
+}
+
+function bindByKind(source: Source, scope: SourceScope): Relation {
   switch (source.kind) {
     case "table": {
       const defined = source.name.length === 1 ? useDefinition(source.name[0], scope.outer) : undefined;

@@ -22,7 +22,7 @@ export function bindTerm(term: Term, scope: Scope): Expression {
     // A literal stays one even if it is also a key, since functions need some arguments to be literals.
     const group = scope.groups && !LITERAL_KINDS.has(term.kind) && scope.groups.columns.get(termKey(term, scope));
     const expression = group ? referenceTo(group, scope) : bindByKind(term, scope);
-    scope.binder.count(expression);
+    if (term.kind !== "field") scope.binder.count(expression);
     return expression;
   });
 }

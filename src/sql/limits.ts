@@ -7,7 +7,12 @@ export const SQL_LENGTH_MAX = 8 * 2 ** 20;
 export const NESTING_MAX = 1000;
 
 /** How many terms a query may gain where aliases, BETWEEN and the like repeat what was written once. */
-export const EXPANSION_MAX = 500_000;
+export const EXPANSION_MAX = 100_000;
+
+/** The columns of every table, join and select list of a statement, added up. */
+export const COLUMNS_MAX = 2_000_000;
+
+export const SELECT_ITEMS_MAX = 10_000;
 
 export const GROUPING_SETS_MAX = 4096;
 
