@@ -1,10 +1,10 @@
 // Aggregates below a join when that leaves the join far fewer rows.
 
 import { isVolatile } from "../expressions/core.ts";
+import { aggregate, coalesce, extend, passThrough, termsOf } from "../plan/build.ts";
 import { type ColumnId, columnsRead, type Expression, literal, reference } from "../plan/expression.ts";
 import { type Aggregate, type AggregateCall, columnsOf, type Join, type Plan } from "../plan/plan.ts";
 import { canSplit, operandsOf, splitCall } from "./aggregates.ts";
-import { aggregate, coalesce, extend, passThrough, termsOf } from "./build.ts";
 import type { Context } from "./context.ts";
 import { estimate, groupCount } from "./estimate.ts";
 import { becomesNull, canFail, readsOnly } from "./expression-facts.ts";

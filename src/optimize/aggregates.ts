@@ -1,10 +1,6 @@
 // Rewrites of aggregation: DISTINCT calls, repeated calls, and calls computed in two steps.
 import { kindOf, typeText } from "../columns/types.ts";
 import { isVolatile } from "../expressions/core.ts";
-import { type ColumnId, type Expression, FALSE, reference } from "../plan/expression.ts";
-import { expressionKey } from "../plan/expression-key.ts";
-import type { Aggregate, AggregateCall, Output, Plan } from "../plan/plan.ts";
-import { substituteIn } from "../plan/rewrite.ts";
 import {
   aggregate,
   coalesce,
@@ -19,7 +15,11 @@ import {
   twinOf,
   uniqueOutputs,
   valueOverNoRows,
-} from "./build.ts";
+} from "../plan/build.ts";
+import { type ColumnId, type Expression, FALSE, reference } from "../plan/expression.ts";
+import { expressionKey } from "../plan/expression-key.ts";
+import type { Aggregate, AggregateCall, Output, Plan } from "../plan/plan.ts";
+import { substituteIn } from "../plan/rewrite.ts";
 import type { Context } from "./context.ts";
 import { readsOnly } from "./expression-facts.ts";
 import { share, useAgain } from "./shared.ts";

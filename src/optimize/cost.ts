@@ -1,9 +1,9 @@
 // What joins and conditions cost the executor, in rough nanoseconds, and the choices that follow directly.
 import { kindOf } from "../columns/types.ts";
 import { isVolatile } from "../expressions/core.ts";
+import { partition, termsOf } from "../plan/build.ts";
 import { allOf, type ColumnId, columnsRead, conjunctsOf, type Expression } from "../plan/expression.ts";
 import { columnsOf, type Plan } from "../plan/plan.ts";
-import { partition, termsOf } from "./build.ts";
 import type { Context } from "./context.ts";
 import { estimate, estimateJoin } from "./estimate.ts";
 import { canFail, isCore } from "./expression-facts.ts";

@@ -1,11 +1,11 @@
 // Turns joins whose right side reads the left side's columns into ordinary joins.
 import { LONG } from "../columns/types.ts";
 import { isVolatile } from "../expressions/core.ts";
+import { extend, filter, isCall, isPassThrough, partition, replacementsOf, termsOf, withTerms } from "../plan/build.ts";
 import { call, conjunctsOf, type Expression, reference } from "../plan/expression.ts";
 import { expressionKey } from "../plan/expression-key.ts";
 import type { Aggregate, Join, Output, Plan } from "../plan/plan.ts";
 import { mapExpressions, mapInputs, substituteIn } from "../plan/rewrite.ts";
-import { extend, filter, isCall, isPassThrough, partition, replacementsOf, termsOf, withTerms } from "./build.ts";
 import type { Context } from "./context.ts";
 import { DependentSide } from "./dependent-side.ts";
 import { canFail, readsAny, readsOnly } from "./expression-facts.ts";

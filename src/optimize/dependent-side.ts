@@ -1,6 +1,25 @@
 // Runs a correlated subquery for all outer rows at once, after Neumann and Kemper, "Unnesting Arbitrary Queries".
 import { LONG, sameType } from "../columns/types.ts";
 import {
+  aggregate,
+  coalesce,
+  extend,
+  filter,
+  isCall,
+  isNotNull,
+  join,
+  notDistinct,
+  outputOf,
+  partition,
+  passThrough,
+  predicate,
+  termsOf,
+  twinOf,
+  uniqueOutputs,
+  valueOverNoRows,
+  withTerms,
+} from "../plan/build.ts";
+import {
   type Column,
   type ColumnId,
   type ColumnReference,
@@ -25,25 +44,6 @@ import {
   type Union,
 } from "../plan/plan.ts";
 import { expressionsOf, mapInputs, substitute, substituteIn } from "../plan/rewrite.ts";
-import {
-  aggregate,
-  coalesce,
-  extend,
-  filter,
-  isCall,
-  isNotNull,
-  join,
-  notDistinct,
-  outputOf,
-  partition,
-  passThrough,
-  predicate,
-  termsOf,
-  twinOf,
-  uniqueOutputs,
-  valueOverNoRows,
-  withTerms,
-} from "./build.ts";
 import type { Context } from "./context.ts";
 import { canFail, readsAny } from "./expression-facts.ts";
 import { idsOf, isDependent, isUniqueOn, orientationsOf, outerColumnsOf } from "./plan-facts.ts";

@@ -1,8 +1,8 @@
 // Finds conditions on one side of a join that follow from conditions on both.
 import { sameType } from "../columns/types.ts";
 import { isVolatile } from "../expressions/core.ts";
+import { isCall } from "../plan/build.ts";
 import { allOf, anyOf, type ColumnId, type ColumnReference, conjunctsOf, type Expression } from "../plan/expression.ts";
-import { isCall } from "./build.ts";
 import { canFail, readsAny, readsOnly } from "./expression-facts.ts";
 import { isComparison } from "./simplify-comparisons.ts";
 
@@ -34,14 +34,15 @@ export function impliedByEqualities(terms: Terms, side: ReadonlySet<ColumnId>): 
 
 /** For each column that `terms` equate with another, all that are equal to it. Equal columns share one list. */
 export function equalColumns(terms: Terms): Map<ColumnId, readonly ColumnReference[]> {
-  const classes = new Map<ColumnId, readonly ColumnReference[]>();
+  const classes = new Map<ColumnId, ColumnReference[]>();
   for (const term of terms) {
-    const pair = equatedColumns(term);
-    if (!pair) continue;
-    const [first, second] = pair.map((column) => classes.get(column.id) ?? [column]);
-    if (first === second) continue;
-    const merged = [...first, ...second];
-    for (const { id } of merged) classes.set(id, merged);
+    const pair = equatedColumns(term)?.map((column) => classes.getOrInsert(column.id, [column]));
+    if (!pair || pair[0] === pair[1]) continue;
+    const [larger, smaller] = pair[0].length >= pair[1].length ? pair : pair.toReversed();
+    for (const column of smaller) {
+      larger.push(column);
+      classes.set(column.id, larger);
+    }
   }
   return classes;
 }

@@ -1,8 +1,9 @@
 // Guesses how many rows each node gives, from the tables' statistics. Only speed depends on it.
+
+import { isCall, termsOf } from "../plan/build.ts";
 import { type Column, type ColumnId, conjunctsOf, type Expression } from "../plan/expression.ts";
 import type { Aggregate, AggregateCall, JoinType, Output, Plan, Scan, Window } from "../plan/plan.ts";
 import { mapInputs } from "../plan/rewrite.ts";
-import { isCall, termsOf } from "./build.ts";
 import { type Context, storedColumn } from "./context.ts";
 import {
   applyTerms,

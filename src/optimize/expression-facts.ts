@@ -2,9 +2,9 @@
 import { type DataType, kindOf, type Value } from "../columns/types.ts";
 import { familyOf, isVolatile } from "../expressions/core.ts";
 import { implementationOf } from "../functions/scalar.ts";
+import { isCall } from "../plan/build.ts";
 import type { Call, ColumnId, CoreFunction, Expression } from "../plan/expression.ts";
 import { expressionKey } from "../plan/expression-key.ts";
-import { isCall } from "./build.ts";
 
 type Columns = ReadonlySet<ColumnId>;
 

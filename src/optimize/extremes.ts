@@ -1,8 +1,8 @@
 // Answers "is there a larger one?" from the largest alone, which spares a join from trying every pair.
 import { isVolatile } from "../expressions/core.ts";
+import { aggregate, outputOf, uniqueOutputs } from "../plan/build.ts";
 import { anyOf, type Call, type Expression, reference } from "../plan/expression.ts";
 import type { AggregateCall, Join, Plan } from "../plan/plan.ts";
-import { aggregate, outputOf, uniqueOutputs } from "./build.ts";
 import type { Context } from "./context.ts";
 import { estimate, groupCount } from "./estimate.ts";
 import { canFail, readsAny, readsOnly } from "./expression-facts.ts";
@@ -29,7 +29,7 @@ const decidingExtremes = new Map<string, readonly ("min" | "max")[]>([
  */
 export function compareWithExtremes(original: Plan, context: Context): Plan {
   if (original.kind !== "join" || !["semi", "anti", "mark"].includes(original.type)) return original;
-  const plan = extractJoinKeys(original) as Join;
+  const plan = extractJoinKeys(original, context) as Join;
   const comparison = plan.condition && leftAgainstRight(plan.condition, plan);
   const extremes = comparison && decidingExtremes.get(comparison.name);
   if (!extremes) return original;

@@ -1,9 +1,9 @@
 // Takes a run of joins apart into inputs and conditions, which may then be put together in any order.
 import { assert } from "../errors/errors.ts";
 import { isVolatile } from "../expressions/core.ts";
+import { extend, filter, isPassThrough, partition, predicate, replacementsOf, termsOf } from "../plan/build.ts";
 import { type ColumnId, type ColumnReference, columnsRead, conjunctsOf, type Expression } from "../plan/expression.ts";
 import { columnsOf, type Join, type Output, type Plan } from "../plan/plan.ts";
-import { extend, filter, isPassThrough, partition, predicate, replacementsOf, termsOf } from "./build.ts";
 import type { Context } from "./context.ts";
 import { equalColumns, equatedColumns } from "./derive-predicates.ts";
 import { estimate } from "./estimate.ts";

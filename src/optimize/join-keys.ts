@@ -1,24 +1,36 @@
 // Finds the equalities that let a join use a hash table.
+
+import { isCall, termsOf, withTerms } from "../plan/build.ts";
 import { conjunctsOf, type Expression } from "../plan/expression.ts";
 import type { Join, JoinKey, Plan } from "../plan/plan.ts";
-import { isCall, termsOf, withTerms } from "./build.ts";
-import { readsAny, readsOnly } from "./expression-facts.ts";
+import type { Context } from "./context.ts";
+import { estimate, estimateJoin } from "./estimate.ts";
+import { canFail, readsAny, readsOnly } from "./expression-facts.ts";
 import { idsOf, orientationsOf } from "./plan-facts.ts";
 import { factorDisjunction } from "./simplify-logic.ts";
 
-/** Join(l.a = r.b AND rest)  =>  Join(keys l.a, r.b; rest), also when every branch of an OR has the equality. */
-export function extractJoinKeys(plan: Plan): Plan {
+/** Up to this many pairs for each row of the larger side, more keys would save little. */
+const PAIRS_PER_ROW_MAX = 4;
+
+/**
+ * Join(l.a = r.b AND rest)  =>  Join(keys l.a, r.b; rest), also when every branch of an OR has the equality
+ *
+ * A key is computed for rows that match nothing too, so one that can fail is taken only if the join needs it.
+ */
+export function extractJoinKeys(plan: Plan, context: Context): Plan {
   if (plan.kind !== "join" || plan.nullAware) return plan;
-  const keys: JoinKey[] = [];
-  const rest: Expression[] = [];
-  for (const term of termsOf(plan).flatMap((each) =>
-    conjunctsOf(isCall(each, "or") ? factorDisjunction(each) : each),
-  )) {
-    const key = keyOf(term, plan);
-    if (key) keys.push(key);
-    else rest.push(term);
-  }
-  return { ...withTerms(plan, rest), keys };
+  const terms = termsOf(plan).flatMap((term) => conjunctsOf(isCall(term, "or") ? factorDisjunction(term) : term));
+  const candidates = terms.filter((term) => keyOf(term, plan));
+  const safe = candidates.filter((term) => !canFail(term));
+  const chosen = new Set(safe.length < candidates.length && suffice(safe, plan, context) ? safe : candidates);
+  const rest = terms.filter((term) => !chosen.has(term));
+  return { ...withTerms(plan, rest), keys: [...chosen].flatMap((term) => keyOf(term, plan) ?? []) };
+}
+
+function suffice(equalities: readonly Expression[], plan: Join, context: Context): boolean {
+  const [left, right] = [estimate(plan.left, context), estimate(plan.right, context)];
+  const pairs = estimateJoin("inner", left, right, equalities).rows;
+  return equalities.length > 0 && pairs <= PAIRS_PER_ROW_MAX * Math.max(left.rows, right.rows);
 }
 
 export function keyOf(term: Expression, plan: Join): JoinKey | undefined {

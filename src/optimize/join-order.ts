@@ -1,8 +1,8 @@
 // Orders joins by cost: exhaustively for a few inputs, greedily for many.
 import { assert } from "../errors/errors.ts";
+import { filter, join, termsOf } from "../plan/build.ts";
 import type { Plan } from "../plan/plan.ts";
 import { mapInputs } from "../plan/rewrite.ts";
-import { filter, join, termsOf } from "./build.ts";
 import type { Context } from "./context.ts";
 import { asJoinInput, hashJoinNs, type JoinInput, nestedLoopNs } from "./cost.ts";
 import { type Estimate, estimate, estimateFilter, estimateJoin } from "./estimate.ts";

@@ -1,5 +1,6 @@
 // Expresses the three-valued mark of IN and ANY in joins that operators can run.
 import { BOOLEAN } from "../columns/types.ts";
+import { coalesce, extend, isCall, predicate, termsOf, twinOf, withTerms } from "../plan/build.ts";
 import {
   anyOf,
   type Call,
@@ -15,7 +16,6 @@ import {
 } from "../plan/expression.ts";
 import type { Join, Plan } from "../plan/plan.ts";
 import { substitute } from "../plan/rewrite.ts";
-import { coalesce, extend, isCall, predicate, termsOf, twinOf, withTerms } from "./build.ts";
 import type { Context } from "./context.ts";
 import { isNeverNull, isStrict } from "./expression-facts.ts";
 import { keyOf } from "./join-keys.ts";

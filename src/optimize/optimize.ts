@@ -9,6 +9,7 @@ import { chooseBuildSide, orderConjuncts } from "./cost.ts";
 import { decorrelate } from "./decorrelate.ts";
 import { annotateRows } from "./estimate.ts";
 import { compareWithExtremes } from "./extremes.ts";
+import { filterShared } from "./filter-shared.ts";
 import { liftProjections } from "./join-graph.ts";
 import { extractJoinKeys } from "./join-keys.ts";
 import { orderJoins } from "./join-order.ts";
@@ -17,6 +18,7 @@ import { lowerComparison } from "./lower-comparisons.ts";
 import { narrowHeldRows, pruneColumns } from "./prune-columns.ts";
 import { pushFilters } from "./push-filters.ts";
 import { dropRenames, withoutLastRenames } from "./renames.ts";
+import { shareRepeats } from "./repeats.ts";
 import { inlineShared, rewriteEachPart, sharedUsesIn } from "./shared.ts";
 import { dropNullChecks, simplifyExpressions } from "./simplify.ts";
 import { dropIdleDistinct, propagateEmptiness, relaxJoin, tightenEqualities } from "./simplify-joins.ts";
@@ -43,6 +45,7 @@ const allSteps: readonly Rule[] = [
   eachNode(mergeEqualCalls),
   eachNode(lowerComparison, lowerDistinctCalls),
   inlineShared,
+  filterShared,
   eachPart(dropRenames),
   eachPart(pushFilters),
   eachNode(pushLimit, propagateEmptiness, dropDerivedKeys, compareWithExtremes),
@@ -52,6 +55,7 @@ const allSteps: readonly Rule[] = [
   eachNode(aggregateBeforeJoin),
   eachNode(dropNullChecks, simplifyExpressions, extractJoinKeys, chooseBuildSide, orderConjuncts),
   narrowHeldRows,
+  eachPart(shareRepeats),
   eachPart(annotateRows),
 ];
 

@@ -1,10 +1,10 @@
 // What can be proved of a plan's rows. Answers depend on these facts, so none of them is an estimate.
 
 import { isVolatile } from "../expressions/core.ts";
+import { isCall, termsOf } from "../plan/build.ts";
 import { type Column, type ColumnId, conjunctsOf, type Expression } from "../plan/expression.ts";
 import { type AggregateCall, columnsOf, type Join, type Output, type Plan } from "../plan/plan.ts";
 import { expressionsOf, ownInputsOf } from "../plan/rewrite.ts";
-import { isCall, termsOf } from "./build.ts";
 import { type Context, storedColumn } from "./context.ts";
 import { isCore, isNeverNull, isStrict, readsAny } from "./expression-facts.ts";
 

@@ -1,8 +1,9 @@
 // Removes columns that nothing reads, and nodes that only make such columns.
+
+import { isPassThrough, passThrough, project } from "../plan/build.ts";
 import { type Column, type ColumnId, columnsRead } from "../plan/expression.ts";
 import { columnsOf, type Join, type Plan } from "../plan/plan.ts";
 import { expressionsOf, mapInputs, rewriteUp } from "../plan/rewrite.ts";
-import { isPassThrough, passThrough, project } from "./build.ts";
 import type { Context } from "./context.ts";
 import { matchesAtMostOnce } from "./plan-facts.ts";
 import { sharedUsesIn } from "./shared.ts";

@@ -1,10 +1,20 @@
 // Moves each condition as close to the scans as it can go.
 
 import { isVolatile } from "../expressions/core.ts";
-import { type ColumnId, conjunctsOf, type Expression, FALSE, reference, TRUE } from "../plan/expression.ts";
+import {
+  coalesce,
+  extend,
+  filter,
+  isCall,
+  isLiteral,
+  noRows,
+  replacementsOf,
+  termsOf,
+  withTerms,
+} from "../plan/build.ts";
+import { type ColumnId, conjunctsOf, type Expression, FALSE, TRUE } from "../plan/expression.ts";
 import type { Join, JoinType, Output, Plan, Union } from "../plan/plan.ts";
 import { mapInputs, substitute } from "../plan/rewrite.ts";
-import { coalesce, extend, filter, isCall, isLiteral, noRows, replacementsOf, termsOf, withTerms } from "./build.ts";
 import type { Context } from "./context.ts";
 import { impliedByDisjunctions, impliedByEqualities } from "./derive-predicates.ts";
 import {
@@ -17,6 +27,7 @@ import {
   rejectsNulls,
 } from "./expression-facts.ts";
 import { idsOf, presentInputsOf } from "./plan-facts.ts";
+import { sourcesOf } from "./shared.ts";
 import { simplify } from "./simplify.ts";
 
 type Terms = readonly Expression[];
@@ -110,10 +121,7 @@ function rewritten(terms: Terms, outputs: readonly Output[], context: Context): 
 function pushIntoUnion(plan: Union, terms: Terms, context: Context): Plan {
   const [passing, staying] = divide(terms, () => true);
   const branches = plan.branches.map(({ input, columnIds }) => {
-    const outputs = plan.columns.map((column, index) => ({
-      column,
-      expression: reference({ ...column, id: columnIds[index] }),
-    }));
+    const outputs = sourcesOf({ columns: plan.columns, columnIds });
     return { input: push(input, rewritten(passing, outputs, context), context), columnIds };
   });
   return filter({ ...plan, branches }, staying);

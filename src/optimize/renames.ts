@@ -1,10 +1,10 @@
 // Gives each value one column id throughout, so that rules see equal things as equal.
 import { sameType } from "../columns/types.ts";
+import { isPassThrough, passThrough, project, uniqueOutputs } from "../plan/build.ts";
 import { type ColumnId, type ColumnReference, reference } from "../plan/expression.ts";
 import { columnsOf, type Output, type Plan } from "../plan/plan.ts";
 import type { Query } from "../plan/query.ts";
 import { mapInputs, renameBranchColumns, substituteIn, updated } from "../plan/rewrite.ts";
-import { isPassThrough, passThrough, project, uniqueOutputs } from "./build.ts";
 import { idsOf } from "./plan-facts.ts";
 
 /**

@@ -1,16 +1,9 @@
 // Subplans that run once for several uses: making them, rewriting them once, and undoing them.
-import { type Column, type ColumnId, type ColumnReference, type Expression, reference } from "../plan/expression.ts";
-import { columnsOf, inputsOf, type Plan, type Shared } from "../plan/plan.ts";
-import {
-  expressionsOf,
-  mapInputs,
-  renameBranchColumns,
-  rewriteUp,
-  substitute,
-  substituteIn,
-  updated,
-} from "../plan/rewrite.ts";
-import { project, twinOf } from "./build.ts";
+
+import { project, twinOf } from "../plan/build.ts";
+import { type Column, type ColumnId, type ColumnReference, reference } from "../plan/expression.ts";
+import { columnsOf, inputsOf, type Output, type Plan, type Shared } from "../plan/plan.ts";
+import { expressionsOf, mapInputs, rewriteUp, substituteIn, updated } from "../plan/rewrite.ts";
 import type { Context } from "./context.ts";
 import { containsCall, isCore } from "./expression-facts.ts";
 
@@ -25,6 +18,11 @@ export function share(input: Plan, context: Context): Shared {
 export function useAgain(use: Shared, context: Context): { plan: Shared; twins: Map<ColumnId, ColumnReference> } {
   const columns = use.columns.map((column) => twinOf(column, context));
   return { plan: { ...use, columns }, twins: new Map(use.columns.map(({ id }, index) => [id, columns[index]])) };
+}
+
+/** The columns of a use or a union, each computed from the column of its input that feeds it. */
+export function sourcesOf({ columns, columnIds }: Pick<Shared, "columns" | "columnIds">): Output[] {
+  return columns.map((column, index) => ({ column, expression: reference({ ...column, id: columnIds[index] }) }));
 }
 
 /** The uses of each shared subplan. A subplan is listed after those that it uses. */
@@ -60,12 +58,10 @@ export function inlineShared(plan: Plan, context: Context): Plan {
   if (uses.size === 0) return plan;
   const inline = (use: Plan): Plan => {
     if (use.kind !== "shared") return use;
-    if (uses.get(use.sharedId)?.length !== 1 && !isCheap(use.input)) return use;
-    const { plan: input, twins } = copy(use.input, context);
-    const outputs = use.columns.map((column, index) => {
-      return { column, expression: substitute(reference({ ...column, id: use.columnIds[index] }), twins) };
-    });
-    return project(input, outputs);
+    if (uses.get(use.sharedId)?.length === 1) return project(use.input, sourcesOf(use));
+    if (!isCheap(use.input)) return use;
+    const twins = new Map<ColumnId, ColumnReference>();
+    return substituteIn(project(copy(use.input, twins, context), sourcesOf(use)), twins);
   };
   return rewriteEachPart(plan, (part) => rewriteUp(part, inline));
 }
@@ -78,34 +74,13 @@ function isCheap(plan: Plan): boolean {
   return isPlain && isCheap(plan.input);
 }
 
-/** The same plan with new column ids. */
-function copy(plan: Plan, context: Context): { plan: Plan; twins: ReadonlyMap<ColumnId, Expression> } {
-  const twins = new Map<ColumnId, ColumnReference>();
+/** The same cheap plan with new column ids, which `twins` gathers. */
+function copy(plan: Plan, twins: Map<ColumnId, ColumnReference>, context: Context): Plan {
   const twin = (column: Column): Column => twins.getOrInsertComputed(column.id, () => twinOf(column, context));
-  const withTwin = <T extends { column: Column }>(item: T): T => ({ ...item, column: twin(item.column) });
-  const renumber = (node: Plan): Plan => {
-    switch (node.kind) {
-      case "scan":
-      case "values":
-      case "shared":
-        return { ...node, columns: node.columns.map(twin) };
-      case "filter":
-      case "sort":
-      case "limit":
-        return node;
-      case "project":
-        return { ...node, outputs: node.outputs.map(withTwin) };
-      case "join":
-        return { ...node, mark: node.mark && twin(node.mark) };
-      case "aggregate":
-        return { ...node, keys: node.keys.map(withTwin), calls: node.calls.map(withTwin) };
-      case "window":
-        return { ...node, calls: node.calls.map(withTwin) };
-      case "unnest":
-        return { ...node, arrays: node.arrays.map(withTwin), ordinality: node.ordinality && twin(node.ordinality) };
-      case "union":
-        return { ...renameBranchColumns(node, twins), columns: node.columns.map(twin) };
-    }
-  };
-  return { plan: rewriteUp(plan, (node) => renumber(substituteIn(node, twins))), twins };
+  return rewriteUp(plan, (original) => {
+    const node = substituteIn(original, twins);
+    if (node.kind === "scan" || node.kind === "values") return { ...node, columns: node.columns.map(twin) };
+    if (node.kind !== "project") return node;
+    return { ...node, outputs: node.outputs.map((output) => ({ ...output, column: twin(output.column) })) };
+  });
 }

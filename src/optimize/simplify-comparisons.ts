@@ -1,7 +1,7 @@
 // Brings comparisons to the form `column < literal`, which scans run on compressed blocks.
 import { arrayOf, type DataType, kindOf, sameType, type Value } from "../columns/types.ts";
+import { isCall, predicate } from "../plan/build.ts";
 import { type Call, type CoreFunction, type Expression, literal } from "../plan/expression.ts";
-import { isCall, predicate } from "./build.ts";
 import { listOf } from "./expression-facts.ts";
 
 const mirrors = new Map<string, CoreFunction>([

@@ -1,7 +1,8 @@
 // Replaces joins with plainer ones, or with nothing, where their inputs allow it.
+
+import { isCall, noRows, project, termsOf, withTerms } from "../plan/build.ts";
 import type { Expression } from "../plan/expression.ts";
 import type { Plan } from "../plan/plan.ts";
-import { isCall, noRows, project, termsOf, withTerms } from "./build.ts";
 import type { Context } from "./context.ts";
 import { isNeverNull } from "./expression-facts.ts";
 import { hasExactlyOneRow, matchesAtMostOnce, presentInputsOf } from "./plan-facts.ts";

@@ -1,6 +1,7 @@
 // Simplifications of AND, OR and NOT. All hold in three-valued logic, so they apply outside filters too.
 import { arrayOf, BOOLEAN, sameType, type Value } from "../columns/types.ts";
 import { isVolatile } from "../expressions/core.ts";
+import { isCall, isLiteral, predicate } from "../plan/build.ts";
 import {
   allOf,
   anyOf,
@@ -11,7 +12,6 @@ import {
   literal,
 } from "../plan/expression.ts";
 import { expressionKey } from "../plan/expression-key.ts";
-import { isCall, isLiteral, predicate } from "./build.ts";
 import { canFail, distinctTerms, listOf } from "./expression-facts.ts";
 
 /** Doubles are totally ordered here, so these hold for NaN too. */

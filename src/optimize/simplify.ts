@@ -2,10 +2,10 @@
 import { sameType } from "../columns/types.ts";
 import { SoleraError } from "../errors/errors.ts";
 import { isVolatile } from "../expressions/core.ts";
+import { isLiteral } from "../plan/build.ts";
 import { type Call, type Expression, FALSE, literal } from "../plan/expression.ts";
 import type { Plan } from "../plan/plan.ts";
 import { mapArguments, mapExpressions } from "../plan/rewrite.ts";
-import { isLiteral } from "./build.ts";
 import type { Context } from "./context.ts";
 import { isNeverNull, isStrict } from "./expression-facts.ts";
 import { presentInputsOf } from "./plan-facts.ts";

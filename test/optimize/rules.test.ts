@@ -20,6 +20,9 @@ function check(topic, cases, settings = {}) {
 const where = (condition) => `SELECT sale FROM sales WHERE ${condition}`;
 const withPeople = (type, rest) => `SELECT sale, age FROM sales ${type} JOIN people ON buyer = person ${rest}`;
 
+const perItem = "SELECT item, sum(units) AS n FROM sales GROUP BY item";
+const totals = `WITH t AS (${perItem})`;
+
 check("expressions", [
   ["folds constants", where("units > 2 * 3 + 1"), "filter units > 7"],
   ["leaves a constant that throws", where("units > 1 / 0"), "1 / 0"],
@@ -154,6 +157,17 @@ check("correlation", [
 ]);
 
 check("join order", [
+  [
+    "leaves a key that can fail behind a safe one",
+    withPeople("", "AND CAST(note AS INT) = age"),
+    /on buyer = person where/,
+  ],
+  ["takes such a key when it is the only one", "SELECT 1 FROM sales JOIN people ON CAST(note AS INT) = age", "[hash"],
+  [
+    "sees through a projection",
+    "SELECT x FROM (SELECT units + age AS x, home FROM sales JOIN people ON buyer = person) JOIN towns ON home = town WHERE title = 'x'",
+    /on buyer = person[\s\S]*on home = town/,
+  ],
   ["builds the smaller side", "SELECT 1 FROM people LEFT JOIN sales ON buyer = person", "left join [hash, build left]"],
   [
     "avoids cross joins",
@@ -231,6 +245,26 @@ check("limits, columns and CTEs", [
     "a costly CTE is shared",
     "WITH t AS (SELECT item, count(*) AS n FROM sales GROUP BY item) SELECT 1 FROM t, t u WHERE t.n = u.item",
     /shared[\s\S]*shared/,
+  ],
+  [
+    "a CTE takes the OR of its uses' filters",
+    `${totals} SELECT 1 FROM t, t u WHERE t.n = u.n AND t.item = 1 AND u.item = 2`,
+    /item\S* IN \[[12], [12]\]\n +scan/,
+  ],
+  [
+    "but not if one use has none",
+    `${totals} SELECT 1 FROM t, t u WHERE t.n = u.n AND t.item = 1`,
+    [/filter.*\n +scan/],
+  ],
+  [
+    "a repeated aggregation is shared",
+    `SELECT item FROM (${perItem}) WHERE n = (SELECT max(n) FROM (${perItem}))`,
+    [/scan[\s\S]*scan/],
+  ],
+  [
+    "a similar one is not",
+    `SELECT item FROM (${perItem}) WHERE n = (SELECT max(n) FROM (${perItem.replace("units", "coupon")}))`,
+    ["shared"],
   ],
   [
     "a volatile CTE is shared",

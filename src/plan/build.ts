@@ -1,4 +1,4 @@
-// Constructors and accessors for the expressions and nodes that rules make.
+// Constructors and accessors for the expressions and nodes of a plan.
 import { BOOLEAN } from "../columns/types.ts";
 import {
   allOf,
@@ -13,9 +13,9 @@ import {
   type Literal,
   literal,
   reference,
-} from "../plan/expression.ts";
-import { type AggregateCall, columnsOf, type Join, type JoinType, type Output, type Plan } from "../plan/plan.ts";
-import type { Context } from "./context.ts";
+} from "./expression.ts";
+import { type AggregateCall, columnsOf, type Join, type JoinType, type Output, type Plan } from "./plan.ts";
+import type { PlanningContext } from "./query.ts";
 
 export function isCall<Name extends CoreFunction>(
   expression: Expression,
@@ -49,12 +49,8 @@ export function onlyIf(condition: Expression, value: Expression): Expression {
   return call("case", value.type, [condition, value, literal(value.type, null)]);
 }
 
-export function disjunctsOf(condition: Expression): readonly Expression[] {
-  return isCall(condition, "or") ? condition.inputs.flatMap(disjunctsOf) : [condition];
-}
-
 /** A new column like `column`. */
-export function twinOf(column: Column, context: Context): ColumnReference {
+export function twinOf(column: Column, context: PlanningContext): ColumnReference {
   return reference(context.ids.create(column.name, column.type));
 }
 
@@ -67,7 +63,7 @@ export function isPassThrough({ column, expression }: Output): boolean {
 }
 
 /** Gives `expression` a column, unless it is one. */
-export function outputOf(expression: Expression, name: string, context: Context): Output {
+export function outputOf(expression: Expression, name: string, context: PlanningContext): Output {
   if (expression.kind === "column") return passThrough(expression);
   return { column: context.ids.create(name, expression.type), expression };
 }
