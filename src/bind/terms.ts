@@ -75,7 +75,7 @@ function bindByKind(term: Term, scope: Scope): Expression {
       return bindCall(term, scope);
     case "cast": {
       const { name, parameters, isArray } = term.type;
-      const type = typeNamed(name, [...parameters], isArray, scope.binder.context);
+      const type = typeNamed(name, parameters, isArray);
       return scope.binder.cast(bindTerm(term.input, scope), type);
     }
     case "subquery":
