@@ -6,7 +6,7 @@
 import { get, isValid, put } from "../common/vector";
 import { bytesOf, copyBytes, lengthOf, viewAt, writeView } from "../common/view";
 import { find, NOT_FOUND } from "./search";
-import { isAscii, offsetOfUnit, unitsOf } from "./units";
+import { isAscii, lastCharacter, offsetOfUnit, unitsOf } from "./units";
 
 const TEXT_BYTES_MAX: u64 = 1 << 24;
 const TOO_LONG: f64 = -1;
@@ -85,6 +85,30 @@ export function changeCase(
   memory.fill(marks, 0, rowCount);
   if (i8x16.bitmask(seen) !== 0) {
     for (let row: usize = 0; row < rowCount; row++) put<bool>(marks, row, !isAscii(viewAt(texts, row)));
+  }
+  return <f64>total;
+}
+
+export function copyMarked(rowCount: usize, result: usize, views: usize, marks: usize): void {
+  for (let row: usize = 0; row < rowCount; row++) {
+    if (get<bool>(marks, row)) put<v128>(result, row, get<v128>(views, row));
+  }
+}
+
+export function reverse(rowCount: usize, result: usize, target: usize, texts: usize): f64 {
+  let total: u64 = 0;
+  for (let row: usize = 0; row < rowCount; row++) {
+    const start = bytesOf(viewAt(texts, row));
+    const length = <usize>lengthOf(viewAt(texts, row));
+    let written = target + <usize>total;
+    for (let end = start + length; target !== 0 && end > start; ) {
+      const last = lastCharacter(start, end);
+      store<u32>(written, load<u32>(last));
+      written += end - last;
+      end = last;
+    }
+    putLength(result, row, length);
+    total += length;
   }
   return <f64>total;
 }

@@ -1,6 +1,6 @@
 // Kernels of the string functions. Strings are UTF-8, and positions in them count UTF-16 units.
-export { changeCase, concat, finishViews, integerToText, pad, repeat, replace } from "./build";
+export { changeCase, concat, copyMarked, finishViews, integerToText, pad, repeat, replace, reverse } from "./build";
 export { likeCharacters, likePieces } from "./like";
 export { contains, endsWith, startsWith, strpos } from "./search";
 export { right, splitPart, substr, substring, trim } from "./slices";
-export { byteLengths, lengths } from "./units";
+export { byteLengths, codePointCounts, lengths } from "./units";

@@ -2,7 +2,7 @@
 import { get } from "../common/vector";
 import { bytesOf, lengthOf, viewAt, writeView } from "../common/view";
 import { find, isAt, NOT_FOUND } from "./search";
-import { isContinuation, offsetOfUnit, unitsOf, widthOf } from "./units";
+import { lastCharacter, offsetOfUnit, unitsOf, widthOf } from "./units";
 
 /** The view of the text `null`. */
 const MISSING_PART: u64 = 0x6c6c756e_00000004;
@@ -51,8 +51,7 @@ export function trim(rowCount: usize, result: usize, texts: usize, sets: usize, 
     let end = start + lengthOf(viewAt(texts, row));
     while (atStart && start < end && isInSet(start, set)) start = min(start + widthOf(load<u8>(start)), end);
     while (atEnd && start < end) {
-      let last = end - 1;
-      while (last > start && isContinuation(load<u8>(last))) last--;
+      const last = lastCharacter(start, end);
       if (!isInSet(last, set)) break;
       end = last;
     }

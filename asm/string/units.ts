@@ -17,7 +17,7 @@ export function isAscii(view: usize): bool {
 }
 
 // @inline
-export function isContinuation(byte: u32): bool {
+function isContinuation(byte: u32): bool {
   return (byte & 0xc0) === 0x80;
 }
 
@@ -25,6 +25,14 @@ export function isContinuation(byte: u32): bool {
 // @inline
 export function widthOf(byte: u32): usize {
   return byte < 0xc0 ? 1 : <usize>clz(~(byte << 24));
+}
+
+/** For a text that is not empty. */
+// @inline
+export function lastCharacter(start: usize, end: usize): usize {
+  let last = end - 1;
+  while (last > start && isContinuation(load<u8>(last))) last--;
+  return last;
 }
 
 export function countUnits(bytes: usize, length: usize): usize {
@@ -65,4 +73,17 @@ export function lengths(rowCount: usize, result: usize, views: usize): void {
 
 export function byteLengths(rowCount: usize, result: usize, views: usize): void {
   for (let row: usize = 0; row < rowCount; row++) put<u64>(result, row, lengthOf(viewAt(views, row)));
+}
+
+export function codePointCounts(rowCount: usize, result: usize, views: usize): void {
+  for (let row: usize = 0; row < rowCount; row++) {
+    const view = viewAt(views, row);
+    const length = <usize>lengthOf(view);
+    let count = length;
+    if (!isAscii(view)) {
+      for (let offset: usize = 0; offset < length; offset++)
+        count -= usize(isContinuation(load<u8>(bytesOf(view) + offset)));
+    }
+    put<u64>(result, row, count);
+  }
 }

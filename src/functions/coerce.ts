@@ -155,12 +155,7 @@ const TYPE_NAMES: readonly (readonly [DataType, readonly string[]])[] = [
 ];
 
 /** The target of a CAST, to be given to `castTo`. Only a decimal heeds its `parameters`. */
-export function typeNamed(
-  name: string,
-  parameters: readonly number[],
-  isArray: boolean,
-  _context?: PlanningContext,
-): DataType {
+export function typeNamed(name: string, parameters: readonly number[], isArray: boolean): DataType {
   const spelling = name.toUpperCase().replace(/_ARRAY$/, "");
   const named = TYPE_NAMES.find(([, spellings]) => spellings.includes(spelling))?.[0];
   if (!named) {

@@ -50,6 +50,8 @@ type Traits = Readonly<{
   returns: Result;
   handlesNulls?: boolean;
   volatile?: boolean;
+  /** Some values make it fail, limits on size aside. Unless stated, a kernel cannot and TypeScript can. */
+  canFail?: boolean;
   bounds?: (inputs: readonly Shape[]) => Bounds | undefined;
   /** Refuses bad constants while the query is planned, even if no row reaches the function. */
   check?: (call: Call) => void;
@@ -84,6 +86,8 @@ export type Description = Readonly<{
 export type ScalarFunction = Readonly<{
   /** Absent from an internal function, which a query cannot name. */
   description?: Description;
+  /** In place of a description: the function under which the reference lists this one. */
+  variantOf?: string;
   /** The one whose arguments need the mildest casts is taken, and the first among equals. */
   overloads: readonly Overload[];
 }>;

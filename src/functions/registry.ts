@@ -1,4 +1,5 @@
 // Every scalar function, by section of the reference and by name.
+
 import { assert } from "../errors/errors.ts";
 import { functions as aggregateHelpers } from "./aggregate/index.ts";
 import { casts } from "./casts/functions.ts";
@@ -7,27 +8,43 @@ import { canonicalName, type Functions, type ScalarFunction } from "./declare.ts
 import { functions as encoding } from "./encoding/index.ts";
 import { functions as json } from "./json/index.ts";
 import { functions as network } from "./network/index.ts";
+import { bits } from "./numbers/bits.ts";
+import { division } from "./numbers/division.ts";
+import { mathematics } from "./numbers/mathematics.ts";
 import { rounding } from "./numbers/rounding.ts";
 import { arithmetic } from "./operators/arithmetic.ts";
 import { comparisons } from "./operators/comparison.ts";
+import { extremes } from "./operators/extremes.ts";
 import { logic } from "./operators/logic.ts";
 import { functions as search } from "./search/index.ts";
+import { session } from "./session.ts";
+import { building } from "./text/building.ts";
 import { like } from "./text/like.ts";
+import { measures } from "./text/measures.ts";
+import { parts } from "./text/parts.ts";
+import { regularExpressions } from "./text/regular-expressions.ts";
+import { similarity } from "./text/similarity.ts";
 import { slices } from "./text/slices.ts";
+import { timeArithmetic } from "./time/arithmetic.ts";
+import { epochs } from "./time/epochs.ts";
 import { fields } from "./time/fields.ts";
+import { multiValueForms } from "./time/multi-value.ts";
+import { timeText } from "./time/text.ts";
 
 export const sections: Readonly<Record<string, Functions>> = {
-  "Logic and comparison": { ...logic, ...comparisons },
-  Numbers: { ...arithmetic, ...rounding },
-  Strings: { ...slices },
-  Patterns: { ...like },
-  "Date and time": { ...fields },
+  "Logic and comparison": { ...logic, ...comparisons, ...extremes },
+  Numbers: { ...arithmetic, ...rounding, ...division },
+  Mathematics: mathematics,
+  Bits: bits,
+  Strings: { ...measures, ...slices, ...building, ...parts, ...similarity },
+  Patterns: { ...like, ...regularExpressions },
+  "Date and time": { ...fields, ...timeArithmetic, ...epochs, ...timeText, ...multiValueForms },
   "Arrays, maps and vectors": collections,
   JSON: json,
   Search: search,
   "Encodings and hashes": encoding,
   "URLs and addresses": network,
-  Other: { ...casts, ...aggregateHelpers },
+  Other: { ...session, ...casts, ...aggregateHelpers },
 };
 
 export type Entry = ScalarFunction & Readonly<{ name: string }>;

@@ -18,15 +18,15 @@ export function resolveScalar(
   context: PlanningContext,
 ): Expression | undefined {
   const entry = findFunction(name);
-  if (entry?.description) return resolve(entry, inputs, resolverOf(context));
+  if (entry?.description || entry?.variantOf) return resolve(entry, inputs, resolverOf(context));
   refuseIfUnsupported(name);
   return undefined;
 }
 
 /** Every name that a query may call. */
 export function scalarNames(): string[] {
-  return [...declaredFunctions.values()].flatMap(({ name, description }) =>
-    description ? [name, ...(description.aliases ?? [])] : [],
+  return [...declaredFunctions.values()].flatMap(({ name, description, variantOf }) =>
+    description || variantOf ? [name, ...(description?.aliases ?? [])] : [],
   );
 }
 
@@ -45,6 +45,12 @@ export function implementationOf(target: Call): Implementation {
 export function isVolatile(target: Call): boolean {
   const overloads = declaredFunctions.get(target.name)?.overloads ?? [];
   return overloads.some((overload) => "volatile" in overload) && overloadOf(target)?.volatile === true;
+}
+
+/** Whether some rows may make this call fail, so that it must stay behind its guards. Not for a `CoreFunction`. */
+export function canFail(target: Call): boolean {
+  const overload = overloadOf(target);
+  return overload?.canFail ?? !(overload && "kernel" in overload);
 }
 
 export function resolverOf(context: PlanningContext): Resolver {

@@ -1,6 +1,5 @@
-// Groups of types that convert alike, and the range of each exact one.
+// Groups of types that convert alike.
 import type { DataType, FixedPoint } from "../../columns/types.ts";
-import type { Bounds } from "../../columns/vector.ts";
 
 /** Whole numbers, which include a TIMESTAMP's epoch milliseconds. */
 export function isInteger({ name }: DataType): boolean {
@@ -28,14 +27,4 @@ export function fixedPointOf(type: DataType): FixedPoint | undefined {
   if (type.name === "BIG_DECIMAL") return type.fixed;
   if (!isInteger(type)) return undefined;
   return { precision: type.name === "INT" ? 10 : 19, scale: 0 };
-}
-
-const INT_RANGE: Bounds = { min: -(2n ** 31n), max: 2n ** 31n - 1n };
-const LONG_RANGE: Bounds = { min: -(2n ** 63n), max: 2n ** 63n - 1n };
-
-/** For a type of the integer kind, in its units. */
-export function rangeOf(type: DataType): Bounds {
-  if (type.name !== "BIG_DECIMAL" || !type.fixed) return type.name === "INT" ? INT_RANGE : LONG_RANGE;
-  const max = 10n ** BigInt(type.fixed.precision) - 1n;
-  return { min: -max, max };
 }

@@ -1,10 +1,11 @@
 // Casts of single values: for literals, and for the pairs of types that no kernel converts.
+import { boundsOfType } from "../../columns/bounds.ts";
 import { fromInteger } from "../../columns/codec.ts";
 import { type Decimal, formatDecimal, parseDecimal } from "../../columns/decimal.ts";
 import { type DataType, sameType, typeText, type Value } from "../../columns/types.ts";
 import { SoleraError } from "../../errors/errors.ts";
 import { digitCount, readDecimal, roundedUnits } from "../numbers/decimals.ts";
-import { isCollection, isFloating, isText, rangeOf } from "./classes.ts";
+import { isCollection, isFloating, isText } from "./classes.ts";
 import { formatFloating, formatTimestamp, parseTimestamp, shortestFloat } from "./text.ts";
 
 const FLOATING_TEXT = /^[-+]?((\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?|nan|inf(inity)?)$/i;
@@ -81,7 +82,7 @@ function toWhole(value: Value, from: DataType, to: DataType): Value | undefined 
     whole = decimal && roundedUnits(decimal, 0, "down");
     if (isText(from) && to.name !== "INT") whole ??= parseTimestamp((value as string).trim());
   }
-  const { min, max } = rangeOf(to);
+  const { min, max } = boundsOfType(to);
   return whole !== undefined && whole >= min && whole <= max ? fromInteger(to, whole) : undefined;
 }
 

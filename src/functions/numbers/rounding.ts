@@ -1,9 +1,10 @@
 // Functions that keep a number's type: its size and sign, and rounding.
+import { boundsOfType } from "../../columns/bounds.ts";
 import { formatDecimal, parseDecimal } from "../../columns/decimal.ts";
 import { DOUBLE, decimalOf, INT, kindOf, LONG, STRING } from "../../columns/types.ts";
 import { kernels } from "../../memory/arena.ts";
 import { call, type Expression, literal } from "../../plan/expression.ts";
-import { fixedPointOf, isFloating, isInteger, rangeOf } from "../casts/classes.ts";
+import { fixedPointOf, isFloating, isInteger } from "../casts/classes.ts";
 import { type Functions, internal, type Overload, type Resolver, scalar } from "../declare.ts";
 import { checkedLoop, loop } from "../loops.ts";
 import { asNumber } from "../operators/arithmetic.ts";
@@ -86,7 +87,7 @@ export const rounding: Functions = {
     parameters: { number: "T" },
     returns: "T",
     kernel: checkedLoop(({ count, result, validity, input }, { type }) => {
-      if (!isFloating(type)) return kernels.math.absIntegers(count, result, input(0), validity, rangeOf(type).max);
+      if (!isFloating(type)) return kernels.math.absIntegers(count, result, input(0), validity, boundsOfType(type).max);
       kernels.math.absDoubles(count, result, input(0));
       return true;
     }),

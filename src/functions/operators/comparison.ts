@@ -1,4 +1,5 @@
 // Comparisons. A constant moves to the column's type wherever that is exact, so that scans see a bare column.
+import { boundsOfType } from "../../columns/bounds.ts";
 import { fromInteger } from "../../columns/codec.ts";
 import {
   arrayOf,
@@ -14,7 +15,7 @@ import {
 } from "../../columns/types.ts";
 import { SoleraError } from "../../errors/errors.ts";
 import { anyOf, call, type Expression, FALSE, type Literal, literal } from "../../plan/expression.ts";
-import { fixedPointOf, isCollection, isFloating, isInteger, isNumeric, isText, rangeOf } from "../casts/classes.ts";
+import { fixedPointOf, isCollection, isFloating, isInteger, isNumeric, isText } from "../casts/classes.ts";
 import { toDecimal } from "../casts/value.ts";
 import { commonType } from "../coerce.ts";
 import { type Functions, type Resolver, type ScalarFunction, scalar } from "../declare.ts";
@@ -135,7 +136,7 @@ function compareToExact(name: Comparison, value: Expression, constant: Literal):
   const scale = fixedPointOf(value.type)?.scale ?? 0;
   const [floor, ceiling] = [roundedUnits(decimal, scale, "floor"), roundedUnits(decimal, scale, "ceiling")];
   const units = name === "less" || name === "greaterOrEqual" ? ceiling : floor;
-  const { min, max } = rangeOf(value.type);
+  const { min, max } = boundsOfType(value.type);
   const isOrdering = MIRRORED[name] !== name;
   if (units >= min && units <= max && (isOrdering || floor === ceiling)) {
     return call(name, BOOLEAN, [value, literal(value.type, fromInteger(value.type, units))]);

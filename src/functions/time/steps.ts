@@ -56,6 +56,7 @@ export const steps: Functions = {
   addMonths: internal({
     parameters: { time: "LONG", months: "LONG" },
     returns: "LONG",
+    canFail: true,
     kernel: checkedLoop((rows) =>
       kernels.time.addMonths(rows.count, rows.result, rows.input(0), rows.input(1), rows.validity),
     ),

@@ -1,0 +1,97 @@
+// Functions that take a string apart at delimiters, or into runs of characters.
+import { type Functions, scalar } from "../declare.ts";
+import { TEXT_BYTES_MAX, textTooLong } from "../loops.ts";
+
+export const parts: Functions = {
+  split: scalar({
+    summary:
+      "The parts between delimiters. As in Pinot, an empty part is kept only at the end. " +
+      "With a positive `limit`, the last part is all that is left.",
+    aliases: ["stringToArray"],
+    parameters: { text: "STRING", delimiter: "STRING", limit: "INT?" },
+    returns: "STRING ARRAY",
+    example: ["split('a,,b,', ',')", ["a", "b", ""]],
+    evaluate: split,
+  }),
+  substringIndex: scalar({
+    summary: "What is before the `count`th delimiter, or after it counting from the end if `count` is negative.",
+    parameters: { text: "STRING", delimiter: "STRING", count: "INT" },
+    returns: "STRING",
+    example: ["substringIndex('www.example.org', '.', -2)", "example.org"],
+    evaluate(text: string, delimiter: string, count: number) {
+      const pieces = delimiter === "" ? [] : text.split(delimiter);
+      return (count < 0 ? pieces.slice(count) : pieces.slice(0, count)).join(delimiter);
+    },
+  }),
+  firstLine: scalar({
+    summary: "What is before the first line break.",
+    parameters: { text: "STRING" },
+    returns: "STRING",
+    example: ["firstLine('a' || chr(10) || 'b')", "a"],
+    evaluate: (text: string) => text.split(/[\r\n]/, 1)[0],
+  }),
+  prefixes: scalar({
+    summary: "The prefixes of up to `longest` characters, each after `marker`.",
+    aliases: ["prefixesWithPrefix"],
+    parameters: { text: "STRING", longest: "INT", marker: "STRING?" },
+    returns: "STRING ARRAY",
+    example: ["prefixes('solera', 2)", ["s", "so"]],
+    evaluate: (text: string, longest: number, marker = "") =>
+      runsOf("prefixes", text, 1, longest, (characters, length) => [marker + characters.slice(0, length).join("")]),
+  }),
+  suffixes: scalar({
+    summary: "The suffixes of up to `longest` characters, each before `marker`.",
+    aliases: ["suffixesWithSuffix"],
+    parameters: { text: "STRING", longest: "INT", marker: "STRING?" },
+    returns: "STRING ARRAY",
+    example: ["suffixes('solera', 2)", ["a", "ra"]],
+    evaluate: (text: string, longest: number, marker = "") =>
+      runsOf("suffixes", text, 1, longest, (characters, length) => [characters.slice(-length).join("") + marker]),
+  }),
+  uniqueNgrams: scalar({
+    summary: "The distinct runs of `shortest` characters, or of `shortest` to `longest`.",
+    parameters: { text: "STRING", shortest: "INT", longest: "INT?" },
+    returns: "STRING ARRAY",
+    example: ["uniqueNgrams('banana', 2)", ["ba", "an", "na"]],
+    evaluate: (text: string, shortest: number, longest = shortest) =>
+      runsOf("uniqueNgrams", text, shortest, longest, ngrams),
+  }),
+};
+
+function split(text: string, delimiter: string, limit = 0): string[] {
+  if (text === "" || delimiter === "") return text === "" ? [] : [text];
+  const pieces: string[] = [];
+  for (let start = 0; ; ) {
+    while (text.startsWith(delimiter, start)) start += delimiter.length;
+    const end = pieces.length + 1 === limit ? -1 : text.indexOf(delimiter, start);
+    if (end < 0) return [...pieces, text.slice(start)];
+    pieces.push(text.slice(start, end));
+    start = end;
+  }
+}
+
+/** The distinct runs that `runs` gives for each length. There can be quadratically many bytes, hence the limit. */
+function runsOf(
+  name: string,
+  text: string,
+  shortest: number,
+  longest: number,
+  runs: (characters: readonly string[], length: number) => Iterable<string>,
+): string[] {
+  const characters = [...text];
+  const found = new Set<string>();
+  let size = 0;
+  for (let length = Math.max(shortest, 1); length <= Math.min(longest, characters.length); length++) {
+    for (const run of runs(characters, length)) {
+      size += run.length;
+      if (size > TEXT_BYTES_MAX) throw textTooLong(name);
+      found.add(run);
+    }
+  }
+  return [...found];
+}
+
+function* ngrams(characters: readonly string[], length: number): Iterable<string> {
+  for (let start = 0; start + length <= characters.length; start++)
+    yield characters.slice(start, start + length).join("");
+}

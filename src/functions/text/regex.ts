@@ -1,0 +1,42 @@
+// Compiles regular expressions with RE2, whose matching takes time in proportion to the text whatever the pattern.
+import { createRequire } from "node:module";
+import type { RE2JS } from "re2js";
+import { SoleraError } from "../../errors/errors.ts";
+
+const CACHED_MAX = 256;
+const compiled = new Map<string, RE2JS>();
+let latest = { pattern: "", flags: "", regex: undefined as RE2JS | undefined };
+
+/** `flags` holds letters: `i` ignores case and `c` heeds it, `m` is for many lines, `s` lets `.` match a line break. */
+export function regexOf(pattern: string, flags = ""): RE2JS {
+  if (latest.regex && latest.pattern === pattern && latest.flags === flags) return latest.regex;
+  const key = JSON.stringify([pattern, flags]);
+  if (compiled.size >= CACHED_MAX) compiled.clear();
+  const regex = compiled.get(key) ?? compile(pattern, flags);
+  compiled.set(key, regex);
+  latest = { pattern, flags, regex };
+  return regex;
+}
+
+function compile(pattern: string, flags: string): RE2JS {
+  // Loaded on first use, which most processes never reach.
+  const { RE2JS }: typeof import("re2js") = createRequire(import.meta.url)("re2js");
+  const bitsByLetter: Record<string, number> = {
+    i: RE2JS.CASE_INSENSITIVE,
+    m: RE2JS.MULTILINE,
+    s: RE2JS.DOTALL,
+    c: 0,
+    g: 0,
+  };
+  let bits = RE2JS.LOOKBEHINDS;
+  for (const letter of flags.toLowerCase()) {
+    if (!(letter in bitsByLetter)) throw new SoleraError("validation", `'${letter}' is not a flag. Use i, c, m or s.`);
+    bits |= bitsByLetter[letter];
+  }
+  try {
+    return RE2JS.compile(pattern, bits);
+  } catch (error) {
+    const advice = /\(\?[=!]|\\[1-9]/.test(pattern) ? " Lookaheads and backreferences are not supported." : "";
+    throw new SoleraError("validation", `Bad regular expression: ${(error as Error).message}.${advice}`);
+  }
+}
