@@ -5,6 +5,7 @@ import { SoleraError } from "../errors/errors.ts";
 import type { RowImplementation } from "../functions/implementation.ts";
 import { implementationOf } from "../functions/scalar.ts";
 import type { Scratch } from "../memory/scratch.ts";
+import { evaluateRows } from "./evaluate-rows.ts";
 import type { Evaluator, Operation } from "./formula.ts";
 import { both } from "./masks.ts";
 import { valuesOf, vectorOf } from "./values.ts";
@@ -14,7 +15,7 @@ export function compileFunction(operation: Operation, inputs: readonly Evaluator
   const handlesNulls = implementation.handlesNulls === true;
   if ("evaluate" in implementation) return compileForEachRow(operation, inputs, implementation, handlesNulls);
 
-  const kernel = implementation.prepare(operation.call, constants);
+  const kernel = implementation.prepare(operation.call, constants, evaluateRows);
   const nullableInputs = handlesNulls ? [] : inputs.filter((_, index) => operation.inputs[index].shape.nullable);
   return (batch) => {
     let validity: Pointer = 0;
