@@ -1,13 +1,15 @@
-// Kernels over ARRAY values, whose layout `src/columns/codec.ts` gives. They never follow the view of a NULL row.
+// Kernels over nested values: JSON text, and ARRAYs, whose layout `src/columns/codec.ts` gives.
 // `kind` is that of the elements, as numbered in `src/functions/collections/kernels.ts`.
 import { extreme, find, item } from "./access";
 import { gatherElements } from "./expand";
+import { readAtPath } from "./json";
 import { atRanks } from "./ranks";
 import { overlap, retain } from "./sets";
 import { totals } from "./sums";
 
 export { arrayLengths, presentCounts } from "./access";
 export { flatten, listPositions, longestArray, positionValidity, raiseLengths, totalBytes } from "./expand";
+export { overlay } from "./json";
 export { tableBytes } from "./sets";
 export { shapes } from "./sums";
 
@@ -137,4 +139,21 @@ export function numbersAtRanks(
 ): void {
   if (kind === INTEGER) atRanks<i64>(views, validity, rowCount, ranks, interpolates, keys, out, outValidity);
   else atRanks<f64>(views, validity, rowCount, ranks, interpolates, keys, out, outValidity);
+}
+
+/** `kind` is that of the result, which is not a boolean. */
+export function readJson(
+  kind: i32,
+  views: usize,
+  validity: usize,
+  rowCount: usize,
+  path: usize,
+  stepCount: usize,
+  out: usize,
+  outValidity: usize,
+  hard: usize,
+): usize {
+  if (kind === INTEGER) return readAtPath<i64>(views, validity, rowCount, path, stepCount, out, outValidity, hard);
+  if (kind === DOUBLE) return readAtPath<f64>(views, validity, rowCount, path, stepCount, out, outValidity, hard);
+  return readAtPath<u32>(views, validity, rowCount, path, stepCount, out, outValidity, hard);
 }

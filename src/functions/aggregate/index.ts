@@ -9,6 +9,7 @@ import {
   internal,
   type Parameter,
   type ScalarFunction,
+  scalar,
   type TypeName,
 } from "../declare.ts";
 import { type Funnel, type FunnelOutcome, followFunnel, readFunnelOptions } from "./funnel-matching.ts";
@@ -38,14 +39,16 @@ export const functions: Functions = {
   ),
   eventsCompleteCount: funnelFinisher("INT", ({ rounds }) => rounds.length),
   eventsStepDurations: funnelFinisher("DOUBLE ARRAY", stepDurations),
-  steps: funnelClause("...BOOLEAN"),
-  correlateBy: funnelClause("ANY"),
-  settings: funnelClause("...literal STRING"),
+  steps: funnelClause("...BOOLEAN", "The conditions"),
+  correlateBy: funnelClause("ANY", "The key"),
+  settings: funnelClause("...literal STRING", "The strategy"),
 };
 
 /** It is volatile so that it is never folded, and reaches `funnelCount` as a call. */
-function funnelClause(argument: Parameter): ScalarFunction {
-  return internal({
+function funnelClause(argument: Parameter, what: string): ScalarFunction {
+  return scalar({
+    summary: `${what} of a \`funnelCount\`.`,
+    example: ["funnelCount(STEPS(true, false), CORRELATE_BY(1), SETTINGS('set'))", [1, 0]],
     parameters: { argument },
     returns: "BOOLEAN",
     volatile: true,

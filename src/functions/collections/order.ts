@@ -1,5 +1,5 @@
 // Orders single values as the engine orders columns.
-import { parseDecimal, unitsAt } from "../../columns/decimal.ts";
+import { type Decimal, parseDecimal, unitsAt } from "../../columns/decimal.ts";
 import type { DataType, Value } from "../../columns/types.ts";
 
 export type Comparator = (left: Value, right: Value) => number;
@@ -15,7 +15,8 @@ function presentComparatorFor(type: DataType): Comparator {
   if (type.name === "STRING" || type.name === "JSON")
     return (left, right) => compareTexts(left as string, right as string);
   if (type.name === "BYTES") return (left, right) => Buffer.compare(left as Uint8Array, right as Uint8Array);
-  if (type.name === "BIG_DECIMAL") return (left, right) => compareDecimals(left as string, right as string);
+  if (type.name === "BIG_DECIMAL")
+    return (left, right) => compareDecimals(parseDecimal(left as string), parseDecimal(right as string));
   if (type.name !== "ARRAY") return (left, right) => compareNumbers(left as number, right as number);
   const compare = comparatorFor(type.element);
   return (left, right) => compareLists(left as Value[], right as Value[], compare);
@@ -32,8 +33,7 @@ export function compareTexts(left: string, right: string): number {
   return (left.codePointAt(index) ?? -1) - (right.codePointAt(index) ?? -1);
 }
 
-function compareDecimals(leftText: string, rightText: string): number {
-  const [left, right] = [leftText, rightText].map(parseDecimal);
+export function compareDecimals(left: Decimal, right: Decimal): number {
   const scale = Math.max(left.scale, right.scale);
   return compareNumbers(unitsAt(left, scale), unitsAt(right, scale));
 }

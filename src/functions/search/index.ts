@@ -1,2 +1,76 @@
-// The scalar functions of this family.
-export const functions = [];
+// Predicates that Pinot answers from an index. Here they read each value, so they need none.
+import type { Value } from "../../columns/types.ts";
+import { SoleraError } from "../../errors/errors.ts";
+import type { Call } from "../../plan/expression.ts";
+import { elementOf } from "../collections/kernels.ts";
+import { constantOf, type Evaluate, type Functions, scalar } from "../declare.ts";
+import { parseExact, toJson } from "../json/document.ts";
+import { compileJsonFilter } from "./json-filter.ts";
+import { readOptions } from "./options.ts";
+import { compileMatch } from "./patterns.ts";
+import { compileTextQuery } from "./text-query.ts";
+import { wordsOf } from "./words.ts";
+
+export const functions: Functions = {
+  jsonMatch: scalar({
+    summary:
+      "Whether the document meets `filter`: comparisons, IN, BETWEEN, LIKE, REGEXP_LIKE (of the whole value) and " +
+      "IS NULL over double-quoted paths, with AND, OR and NOT. Every `[*]` of one array is the same element.",
+    parameters: { json: "STRING", filter: "literal STRING" },
+    returns: "BOOLEAN",
+    example: [`JSON_MATCH('{"a": [{"n": 1}, {"n": 5}]}', '"$.a[*].n" > 4')`, true],
+    ...compiledEarly(({ inputs }) => {
+      const matches = compileJsonFilter(constantOf(inputs[1]));
+      return (json: string) => matches(parseExact(json) ?? null);
+    }),
+  }),
+  textMatch: scalar({
+    summary:
+      'Whether the words of `text` meet a Lucene query: terms, `"phrases"~slop`, `prefix*`, `fuzzy~`, `/regex/`, ' +
+      "`[a TO b]`, AND, OR and NOT. Case and English stop words are ignored. `options` may be `defaultOperator=AND`.",
+    example: ["TEXT_MATCH('The quick brown fox', '\"quick brown\" AND NOT dog*')", true],
+    overloads: (["STRING", "STRING ARRAY"] as const).map((text) => ({
+      parameters: { text, query: "literal STRING", options: "literal STRING?" },
+      defaults: { options: "" },
+      returns: "BOOLEAN",
+      ...compiledEarly(textMatcher),
+    })),
+  }),
+  filterMv: scalar({
+    summary: "The elements that meet `filter`, in which `v` is the element. It takes what `jsonMatch` takes.",
+    parameters: { array: "T ARRAY", filter: "literal STRING" },
+    returns: "T ARRAY",
+    example: ["filterMv(ARRAY[1, 5, 9], 'v > 1 AND v != 9')", [5]],
+    ...compiledEarly((call) => {
+      const matches = compileJsonFilter(constantOf(call.inputs[1]));
+      return (array: Value[]) => array.filter((element) => matches({ v: toJson(element, elementOf(call)) }));
+    }),
+  }),
+  anyElementMatches: scalar({
+    summary: "Whether some element passes `test`, which is `'like'` or `'regexpLike'`, with these arguments.",
+    parameters: { array: "STRING ARRAY", test: "literal STRING", pattern: "literal STRING", option: "literal STRING?" },
+    returns: "BOOLEAN",
+    example: ["anyElementMatches(ARRAY['red', 'green'], 'like', 'gr%')", true],
+    ...compiledEarly(({ inputs }) => {
+      const [name, pattern, option] = inputs.slice(1).map(constantOf<string>);
+      if (!/^(i|regexp)?like$/i.test(name)) throw new SoleraError("validation", `'${name}' is not like or regexpLike.`);
+      const test = compileMatch(name, pattern, option);
+      return (array: (string | null)[]) => array.some((element) => element !== null && test(element));
+    }),
+  }),
+};
+
+/** Compiles once while the query is planned too, so that a bad constant fails even if no row reaches it. */
+function compiledEarly(specialize: (call: Call) => Evaluate) {
+  return { check: specialize, specialize };
+}
+
+function textMatcher({ inputs }: Call): Evaluate {
+  const { defaultOperator } = readOptions(constantOf(inputs[2]), {
+    defaultOperator: /^(and|or)$/i,
+    parser: /^(classic|standard)$/i,
+    allowLeadingWildcard: /^true$/i,
+  });
+  const matches = compileTextQuery(constantOf(inputs[1]), defaultOperator?.toUpperCase() === "AND");
+  return (text: string | (string | null)[]) => matches(wordsOf([text].flat().join(" ")));
+}
