@@ -64,6 +64,19 @@ export class Catalog {
     return publish(this.current);
   }
 
+  clusterConfig(): Record<string, string> {
+    const rows = this.store.all<Record<string, string>>("SELECT name, value FROM cluster_config ORDER BY name");
+    return Object.fromEntries(rows.map(({ name, value }) => [name, value]));
+  }
+
+  /** Replaces all of it. */
+  setClusterConfig(entries: Readonly<Record<string, string>>): void {
+    this.store.transaction(() => {
+      this.store.run("DELETE FROM cluster_config");
+      for (const entry of Object.entries(entries)) this.store.run("INSERT INTO cluster_config VALUES (?, ?)", ...entry);
+    });
+  }
+
   /** Those that hold a table. */
   databases(): string[] {
     return [...new Set([...this.tables.keys()].map(databaseOf))].sort();

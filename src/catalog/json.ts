@@ -30,6 +30,10 @@ export function stringifyJson(value: unknown): string {
   });
 }
 
+export function exactNumber(digits: string): ExactNumber {
+  return rawJson.rawJSON(digits);
+}
+
 export function isExactNumber(value: unknown): value is ExactNumber {
   return rawJson.isRawJSON(value);
 }

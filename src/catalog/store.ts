@@ -10,6 +10,7 @@ const SQLITE_BUSY = 5;
 
 const TABLES = `
   CREATE TABLE schemas (name TEXT PRIMARY KEY, body TEXT NOT NULL);
+  CREATE TABLE cluster_config (name TEXT PRIMARY KEY, value TEXT NOT NULL);
   CREATE TABLE tables (
     name TEXT PRIMARY KEY REFERENCES schemas (name),
     config TEXT NOT NULL,

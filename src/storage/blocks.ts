@@ -69,7 +69,8 @@ function writeBlock(file: ContainerWriter, validity: Uint8Array, body: BlockBody
 
 function spanning(left: Range | undefined, right: Range | undefined): Range | undefined {
   if (!left || !right) return left ?? right;
-  return { min: left.min < right.min ? left.min : right.min, max: left.max > right.max ? left.max : right.max };
+  const [min, , , max] = BigInt64Array.of(left.min, left.max, right.min, right.max).sort();
+  return { min, max };
 }
 
 /** Room for one block's integers, for columns that hold their values in another form. */

@@ -11,8 +11,6 @@ import { ContainerWriter } from "./container.ts";
 import type { ColumnSummary } from "./summary.ts";
 
 export const SEGMENT_ROWS = 2 ** 20;
-/** Wide rows fill a segment sooner, which bounds the memory of a load. */
-const BUFFERED_BYTES_MAX = 192 * 2 ** 20;
 
 export type NamedType = Readonly<{ name: string; type: DataType }>;
 
@@ -37,10 +35,10 @@ export class SegmentWriter {
     this.buffers = columns.map(({ type }) => bufferFor(type));
   }
 
-  /** Call when every column has been given the same rows. */
-  flushIfFull(): void {
+  /** Call when every column has been given the same rows. Wide rows reach `bufferedBytesMax` first. */
+  flushIfFull(bufferedBytesMax: number): void {
     const byteLength = this.buffers.reduce((total, buffer) => total + buffer.byteLength, 0);
-    if (this.buffers[0].rowCount >= SEGMENT_ROWS || byteLength >= BUFFERED_BYTES_MAX) this.flush();
+    if (this.buffers[0].rowCount >= SEGMENT_ROWS || byteLength >= bufferedBytesMax) this.flush();
   }
 
   /** Writes the rows so far, if there are any, and returns once they are on disk. */

@@ -20,6 +20,16 @@ export class BadValue extends Error {}
 /** The value may be good, but reading it takes a part of the spelling that was not given. */
 export class UnknownSpelling extends BadValue {}
 
+/** A date or time that a file holds as a count of days, microseconds or the like. A number column gets the count. */
+export class CountedDate extends Date {
+  constructor(
+    epochMs: number,
+    readonly count: number | bigint,
+  ) {
+    super(epochMs);
+  }
+}
+
 const QUOTED_LENGTH_MAX = 60;
 const TIMESTAMP_MS_MAX = 8.64e15;
 const BOOLEANS = new Map([
@@ -33,7 +43,7 @@ export function meansNull(text: string): boolean {
 }
 
 export function quoted(raw: unknown): string {
-  const text = stringifyJson(raw);
+  const text = typeof raw === "number" ? String(raw) : stringifyJson(raw);
   return text.length > QUOTED_LENGTH_MAX ? `${text.slice(0, QUOTED_LENGTH_MAX)}…` : text;
 }
 
@@ -44,7 +54,7 @@ export function convert(raw: unknown, type: DataType, spelling: Spelling): Value
   if (type.name === "JSON") return toJsonText(raw);
   if (type.name === "BYTES" && raw === "") return new Uint8Array();
   const given = typeof raw === "string" ? raw.trim() : raw;
-  if (typeof given === "string" && meansNull(given) && !(type.name === "ARRAY" && given === "null")) return null;
+  if (typeof given === "string" && meansNull(given)) return null;
   const value = convertPresent(given, type, spelling);
   if (value !== undefined) return value;
   throw new BadValue(`${quoted(raw)} is not ${type.name === "INT" ? "an" : "a"} ${typeText(type)}`);
@@ -92,12 +102,12 @@ function isHex(text: string): boolean {
 function textOf(raw: unknown): string {
   if (typeof raw !== "object") return String(raw);
   if (raw instanceof Uint8Array) return Buffer.from(raw).toString("hex");
-  return raw instanceof Date ? raw.toISOString() : stringifyJson(raw);
+  return raw instanceof Date ? String(raw.toJSON()) : stringifyJson(raw);
 }
 
 function numberText(raw: unknown, { decimalSeparator }: Spelling): string | undefined {
   if (typeof raw === "boolean") return String(Number(raw));
-  if (raw instanceof Date) return String(raw.getTime());
+  if (raw instanceof CountedDate) return String(raw.count);
   if (typeof raw !== "string") return plainNumber(isExactNumber(raw) ? raw.rawJSON : textOf(raw), ".");
   if (decimalSeparator) return plainNumber(raw, decimalSeparator);
   const withPoint = plainNumber(raw, ".");
@@ -108,6 +118,7 @@ function numberText(raw: unknown, { decimalSeparator }: Spelling): string | unde
 
 function toInteger(raw: unknown, typeName: "INT" | "LONG", spelling: Spelling): number | bigint | undefined {
   if (typeof raw === "number" && (typeName === "INT" ? raw === (raw | 0) : Number.isSafeInteger(raw))) return raw + 0;
+  if (typeof raw === "bigint" && typeName === "LONG" && fitsLong(raw)) return raw;
   const plain = numberText(raw, spelling);
   const digits = plain && (/^-?\d{1,19}$/.test(plain) ? plain : exactDecimal(plain));
   if (digits === undefined || digits.includes(".")) return undefined;
@@ -128,6 +139,7 @@ function toDouble(raw: unknown, typeName: "FLOAT" | "DOUBLE", spelling: Spelling
 }
 
 function toTimestamp(raw: unknown, spelling: Spelling): number | bigint | undefined {
+  if (raw instanceof Date) return Number.isNaN(raw.getTime()) ? undefined : raw.getTime();
   if (typeof raw !== "string" || /^-?\d+$/.test(raw)) {
     const epochMs = typeof raw === "boolean" ? undefined : toInteger(raw, "LONG", spelling);
     if (epochMs === undefined || Math.abs(Number(epochMs)) <= TIMESTAMP_MS_MAX) return epochMs;

@@ -1,0 +1,122 @@
+// Reads Parquet, a row group at a time.
+import { brotliDecompressSync, gunzipSync, zstdDecompressSync } from "node:zlib";
+import { type Compressors, parquetMetadataAsync, parquetRead, parquetSchema, type SchemaTree } from "hyparquet";
+import { parseJson } from "../../catalog/json.ts";
+import * as types from "../../columns/types.ts";
+import { joinedPieces, readBytes, threadsWorth } from "./chunks.ts";
+import type { Layout, Piece, Rows, Source } from "./format.ts";
+import {
+  batchesOf,
+  dateOfCount,
+  dateOfDays,
+  decimalOfUnits,
+  listOf,
+  mapOf,
+  recordOf,
+  type TypedColumn,
+} from "./typed.ts";
+
+/** hyparquet has Snappy of its own. */
+const compressors: Compressors = {
+  GZIP: (input, maxOutputLength) => gunzipSync(input, { maxOutputLength }),
+  ZSTD: (input, maxOutputLength) => zstdDecompressSync(input, { maxOutputLength }),
+  BROTLI: (input, maxOutputLength) => brotliDecompressSync(input, { maxOutputLength }),
+};
+
+const parsers = {
+  dateFromDays: dateOfDays,
+  timestampFromMilliseconds: (count: bigint) => dateOfCount(count, 1),
+  timestampFromMicroseconds: (count: bigint) => dateOfCount(count, 1e3),
+  timestampFromNanoseconds: (count: bigint) => dateOfCount(count, 1e6),
+  jsonFromBytes: (bytes?: Uint8Array) => bytes && parseJson(new TextDecoder().decode(bytes)),
+};
+
+/** By logical type, converted type or physical type. The first of those that is here decides. */
+const TYPES: Readonly<Record<string, types.DataType>> = {
+  STRING: types.STRING,
+  UTF8: types.STRING,
+  ENUM: types.STRING,
+  UUID: types.STRING,
+  JSON: types.JSON_TEXT,
+  GEOMETRY: types.JSON_TEXT,
+  GEOGRAPHY: types.JSON_TEXT,
+  DATE: types.TIMESTAMP,
+  TIMESTAMP: types.TIMESTAMP,
+  TIMESTAMP_MILLIS: types.TIMESTAMP,
+  TIMESTAMP_MICROS: types.TIMESTAMP,
+  INT96: types.TIMESTAMP,
+  UINT_32: types.LONG,
+  UINT_64: types.WIDE_DECIMAL,
+  FLOAT16: types.FLOAT,
+  BOOLEAN: types.BOOLEAN,
+  INT32: types.INT,
+  INT64: types.LONG,
+  FLOAT: types.FLOAT,
+  DOUBLE: types.DOUBLE,
+};
+
+export async function plan(source: Source, threadCount: number): Promise<Layout> {
+  const { metadata, names, columns, groups } = await open(source);
+  const pieces = joinedPieces(groups, Number(metadata.num_rows), threadsWorth(source.byteLength, threadCount));
+  return { pieces, names, types: columns.map(({ type }) => type) };
+}
+
+export async function* read(source: Source, _layout: Layout, piece: Piece): AsyncIterable<Rows> {
+  const { file, metadata, names, columns, groups } = await open(source);
+  for (const { start, end, firstRow } of groups.filter(({ start }) => start >= piece.start && start < piece.end)) {
+    const rowCount = end - start;
+    const values = names.map(() => new Array(rowCount));
+    await parquetRead({
+      ...{ file, metadata, compressors, parsers, utf8: false, rowStart: start, rowEnd: end },
+      onChunk({ columnName, columnData, rowStart }) {
+        const target = values[names.indexOf(columnName)];
+        for (let row = 0; row < columnData.length; row++) target[rowStart - start + row] = columnData[row];
+      },
+    });
+    const byteLength = (source.byteLength * rowCount) / Number(metadata.num_rows);
+    yield* batchesOf({ names, columns, rowCount, byteLength, firstRow, valueAt: (column, row) => values[column][row] });
+  }
+}
+
+async function open(source: Source) {
+  const file = {
+    byteLength: source.byteLength,
+    slice: (start: number, end = source.byteLength) => readBytes(source, start, end - start).buffer as ArrayBuffer,
+  };
+  const metadata = await parquetMetadataAsync(file);
+  const { children } = parquetSchema(metadata);
+  const groups: Piece[] = [];
+  for (const group of metadata.row_groups) {
+    const start = groups.at(-1)?.end ?? 0;
+    if (group.num_rows > 0) groups.push({ start, end: start + Number(group.num_rows), firstRow: start + 1 });
+  }
+  const names = children.map(({ element }) => element.name);
+  return { file, metadata, groups, names, columns: children.map(columnOf) };
+}
+
+function columnOf(node: SchemaTree): TypedColumn {
+  const column = node.children.length === 0 ? leafOf(node) : groupOf(node);
+  return node.element.repetition_type === "REPEATED" ? listOf(column) : column;
+}
+
+function groupOf({ element, children }: SchemaTree): TypedColumn {
+  const [repeated] = children;
+  const kind = element.converted_type ?? element.logical_type?.type;
+  if (kind === "VARIANT") return { type: types.JSON_TEXT };
+  if (kind === "LIST")
+    return repeated.children.length === 1 ? listOf(columnOf(repeated.children[0])) : columnOf(repeated);
+  if (kind === "MAP") return mapOf(columnOf(repeated.children[1]));
+  return recordOf(children.map((child) => [child.element.name, columnOf(child)]));
+}
+
+function leafOf({ element }: SchemaTree): TypedColumn {
+  const { logical_type: logical, converted_type: converted, type: physical } = element;
+  if (converted === "DECIMAL" || logical?.type === "DECIMAL") {
+    // hyparquet would round it to a double. Without the annotation, it hands over the integer.
+    element.converted_type = undefined;
+    const scale = logical?.type === "DECIMAL" ? logical.scale : (element.scale ?? 0);
+    return { type: types.WIDE_DECIMAL, read: (units) => decimalOfUnits(units, scale) };
+  }
+  if (converted === "ENUM") element.converted_type = "UTF8";
+  return { type: TYPES[logical?.type ?? ""] ?? TYPES[converted ?? ""] ?? TYPES[physical ?? ""] ?? types.BYTES };
+}

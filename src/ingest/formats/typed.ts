@@ -1,0 +1,93 @@
+// What the formats that declare their types share: dates, decimals, lists, and rows held as columns.
+import { type ExactNumber, exactNumber, type JsonObject } from "../../catalog/json.ts";
+import { CountedDate } from "../../catalog/values/convert.ts";
+import { formatDecimal } from "../../columns/decimal.ts";
+import { arrayOf, type DataType, JSON_TEXT } from "../../columns/types.ts";
+import type { Rows } from "./format.ts";
+import { BATCH_RECORDS } from "./records.ts";
+
+/** A compressed block may not grow past this. */
+export const BLOCK_BYTES_MAX = 2 ** 30;
+
+/** A column's type, and how a value that is not null gets from the library's form to one that `convert` reads. */
+export type TypedColumn = Readonly<{ type: DataType; read?(value: never): unknown }>;
+
+const DAY_MS = 86_400_000;
+
+export function dateOfDays(days: number): CountedDate {
+  return new CountedDate(days * DAY_MS, days);
+}
+
+/** Rounds down to the millisecond. */
+export function dateOfCount(count: number | bigint, perMillisecond: number): CountedDate {
+  const remainder = Number(BigInt(count) % BigInt(perMillisecond));
+  return new CountedDate(Number(BigInt(count) / BigInt(perMillisecond)) - (remainder < 0 ? 1 : 0), count);
+}
+
+/** Bytes are a big-endian integer in two's complement. */
+export function decimalOfUnits(units: number | bigint | Uint8Array, scale: number): ExactNumber {
+  const integer =
+    units instanceof Uint8Array
+      ? BigInt.asIntN(8 * units.length, BigInt(`0x0${Buffer.from(units).toString("hex")}`))
+      : BigInt(units);
+  return exactNumber(formatDecimal({ units: integer, scale }));
+}
+
+export function readValue({ read }: TypedColumn, value: unknown): unknown {
+  return read && value !== null && value !== undefined ? read(value as never) : value;
+}
+
+/** A list of plain values is a multi-value column, and any other is JSON. */
+export function listOf(element: TypedColumn): TypedColumn {
+  const isPlain = element.type.name !== "JSON" && element.type.name !== "ARRAY";
+  return {
+    type: isPlain ? arrayOf(element.type) : JSON_TEXT,
+    read: (items: Iterable<unknown>) => Array.from(items, (item) => readValue(element, item)),
+  };
+}
+
+/** Takes an object, or anything that gives pairs. */
+export function mapOf(member: TypedColumn): TypedColumn {
+  const read = (map: JsonObject | Iterable<[unknown, unknown]>) => {
+    const entries = Symbol.iterator in map ? [...map] : Object.entries(map);
+    return Object.fromEntries(entries.map(([key, value]) => [key, readValue(member, value)]));
+  };
+  return { type: JSON_TEXT, read };
+}
+
+export function recordOf(members: readonly (readonly [string, TypedColumn])[]): TypedColumn {
+  return {
+    type: JSON_TEXT,
+    read: (record: JsonObject) =>
+      Object.fromEntries(members.map(([name, member]) => [name, readValue(member, record[name])])),
+  };
+}
+
+export type ColumnGroup = Readonly<{
+  names: readonly string[];
+  columns: readonly TypedColumn[];
+  rowCount: number;
+  byteLength: number;
+  firstRow: number;
+  /** In the library's form. */
+  valueAt(column: number, row: number): unknown;
+}>;
+
+export function* batchesOf({ names, columns, rowCount, byteLength, firstRow, valueAt }: ColumnGroup): Iterable<Rows> {
+  for (let start = 0; start < rowCount; start += BATCH_RECORDS) {
+    const length = Math.min(BATCH_RECORDS, rowCount - start);
+    yield {
+      names,
+      rowCount: length,
+      byteLength: Math.round((byteLength * length) / rowCount),
+      rowNumber: (row) => firstRow + start + row,
+      values([name]) {
+        const index = names.indexOf(name);
+        const values = new Array(length).fill(null);
+        for (let row = 0; index >= 0 && row < length; row++)
+          values[row] = readValue(columns[index], valueAt(index, start + row));
+        return values;
+      },
+    };
+  }
+}

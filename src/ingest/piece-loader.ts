@@ -1,0 +1,123 @@
+// Turns the rows of one piece of a file into segment files.
+import type { Field } from "../catalog/schema.ts";
+import type { Ingestion } from "../catalog/table-config.ts";
+import { BadValue, type Spelling } from "../catalog/values/convert.ts";
+import type { SoleraError } from "../errors/errors.ts";
+import { SegmentWriter, type WrittenSegment } from "../storage/writer.ts";
+import { Batch, fieldValue } from "./batch.ts";
+import { appendCells } from "./csv/append-cells.ts";
+import { CellRows } from "./csv/cell-rows.ts";
+import { badRow, type Rows, type Source } from "./formats/format.ts";
+import { matchNames } from "./names.ts";
+import type { Transforms } from "./transforms.ts";
+
+export type Target = Readonly<{
+  fields: readonly Field[];
+  ingestion: Ingestion;
+  /** By column, once the file has been surveyed. */
+  spellings?: ReadonlyMap<string, Spelling>;
+  folder: string;
+  bufferedBytesMax: number;
+}>;
+
+export type LoadedPiece = Readonly<{
+  segments: readonly WrittenSegment[];
+  skippedRowCount: number;
+  /** Why the first of them was skipped. */
+  firstProblem?: string;
+  /** The table's columns that the file has. */
+  found: ReadonlySet<string>;
+}>;
+
+export class PieceLoader {
+  private readonly writer: SegmentWriter;
+  private readonly spellings: readonly Spelling[];
+  private readonly found = new Set<string>();
+  private skippedRowCount = 0;
+  private firstProblem?: string;
+
+  constructor(
+    private readonly source: Source,
+    private readonly target: Target,
+    prefix: string,
+    private readonly transforms?: Transforms,
+  ) {
+    this.writer = new SegmentWriter(target.folder, prefix, target.fields);
+    const { decimalSeparator, dateOrder, firstYear, multiValueDelimiter = ";" } = source.options;
+    const splits = source.format === "csv" && source.options.multiValueDelimiterEnabled !== false;
+    const common = {
+      decimalSeparator,
+      dateOrder,
+      firstYear,
+      multiValueDelimiter: splits ? multiValueDelimiter : undefined,
+    };
+    this.spellings = target.fields.map(({ name }) => ({ ...common, ...target.spellings?.get(name) }));
+  }
+
+  reject(error: SoleraError): void {
+    if (!this.target.ingestion.continueOnError) throw error;
+    this.skippedRowCount++;
+    this.firstProblem ??= error.message;
+  }
+
+  add(rows: Rows): void {
+    const { fields, ingestion, bufferedBytesMax } = this.target;
+    const matches = matchNames(
+      fields.map(({ name }) => name),
+      rows.names,
+    );
+    for (const [index, names] of matches.entries()) {
+      if (names.length > 0) this.found.add(fields[index].name);
+    }
+    if (rows instanceof CellRows && !this.transforms && !ingestion.continueOnError) this.addCells(rows, matches);
+    else this.addValues(this.batchOf(rows, matches));
+    this.writer.flushIfFull(bufferedBytesMax);
+  }
+
+  finish(): LoadedPiece {
+    this.writer.flush();
+    const { skippedRowCount, firstProblem, found } = this;
+    return { segments: this.writer.written, skippedRowCount, firstProblem, found };
+  }
+
+  /** The quick way, for a batch that goes in whole or not at all. */
+  private addCells(rows: CellRows, matches: readonly string[][]): void {
+    try {
+      for (const [position, field] of this.target.fields.entries()) {
+        const buffer = this.writer.buffers[position];
+        const spelling = this.spellings[position];
+        const index = rows.names.indexOf(matches[position][0]);
+        const general = (text: string) => fieldValue(text, field, spelling);
+        if (index >= 0)
+          appendCells({ rows, index, field, decimalSeparator: spelling.decimalSeparator, general }, buffer);
+        else for (let row = 0; row < rows.rowCount; row++) buffer.appendNull();
+      }
+    } catch (error) {
+      // The general way finds the first bad row, and says where it is.
+      if (error instanceof BadValue) this.batchOf(rows, matches);
+      throw error;
+    }
+  }
+
+  private batchOf(rows: Rows, matches: readonly string[][]): Batch {
+    const batch = new Batch(rows, !this.target.spellings);
+    for (const [index, field] of this.target.fields.entries()) {
+      batch.columns.set(field.name, batch.converted(rows.values(matches[index]), field, this.spellings[index]));
+    }
+    this.transforms?.apply(batch);
+    for (const [row, { problem, column }] of [...batch.failures].sort(([left], [right]) => left - right)) {
+      if (!batch.dropped.has(row)) this.reject(badRow(this.source, rows.rowNumber(row), problem, column));
+      batch.dropped.add(row);
+    }
+    return batch;
+  }
+
+  private addValues({ columns, dropped }: Batch): void {
+    for (const [index, { name }] of this.target.fields.entries()) {
+      const buffer = this.writer.buffers[index];
+      const values = columns.get(name) ?? [];
+      for (const value of dropped.size > 0 ? values.filter((_, row) => !dropped.has(row)) : values)
+        buffer.append(value);
+    }
+  }
+}
