@@ -3,6 +3,7 @@ import { sameType } from "../columns/types.ts";
 import { isVolatile } from "../expressions/core.ts";
 import { isCall } from "../plan/build.ts";
 import { allOf, anyOf, type ColumnId, type ColumnReference, conjunctsOf, type Expression } from "../plan/expression.ts";
+import { expressionKey } from "../plan/expression-key.ts";
 import { canFail, readsAny, readsOnly } from "./expression-facts.ts";
 import { isComparison } from "./simplify-comparisons.ts";
 
@@ -22,13 +23,19 @@ export function impliedByDisjunctions(terms: Terms, side: ReadonlySet<ColumnId>)
 export function impliedByEqualities(terms: Terms, side: ReadonlySet<ColumnId>): Terms {
   const classes = equalColumns(terms);
   if (classes.size === 0) return [];
+  const spread = new Set<string>();
   return terms.flatMap((term) => {
     if (term.kind !== "call" || !(isComparison(term) || term.name === "in")) return [];
     const [subject, bound] = term.inputs;
-    if (subject.kind !== "column" || bound.kind !== "literal") return [];
+    const equals = subject.kind === "column" && bound.kind === "literal" ? classes.get(subject.id) : undefined;
+    if (!equals) return [];
+    // A test that several equal columns already have is spread once.
+    const key = `${equals[0].id} ${term.name} ${expressionKey(bound)}`;
+    if (spread.has(key)) return [];
+    spread.add(key);
     const isTarget = (other: ColumnReference): boolean =>
-      other.id !== subject.id && side.has(other.id) && (term.name !== "in" || sameType(other.type, subject.type));
-    return (classes.get(subject.id) ?? []).filter(isTarget).map((other) => ({ ...term, inputs: [other, bound] }));
+      side.has(other.id) && (term.name !== "in" || sameType(other.type, subject.type));
+    return equals.filter(isTarget).map((other) => ({ ...term, inputs: [other, bound] }));
   });
 }
 

@@ -24,6 +24,9 @@ type EqualColumn = Readonly<{ column: ColumnReference; member: Members }>;
 /** Columns that must all be equal, those of larger tables first. */
 type EqualClass = Readonly<{ columns: readonly EqualColumn[]; members: Members }>;
 
+/** Joins below this depth are ordered on their own, which bounds the cubic greedy search. */
+const DEPTH_MAX = 100;
+
 export function isReorderable(plan: Plan): boolean {
   if (plan.kind === "filter") return isReorderable(plan.input);
   if (plan.kind !== "join" || plan.nullAware || (plan.hints && Object.keys(plan.hints).length > 0)) return false;
@@ -67,7 +70,7 @@ export class JoinGraph {
   /** `prepare` is applied to each input. */
   constructor(plan: Plan, prepare: (input: Plan) => Plan, context: Context) {
     const terms: Expression[] = [];
-    this.collect(plan, prepare, terms);
+    this.collect(plan, prepare, terms, 0);
     const [equalities, others] = partition(terms, (term) => this.linksPlainInputs(term));
     for (const term of others) this.addCondition(term);
     this.classes = [...new Set(equalColumns(equalities).values())].map((columns) => this.classOf(columns, context));
@@ -95,18 +98,18 @@ export class JoinGraph {
     return { terms, hasKey };
   }
 
-  private collect(plan: Plan, prepare: (input: Plan) => Plan, terms: Expression[]): void {
-    if (!isReorderable(plan)) {
+  private collect(plan: Plan, prepare: (input: Plan) => Plan, terms: Expression[], depth: number): void {
+    if (!isReorderable(plan) || depth === DEPTH_MAX) {
       this.addInput({ plan: prepare(plan) }, columnsOf(plan));
     } else if (plan.kind === "filter") {
-      this.collect(plan.input, prepare, terms);
+      this.collect(plan.input, prepare, terms, depth + 1);
       terms.push(...conjunctsOf(plan.condition));
     } else if (plan.kind === "join" && plan.type === "inner") {
-      this.collect(plan.left, prepare, terms);
-      this.collect(plan.right, prepare, terms);
+      this.collect(plan.left, prepare, terms, depth + 1);
+      this.collect(plan.right, prepare, terms, depth + 1);
       terms.push(...termsOf(plan));
     } else if (plan.kind === "join") {
-      this.collect(plan.left, prepare, terms);
+      this.collect(plan.left, prepare, terms, depth + 1);
       const attachment = { join: plan, needs: this.membersRead(termsOf(plan)) };
       this.addInput({ plan: prepare(plan.right), attachment }, plan.mark ? [plan.mark] : columnsOf(plan.right));
     }

@@ -63,12 +63,14 @@ function joinExhaustively(inputs: readonly Candidate[], graph: JoinGraph): Candi
 function joinGreedily(initial: readonly Candidate[], graph: JoinGraph): Candidate {
   const pairsWith = (one: Candidate, others: readonly Candidate[], allowsCross: boolean): Candidate[] =>
     others.flatMap((other) => combine(other, one, graph, { allowsCross }) ?? []);
-  const allPairs = (parts: readonly Candidate[], allowsCross: boolean): Candidate[] =>
-    parts.flatMap((part, index) => pairsWith(part, parts.slice(0, index), allowsCross));
+  const crossJoins = (parts: readonly Candidate[]): Candidate[] => {
+    const [smallest, ...others] = parts.filter((part) => !part.attachment).sort((one, other) => one.rows - other.rows);
+    return pairsWith(smallest, others, true);
+  };
   let parts = initial;
-  let options = allPairs(parts, false);
+  let options = parts.flatMap((part, index) => pairsWith(part, initial.slice(0, index), false));
   while (parts.length > 1) {
-    const choices = options.length > 0 ? options : allPairs(parts, true);
+    const choices = options.length > 0 ? options : crossJoins(parts);
     assert(choices.length > 0, "some pair of inputs to be joinable");
     const chosen = choices.reduce((least, each) => (weightOf(each) < weightOf(least) ? each : least));
     const isUntouched = ({ members }: Candidate): boolean => (members & chosen.members) === 0n;
