@@ -1,1 +1,5 @@
-export {};
+// Finding each row's group, and the states of the basic aggregates.
+export * from "./direct";
+export * from "./extremes";
+export * from "./hashed";
+export * from "./sums";

@@ -1,1 +1,4 @@
-export {};
+// Join tables. A table finds the first of a chain of build rows, and each row starts with the address of the next.
+export * from "./chains";
+export * from "./dense";
+export * from "./hashed";

@@ -1,1 +1,3 @@
-export {};
+// Reads the blocks of a segment, whose layout is in `src/storage/format.ts`.
+export * from "./decode";
+export * from "./range";

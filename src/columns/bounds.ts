@@ -21,15 +21,18 @@ export function contains(outer: Bounds, inner: Bounds): boolean {
 
 /** Has `min` above `max` when they do not meet. */
 export function intersect(left: Bounds, right: Bounds): Bounds {
-  return { min: left.min > right.min ? left.min : right.min, max: left.max < right.max ? left.max : right.max };
+  return { min: around([left.min, right.min]).max, max: around([left.max, right.max]).min };
 }
 
 /** The tightest bounds around some integers. */
 export function around(integers: readonly bigint[]): Bounds {
-  return {
-    min: integers.reduce((least, integer) => (integer < least ? integer : least)),
-    max: integers.reduce((greatest, integer) => (integer > greatest ? integer : greatest)),
-  };
+  let [min] = integers;
+  let max = min;
+  for (const integer of integers) {
+    if (integer < min) min = integer;
+    if (integer > max) max = integer;
+  }
+  return { min, max };
 }
 
 export function hull(all: readonly Bounds[]): Bounds {

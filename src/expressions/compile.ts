@@ -12,7 +12,7 @@ import type { Constant, Evaluator, Formula, Lookup, Membership, Operation, Range
 import { compileFunction } from "./function-call.ts";
 import { compileLogic } from "./logic.ts";
 import { both } from "./masks.ts";
-import { vectorOf } from "./values.ts";
+import { repeated } from "./values.ts";
 
 /** `constants` must last as long as the evaluator and its results are used. */
 export function compile(formula: Formula, constants: Scratch): Evaluator {
@@ -62,16 +62,12 @@ function compileOperation(operation: Operation, constants: Scratch): Evaluator {
 
 /** A constant is a vector like any other, so that kernels need one form. It is filled once, as far as needed. */
 function compileConstant({ shape, value }: Constant, constants: Scratch): Evaluator {
-  const width = VALUE_BYTES[shape.kind];
-  let vector: Vector | undefined;
+  let vector: Vector = { values: 0, validity: 0 };
   let capacity = 0;
   return ({ rowCount }) => {
-    vector ??= vectorOf(shape.type, [value], constants);
     if (rowCount > capacity) {
       capacity = 2 ** Math.ceil(Math.log2(rowCount));
-      const values = constants.allocate(width * capacity);
-      kernels.rows.repeatValue(width, vector.values, capacity, values);
-      vector = { values, validity: value === null ? constants.filled(capacity, 0) : 0 };
+      vector = repeated(shape.type, value, capacity, constants);
     }
     return vector;
   };

@@ -2,7 +2,7 @@
 import { fromBytes, fromInteger, toBytes, toInteger } from "../columns/codec.ts";
 import { type DataType, kindOf, type Value } from "../columns/types.ts";
 import { type Pointer, VALUE_BYTES, type Vector } from "../columns/vector.ts";
-import { heap } from "../memory/arena.ts";
+import { heap, kernels } from "../memory/arena.ts";
 import type { Scratch } from "../memory/scratch.ts";
 
 const INLINE_BYTES_MAX = 12;
@@ -20,6 +20,14 @@ export function vectorOf(type: DataType, rows: readonly Value[], scratch: Scratc
     else writeView(values + row * VALUE_BYTES.bytes, toBytes(type, value), scratch);
   }
   return { values, validity };
+}
+
+/** `rowCount` copies of one value. */
+export function repeated(type: DataType, value: Value, rowCount: number, scratch: Scratch): Vector {
+  const width = VALUE_BYTES[kindOf(type)];
+  const values = scratch.allocate(width * rowCount);
+  kernels.rows.repeatValue(width, vectorOf(type, [value], scratch).values, rowCount, values);
+  return { values, validity: value === null ? scratch.filled(rowCount, 0) : 0 };
 }
 
 /** `vector` holds values, not dictionary codes. */

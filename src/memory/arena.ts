@@ -24,6 +24,7 @@ export type Heap = Readonly<{
 /** Those of the arena that this thread is working in. The scheduler switches them between tasks. */
 export let kernels: Kernels;
 export let heap: Heap;
+export let pages: PageTable;
 
 /** Made at full size, since growing would invalidate every thread's views. Untouched pages cost nothing. */
 export function createArena(modules: KernelModules = compileKernels()): ArenaHandle {
@@ -49,4 +50,5 @@ export function attachArena({ memory, pageTable, modules }: ArenaHandle): Arena 
 export function enterArena(arena: Arena): void {
   kernels = arena.kernels;
   heap = arena.heap;
+  pages = arena.pages;
 }

@@ -4,6 +4,7 @@ import type { CatalogSnapshot } from "../catalog/snapshot.ts";
 import { assert } from "../errors/errors.ts";
 import type { Batch, Fields } from "../expressions/batch.ts";
 import { Formulas } from "../expressions/prepare.ts";
+import type { Counter } from "../memory/counter.ts";
 import type { Scratch } from "../memory/scratch.ts";
 import { type ColumnId, columnsRead, type Expression } from "../plan/expression.ts";
 import type { Plan } from "../plan/plan.ts";
@@ -100,6 +101,8 @@ export type Execution = Readonly<{
   open(plan: Plan, demand: Demand): Steps<Pipeline>;
   /** Runs a job on this thread and, if it has several units, on others. There is always at least one result. */
   run<Result>(job: Portable<Job<Result>>, unitCount: number): Steps<Result[]>;
+  /** Counts the rows that scans give, for the query's summary. */
+  scannedRows: Counter;
   /** Calls `cleanUp` when no thread is working on the query any more. */
   onEnd(cleanUp: () => void): void;
 }>;

@@ -4,7 +4,7 @@ import { boundsOf, contains, INT_BOUNDS } from "../columns/bounds.ts";
 import { type Pointer, VALUE_BYTES, type Vector } from "../columns/vector.ts";
 import { assert } from "../errors/errors.ts";
 import { Batch, type Field, type Fields, fieldsFrom, Selection } from "../expressions/batch.ts";
-import { spelledOut } from "../expressions/masks.ts";
+import { type Extent, spelledOut } from "../expressions/masks.ts";
 import { kernels } from "../memory/arena.ts";
 import type { Scratch } from "../memory/scratch.ts";
 import type { ColumnId } from "../plan/expression.ts";
@@ -47,7 +47,7 @@ export function storedFields({ slots }: RowLayout): Fields {
 }
 
 /** Long strings are copied to `room`, unless the field says that they last. */
-export function writeSlot(slot: Slot, vector: Vector, rows: Pointer, extent: Batch, room: Scratch): void {
+export function writeSlot(slot: Slot, vector: Vector, rows: Pointer, extent: Extent, room: Scratch): void {
   const { rowCount } = extent;
   const copies = slot.field.kind === "bytes" && !slot.field.lasting;
   const outsideBytes = copies ? kernels.rows.outsideBytes(vector.values, rowCount) : 0;
@@ -68,7 +68,7 @@ export function readSlot(slot: Slot, rows: Pointer, rowCount: number, scratch: S
 }
 
 /** Which rows hold the same keys as the vectors do, with NULL equal to NULL. The mask is 0 if all do. */
-export function matchSlots(slots: readonly Slot[], keys: readonly Vector[], rows: Pointer, extent: Batch): Pointer {
+export function matchSlots(slots: readonly Slot[], keys: readonly Vector[], rows: Pointer, extent: Extent): Pointer {
   const { rowCount, scratch } = extent;
   const matches = scratch.filled(rowCount, 1);
   let misses = 0;

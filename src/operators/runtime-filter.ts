@@ -4,7 +4,7 @@ import type { Bounds, Pointer } from "../columns/vector.ts";
 import type { ColumnId, Expression } from "../plan/expression.ts";
 import type { Output } from "../plan/plan.ts";
 
-/** Passes every row whose column could match, and perhaps some more. NULL never passes. */
+/** Passes every row whose column could match, and perhaps some more. A NULL cannot match. */
 export type RuntimeFilter = Readonly<{
   columnId: ColumnId;
   /** For an integer column. */

@@ -25,8 +25,8 @@ export interface RunningQuery {
 }
 
 export type QueryEvent =
-  /** Comes once, before any rows, unless planning fails. */
-  | Readonly<{ kind: "columns"; columns: readonly Readonly<{ name: string; type: DataType }>[] }>
+  /** Comes once, before any rows, unless planning fails. `settings` include the statement's own. */
+  | Readonly<{ kind: "columns"; columns: readonly Readonly<{ name: string; type: DataType }>[]; settings: Settings }>
   /** Rows as JSON arrays with Pinot's cell rendering, each one preceded by a comma. */
   | Readonly<{ kind: "rows"; json: Uint8Array; rowCount: number }>
   /** The error's message is complete, with line, column and suggestion. */

@@ -1,0 +1,89 @@
+// Groups whose keys have few possible values: the keys are the digits of a position in an array of row addresses.
+import { get, isValid, put } from "../common/vector";
+
+/** Starts positions so that neighbouring rows use `laneCount` (1 or 4) arrays in turn, each of `laneSize` places. */
+export function startPositions(laneCount: u32, laneSize: u32, count: usize, positions: usize): void {
+  const lanes = i32x4.mul(i32x4(0, 1, 2, 3), i32x4.splat(laneCount === 1 ? 0 : laneSize));
+  for (let row: usize = 0; row < count; row += 4) v128.store(positions + 4 * row, lanes);
+}
+
+function addDigits<T>(values: usize, validity: usize, first: i64, weight: u32, count: usize, positions: usize): void {
+  for (let row: usize = 0; row < count; row++) {
+    const digit = select<u32>(<u32>(<i64>get<T>(values, row) - first), 0, isValid(validity, row));
+    put<u32>(positions, row, get<u32>(positions, row) + digit * weight);
+  }
+}
+
+/** Adds `(value - first) * weight` to each position. NULL is the digit 0. */
+export function addDigit(
+  width: u32,
+  values: usize,
+  validity: usize,
+  first: i64,
+  weight: u32,
+  count: usize,
+  positions: usize,
+): void {
+  if (width === 1) {
+    addDigits<u8>(values, validity, first, weight, count, positions);
+  } else if (validity !== 0) {
+    addDigits<i64>(values, validity, first, weight, count, positions);
+  } else {
+    // A digit is small, so the low halves are enough to work it out.
+    const firsts = i32x4.splat(<i32>first);
+    const weights = i32x4.splat(weight);
+    for (let row: usize = 0; row < count; row += 4) {
+      const lows = i32x4.shuffle(v128.load(values + 8 * row), v128.load(values + 8 * row, 16), 0, 2, 4, 6);
+      const added = i32x4.mul(i32x4.sub(lows, firsts), weights);
+      v128.store(positions + 4 * row, i32x4.add(v128.load(positions + 4 * row), added));
+    }
+  }
+}
+
+/** Writes each row's group. New groups take rows from `room` on, are listed in `added`, and are counted. */
+export function findDirect(
+  places: usize,
+  positions: usize,
+  count: usize,
+  room: u32,
+  rowBytes: u32,
+  groups: usize,
+  added: usize,
+): u32 {
+  let addedCount: u32 = 0;
+  for (let row: usize = 0; row < count; row++) {
+    const position = get<u32>(positions, row);
+    let group = get<u32>(places, position);
+    if (group === 0) {
+      group = room + rowBytes * addedCount;
+      put<u32>(places, position, group);
+      put<u32>(added, addedCount++, row);
+    }
+    put<u32>(groups, row, group);
+  }
+  return addedCount;
+}
+
+/** Moves groups to `target` where it has none. Where both have one, lists the two for merging, and counts them. */
+export function meetPlaces(target: usize, source: usize, count: usize, targets: usize, sources: usize): u32 {
+  let pairCount: u32 = 0;
+  for (let position: usize = 0; position < count; position++) {
+    const kept = get<u32>(target, position);
+    const other = get<u32>(source, position);
+    put<u32>(target, position, select<u32>(other, kept, kept === 0));
+    put<u32>(targets, pairCount, kept);
+    put<u32>(sources, pairCount, other);
+    pairCount += <u32>(kept !== 0) & <u32>(other !== 0);
+  }
+  return pairCount;
+}
+
+export function listPlaces(places: usize, count: usize, groups: usize): u32 {
+  let groupCount: u32 = 0;
+  for (let position: usize = 0; position < count; position++) {
+    const group = get<u32>(places, position);
+    put<u32>(groups, groupCount, group);
+    groupCount += <u32>(group !== 0);
+  }
+  return groupCount;
+}

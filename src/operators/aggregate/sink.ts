@@ -1,0 +1,60 @@
+// Adds rows to one thread's groups.
+import type { Pointer } from "../../columns/vector.ts";
+import { Batch } from "../../expressions/batch.ts";
+import { compile } from "../../expressions/compile.ts";
+import { heap } from "../../memory/arena.ts";
+import type { Scratch } from "../../memory/scratch.ts";
+import { compileTest } from "../filter.ts";
+import { portable, type Sink } from "../operator.ts";
+import { type DirectIndex, directGrouper } from "./direct.ts";
+import { type CallPlan, createAccumulator, GroupRows, type GroupsPlan, type Partial } from "./groups.ts";
+import { type HashedIndex, hashedGrouper } from "./hashed.ts";
+
+type SinkPlan = Readonly<{ groups: GroupsPlan; isDirect: boolean }>;
+
+export type PartialGroups = Partial<DirectIndex | HashedIndex>;
+
+export const aggregateSink = portable("aggregate", ({ groups, isDirect }: SinkPlan, thread): Sink<PartialGroups> => {
+  const lasting = thread.lasting("aggregation");
+  const constants = thread.scratch("aggregation");
+  const rows = new GroupRows(groups, lasting);
+  const grouper = isDirect ? directGrouper(groups, rows, lasting) : hashedGrouper(groups, rows, thread);
+  // Without keys there is one group, even if no row comes.
+  const onlyGroup = groups.keys.length === 0 ? heap.words[grouper.find(Batch.of(1, constants, [])) / 4] : 0;
+  const updates = groups.calls.map((call) => compileUpdate(call, onlyGroup, constants, lasting));
+  let rowsConsumed = 0;
+  return {
+    consume(batch) {
+      let found = onlyGroup === 0 ? grouper.find(batch) : 0;
+      const findGroups = () => {
+        found ||= grouper.find(batch);
+        return found;
+      };
+      for (const update of updates) update(batch, findGroups);
+      rowsConsumed += batch.rowCount;
+      return undefined;
+    },
+    finish: () => ({ index: grouper.index(), blocks: rows.blocks, rowsConsumed }),
+  };
+});
+
+type Update = (batch: Batch, findGroups: () => Pointer) => void;
+
+function compileUpdate(call: CallPlan, onlyGroup: Pointer, constants: Scratch, lasting: Scratch): Update {
+  const accumulator = createAccumulator(call.accumulator);
+  const inputs = call.inputs.map((input) => compile(input, constants));
+  const filter = call.filter && compileTest(call.filter, constants);
+  return (whole, findGroups) => {
+    const passed = filter?.(whole);
+    const batch = passed ? whole.keep(passed) : whole;
+    const { rowCount, scratch } = batch;
+    if (rowCount === 0) return;
+    const vectors = inputs.map((input) => input(batch));
+    if (onlyGroup !== 0 && accumulator.updateOne) {
+      accumulator.updateOne(onlyGroup + call.offset, vectors, rowCount);
+      return;
+    }
+    const rows = passed && batch !== whole ? passed.pick(findGroups(), 4) : findGroups();
+    accumulator.update({ rows, offset: call.offset, rowCount, scratch }, vectors, lasting);
+  };
+}

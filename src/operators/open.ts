@@ -1,0 +1,79 @@
+// Which operator runs each kind of plan node.
+import { assert } from "../errors/errors.ts";
+import { conjunctsOf, type Expression } from "../plan/expression.ts";
+import type { Filter, Plan, Window } from "../plan/plan.ts";
+import { openAggregate } from "./aggregate/aggregate.ts";
+import { withCondition } from "./filter.ts";
+import { openJoin } from "./join/join.ts";
+import { openLimit } from "./limit.ts";
+import { alsoReading, type Demand, type Execution, type Pipeline, type Steps } from "./operator.ts";
+import { openProject } from "./project.ts";
+import { sourceColumn } from "./runtime-filter.ts";
+import { openScan } from "./scan/scan.ts";
+import { openSort } from "./sort/sort.ts";
+import { readSpool, type Spool } from "./spool.ts";
+import { openUnion } from "./union.ts";
+import { openUnnest } from "./unnest.ts";
+import { openValues } from "./values.ts";
+import { openWindow } from "./window/window.ts";
+
+/** `spools` holds the output of the stages that have run, by the id under which they are shared. */
+export function* openPlan(
+  plan: Plan,
+  demand: Demand,
+  execution: Execution,
+  spools: ReadonlyMap<number, Spool>,
+): Steps<Pipeline> {
+  switch (plan.kind) {
+    case "scan":
+      return openScan(plan, undefined, demand, execution);
+    case "values":
+      return openValues(plan, execution);
+    case "filter":
+      return yield* openFilter(plan, demand, execution);
+    case "project":
+      return yield* openProject(plan, demand, execution);
+    case "join":
+      return yield* openJoin(plan, demand, execution);
+    case "aggregate":
+      return yield* openAggregate(plan, demand, execution);
+    case "window":
+      return yield* openWindow(plan, demand, execution);
+    case "sort":
+      return yield* openSort(plan, demand, execution);
+    case "limit":
+      return yield* openLimit(plan, demand, execution);
+    case "union":
+      return yield* openUnion(plan, demand, execution);
+    case "unnest":
+      return yield* openUnnest(plan, demand, execution);
+    case "shared": {
+      const spool = spools.get(plan.sharedId);
+      assert(spool, "a shared stage to run before its readers");
+      return readSpool(plan, spool, demand);
+    }
+  }
+}
+
+/** A scan runs the filter above it itself, and a window is told how many ranks that filter keeps. */
+function* openFilter({ input, condition }: Filter, demand: Demand, execution: Execution): Steps<Pipeline> {
+  if (input.kind === "scan") return openScan(input, condition, demand, execution);
+  const below = { columns: alsoReading(demand.columns, [condition]), filters: demand.filters };
+  const rankLimit = input.kind === "window" ? rankLimitOf(input, condition) : undefined;
+  const rows =
+    input.kind === "window" && rankLimit !== undefined
+      ? yield* openWindow(input, below, execution, rankLimit)
+      : yield* execution.open(input, below);
+  return withCondition(rows, condition, execution);
+}
+
+function rankLimitOf({ calls }: Window, condition: Expression): number | undefined {
+  if (calls.length !== 1 || (calls[0].name !== "rowNumber" && calls[0].name !== "rank")) return undefined;
+  for (const term of conjunctsOf(condition)) {
+    if (term.kind !== "call" || !["equals", "less", "lessOrEqual"].includes(term.name)) continue;
+    const [rank, bound] = term.inputs;
+    if (sourceColumn(rank) !== calls[0].column.id || bound.kind !== "literal" || bound.value === null) continue;
+    return Math.max(1, Number(bound.value) - (term.name === "less" ? 1 : 0));
+  }
+  return undefined;
+}

@@ -1,0 +1,113 @@
+// Merges a column's segment dictionaries into one, so that the rest of a query sees one sorted set of codes.
+// A merged dictionary stays in the arena while the table keeps its segments and there is room.
+import type { ColumnSnapshot, SegmentSnapshot, TableSnapshot } from "../../catalog/snapshot.ts";
+import { type Dictionary, type Pointer, VALUE_BYTES } from "../../columns/vector.ts";
+import { encode } from "../../expressions/tabulate.ts";
+import { heap, kernels, pages } from "../../memory/arena.ts";
+import { openBudget } from "../../memory/budget.ts";
+import type { Owner, PageTable } from "../../memory/pages.ts";
+import { Scratch } from "../../memory/scratch.ts";
+import type { StoredColumn } from "../../storage/format.ts";
+import { openSegment } from "../../storage/segment.ts";
+import type { Execution } from "../operator.ts";
+
+/** `codeMaps` gives, for each segment, the merged i64 code of each of its own. It is 0 where they are the same. */
+export type MergedDictionary = Readonly<{ dictionary: Dictionary; codeMaps: readonly Pointer[] }>;
+
+/** Past these, merging would hold up the first query for too long, and the column is scanned as plain values. */
+const ENTRIES_MAX = 2 ** 22;
+const STORED_BYTES_MAX = 2 ** 27;
+const CACHE_BYTES_MAX = 2 ** 28;
+
+type Entry = {
+  segments: readonly SegmentSnapshot[];
+  merged: MergedDictionary;
+  owner: Owner;
+  users: number;
+  key: string;
+};
+
+/** For each arena, with the least recently used first. */
+const caches = new WeakMap<PageTable, Set<Entry>>();
+
+export function mergedDictionary(
+  table: TableSnapshot,
+  column: ColumnSnapshot,
+  execution: Execution,
+): MergedDictionary | undefined {
+  if ((column.statistics.dictionaryEntries ?? Number.POSITIVE_INFINITY) > ENTRIES_MAX) return undefined;
+  const cache = caches.getOrInsertComputed(pages, () => new Set());
+  const key = JSON.stringify([table.name, column.name]);
+  const entry =
+    cache.values().find((known) => known.key === key && sameSegments(known.segments, table.segments)) ??
+    load(key, table.segments, column.name, cache);
+  if (!entry) return undefined;
+  entry.segments = table.segments;
+  entry.users++;
+  execution.onEnd(() => entry.users--);
+  cache.delete(entry);
+  cache.add(entry);
+  return entry.merged;
+}
+
+function sameSegments(left: readonly SegmentSnapshot[], right: readonly SegmentSnapshot[]): boolean {
+  return (
+    left === right || (left.length === right.length && left.every(({ path }, index) => path === right[index].path))
+  );
+}
+
+function load(key: string, segments: readonly SegmentSnapshot[], name: string, cache: Set<Entry>): Entry | undefined {
+  const columns = segments.map(({ path }) => openSegment(path).column(name));
+  if (columns.some((column) => column && column.encoding.kind !== "dictionary")) return undefined;
+  const storedBytes = columns.reduce((total, column) => total + (column?.dictionary().length ?? 0), 0);
+  if (storedBytes > STORED_BYTES_MAX) return undefined;
+  evict(cache, key);
+  const budget = openBudget(pages, Number.POSITIVE_INFINITY).for("dictionary");
+  try {
+    return { key, segments, merged: merge(columns, new Scratch(budget)), owner: budget.owner, users: 0 };
+  } catch (error) {
+    pages.closeOwner(budget.owner);
+    throw error;
+  }
+}
+
+function evict(cache: Set<Entry>, outdatedKey: string): void {
+  let bytesHeld = cache.values().reduce((total, { owner }) => total + pages.bytesHeldBy(owner), 0);
+  for (const entry of cache) {
+    if (entry.users > 0 || (bytesHeld <= CACHE_BYTES_MAX && entry.key !== outdatedKey)) continue;
+    bytesHeld -= pages.bytesHeldBy(entry.owner);
+    pages.closeOwner(entry.owner);
+    cache.delete(entry);
+  }
+}
+
+function merge(columns: readonly (StoredColumn | undefined)[], lasting: Scratch): MergedDictionary {
+  const counts = columns.map((column) => (column?.encoding.kind === "dictionary" ? column.encoding.count : 0));
+  const total = counts.reduce((sum, count) => sum + count, 0);
+  const work = new Scratch(lasting.budget);
+  const views = work.allocate(VALUE_BYTES.bytes * total);
+  const starts: number[] = [];
+  let start = 0;
+  for (const [index, column] of columns.entries()) {
+    const target = views + VALUE_BYTES.bytes * start;
+    if (column) kernels.scan.decodeViews(work.copyOf(column.dictionary()), counts[index], 0, counts[index], target);
+    starts.push(start);
+    start += counts[index];
+  }
+  const { dictionary, codes } = encode(views, total, lasting);
+  takeOwnership(dictionary, work, lasting);
+  work.release();
+  const codeMaps = counts.map((count, index) => {
+    const codeMap = codes + VALUE_BYTES.integer * starts[index];
+    const keepsCodes = count === 0 || heap.integers[codeMap / 8 + count - 1] === BigInt(count - 1);
+    return keepsCodes ? 0 : codeMap;
+  });
+  return { dictionary, codeMaps };
+}
+
+/** Copies each distinct value once, so that the segments' own lists can go. */
+function takeOwnership({ views, count }: Dictionary, work: Scratch, lasting: Scratch): void {
+  const addresses = work.allocate(4 * count);
+  kernels.rows.sequence(views, VALUE_BYTES.bytes, count, addresses);
+  kernels.rows.writeOwnedViews(views, addresses, 0, count, lasting.allocate(kernels.rows.outsideBytes(views, count)));
+}

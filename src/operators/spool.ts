@@ -1,0 +1,44 @@
+// A spool keeps all of a stage's rows, so that several readers can each take them at their own pace.
+import { fieldOf } from "../expressions/batch.ts";
+import { fieldFormula } from "../expressions/formula.ts";
+import type { ColumnId } from "../plan/expression.ts";
+import type { Shared } from "../plan/plan.ts";
+import { withFilter } from "./filter.ts";
+import { type Demand, type Execution, type Pipeline, portable, type Sink, type Steps } from "./operator.ts";
+import { drain } from "./pipeline.ts";
+import { withColumns } from "./project.ts";
+import { layOut, type RowBlock, type RowLayout, RowStore, rowCountOf, rowSource, storedFields } from "./rows.ts";
+
+export type Spool = Readonly<{ layout: RowLayout; blocks: readonly RowBlock[] }>;
+
+export function* fillSpool(input: Pipeline, columnIds: Iterable<ColumnId>, execution: Execution): Steps<Spool> {
+  const layout = layOut(Array.from(columnIds, (id) => fieldOf(input.fields, id)));
+  const parts = yield* drain(input, spoolSink(layout), execution);
+  return { layout, blocks: parts.flat() };
+}
+
+export function readSpool(plan: Shared, spool: Spool, demand: Demand): Pipeline {
+  const fields = storedFields(spool.layout);
+  const feed = { source: rowSource(spool), morselCount: spool.blocks.length, operators: [] };
+  const renamed = plan.columns.map(({ id }, position) => ({
+    id,
+    formula: fieldFormula(fieldOf(fields, plan.columnIds[position])),
+  }));
+  const rows = withColumns({ fields, feeds: [feed], estimatedRows: rowCountOf(spool.blocks) }, renamed);
+  return withFilter(
+    rows,
+    demand.filters.filter(({ columnId }) => rows.fields.has(columnId)),
+    [],
+  );
+}
+
+const spoolSink = portable("spool", (layout: RowLayout, thread): Sink<readonly RowBlock[]> => {
+  const store = new RowStore(layout, thread.lasting("common table expression"));
+  return {
+    consume(batch) {
+      store.append(batch);
+      return undefined;
+    },
+    finish: () => store.blocks,
+  };
+});

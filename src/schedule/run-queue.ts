@@ -1,0 +1,49 @@
+// Shares one worker thread among queries, a short slice at a time.
+import { type Arena, enterArena } from "../memory/arena.ts";
+import type { Steps } from "../operators/operator.ts";
+
+/** Between slices the thread reads its messages, so this bounds how long a new query waits. */
+const SLICE_MS = 2;
+/** One slice in this many goes to the task that has waited longest, so that long queries never starve. */
+const FAIR_TURN_EVERY = 4;
+
+export type Task = { readonly steps: Steps; readonly arena: Arena; usedMs: number };
+
+const runnable: Task[] = [];
+let sliceEndMs = 0;
+let sliceCount = 0;
+let isScheduled = false;
+
+/** `task.steps` must not throw. */
+export function start(task: Task): void {
+  runnable.push(task);
+  if (!isScheduled) runSlice();
+}
+
+export function sliceIsOver(): boolean {
+  return performance.now() >= sliceEndMs;
+}
+
+function runSlice(): void {
+  isScheduled = true;
+  let nowMs = performance.now();
+  sliceEndMs = nowMs + SLICE_MS;
+  sliceCount++;
+  while (runnable.length > 0 && nowMs < sliceEndMs) {
+    const [task] = runnable.splice(sliceCount % FAIR_TURN_EVERY === 0 ? 0 : leastServed(), 1);
+    enterArena(task.arena);
+    const { done, value: awaited } = task.steps.next();
+    const startMs = nowMs;
+    nowMs = performance.now();
+    task.usedMs += nowMs - startMs;
+    if (awaited) awaited.then(() => start(task));
+    else if (!done) runnable.push(task);
+  }
+  isScheduled = runnable.length > 0;
+  if (isScheduled) setImmediate(runSlice);
+}
+
+/** Favouring the query that has had the least time lets short ones pass long ones. */
+function leastServed(): number {
+  return runnable.reduce((best, task, index) => (task.usedMs < runnable[best].usedMs ? index : best), 0);
+}
