@@ -1,5 +1,5 @@
 // One value of any type as JSON. A style says how: see `src/operators/encode/styles.ts`.
-import { QUOTE, writeByte, writeDecimal, writeInteger } from "./digits";
+import { QUOTE, writeByte, writeDecimal, writeInteger } from "../common/digits";
 import { writeDouble, writeFloat } from "./floats";
 import { writeHex, writeText } from "./text";
 import { writeTimestamp } from "./timestamp";

@@ -11,7 +11,7 @@ import {
   writeSign,
   writeUnsigned,
   ZERO,
-} from "./digits";
+} from "../common/digits";
 import { decimalExponentOf, shortestDigits } from "./shortest";
 
 const PLAIN_MIN: f64 = 1e-3;

@@ -1,8 +1,9 @@
 // A batch as `,[cell,cell]` for each row.
+
+import { writeByte } from "../common/digits";
 import { isValid } from "../common/vector";
 import { bytesOf, lengthOf, viewAt } from "../common/view";
 import { CLOSE_BRACKET, COMMA, closeList, Form, formOf, OPEN_BRACKET, writeNull, writeValue } from "./cells";
-import { writeByte } from "./digits";
 import { measureText } from "./text";
 
 /** A column is three u32: its style, values and validity. */

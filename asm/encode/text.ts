@@ -1,5 +1,5 @@
 // Text as a JSON string, and bytes as a string of hex digits.
-import { QUOTE, writeByte } from "./digits";
+import { QUOTE, writeByte } from "../common/digits";
 
 const BACKSLASH: u8 = 0x5c;
 const SPACE: u8 = 0x20;

@@ -9,7 +9,7 @@ import {
   writePadded,
   writeSign,
   writeUnsigned,
-} from "./digits";
+} from "../common/digits";
 
 const DAY_MS: i64 = 86_400_000;
 const ERA_DAYS: i64 = 146_097;
