@@ -1,7 +1,7 @@
 // What can be proved of an expression without running it.
 import { type DataType, kindOf, type Value } from "../columns/types.ts";
 import { familyOf, isVolatile } from "../expressions/core.ts";
-import { implementationOf } from "../functions/scalar.ts";
+import { canFail as functionCanFail, implementationOf } from "../functions/scalar.ts";
 import { isCall } from "../plan/build.ts";
 import type { Call, ColumnId, CoreFunction, Expression } from "../plan/expression.ts";
 import { expressionKey } from "../plan/expression-key.ts";
@@ -40,15 +40,12 @@ export function distinctTerms(terms: readonly Expression[]): readonly Expression
 }
 
 /**
- * Whether it holds something that people guard with an earlier condition: a division, a cast or the parsing of text.
- * Overflow does not count, or no arithmetic could ever move.
+ * Whether it holds something that people guard with an earlier condition: a division, a cast or a function that
+ * is declared to fail. Overflow does not count, or no arithmetic could ever move.
  */
 export function canFail(expression: Expression): boolean {
   return containsCall(expression, callCanFail);
 }
-
-const DIVIDES_OR_PARSES = /cast|div|mod|json|parse|decode|^from/i;
-const SEARCHES_TEXT = /length|pos|index|ascii|codepoint|hash|match/i;
 
 function callCanFail(call: Call): boolean {
   const [first, second] = call.inputs;
@@ -57,10 +54,7 @@ function callCanFail(call: Call): boolean {
     return kindOf(call.type) !== "double" && !hasSafeDivisor;
   }
   if (call.name === "convert") return kindOf(call.type) === "integer" && !isWidening(first.type, call.type);
-  if (isCore(call) || SEARCHES_TEXT.test(call.name)) return false;
-  const readsText = first?.kind !== "literal" && first?.type.name === "STRING";
-  const readsNumberFromText = readsText && (kindOf(call.type) === "integer" || kindOf(call.type) === "double");
-  return readsNumberFromText || DIVIDES_OR_PARSES.test(call.name);
+  return !isCore(call) && functionCanFail(call);
 }
 
 /** Whether `convert` between these types keeps every value as it is. */
