@@ -1,13 +1,14 @@
 // Lowers an ASOF join to one sort: both sides go into one stream, and each left row takes the last right row before it.
 import { BOOLEAN } from "../columns/types.ts";
 import { SoleraError } from "../errors/errors.ts";
+import { filter, isNotNull } from "../plan/build.ts";
 import { type Column, columnsRead, type Expression, FALSE, literal, reference, TRUE } from "../plan/expression.ts";
 import { columnsOf, type Plan, type WindowCall } from "../plan/plan.ts";
 import type { JoinSource, Term } from "../sql/syntax.ts";
 import { invalid } from "./binder.ts";
 import { MIRRORED } from "./comparisons.ts";
 import type { Sides } from "./joins.ts";
-import { filter, ROWS_SO_FAR, stack } from "./plans.ts";
+import { ROWS_SO_FAR, stack } from "./plans.ts";
 import type { Relation, Scope } from "./scope.ts";
 import { bindCondition } from "./terms.ts";
 
@@ -35,7 +36,7 @@ export function bindAsOf({ type, span }: JoinSource, matchTerm: Term, sides: Sid
   const [leftColumns, rightColumns] = [columnsOf(sides.left), columnsOf(sides.right)];
   const carried = [...leftColumns, ...rightColumns];
   const absent = (column: Column) => literal(column.type, null);
-  const matchable = compared.map(({ right }) => binder.apply("not", [binder.apply("isNull", [right])]));
+  const matchable = compared.map(({ right }) => isNotNull(right));
   const leftValues = [
     FALSE,
     ...compared.map(({ left }) => left),

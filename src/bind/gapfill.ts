@@ -1,5 +1,6 @@
 // Lowers GAPFILL: adds a row for each series and bucket that lacks one, and fills it with a window.
 import { BOOLEAN, type DataType, LONG, type Value } from "../columns/types.ts";
+import { extend, filter, join, project } from "../plan/build.ts";
 import { call, type Expression, FALSE, literal, reference, TRUE } from "../plan/expression.ts";
 import type { Plan, WindowCall } from "../plan/plan.ts";
 import type { CallTerm, Select } from "../sql/syntax.ts";
@@ -7,20 +8,7 @@ import { type Binder, invalid, located } from "./binder.ts";
 import { hasAggregate } from "./calls.ts";
 import { type GapfillRequest, readGapfill } from "./gapfill-request.ts";
 import { longLiteral } from "./literals.ts";
-import {
-  ascending,
-  distinctRows,
-  extend,
-  fieldsOf,
-  filter,
-  join,
-  joinAlike,
-  output,
-  project,
-  ROWS_SO_FAR,
-  share,
-  stack,
-} from "./plans.ts";
+import { ascending, distinctRows, fieldsOf, joinAlike, output, ROWS_SO_FAR, share, stack } from "./plans.ts";
 import { nameOf } from "./result-names.ts";
 import type { Relation, Scope } from "./scope.ts";
 import { bindSelect } from "./select.ts";
@@ -73,7 +61,7 @@ function withMissingRows(rows: Relation, request: GapfillRequest, binder: Binder
   const starts = Array.from({ length: (endMs - startMs) / bucketMs }, (_, index) => [
     BigInt(startMs + index * bucketMs),
   ]);
-  const grid = join("inner", series.plan, { kind: "values", columns: [start], rows: starts });
+  const grid = join("inner", series.plan, { kind: "values", columns: [start], rows: starts }, []);
   const width = rows.fields.length;
   const pairs = seriesPositions.map((position) => [seen.fields[position].column, occupied.fields[position].column]);
   const gaps = joinAlike("anti", grid, occupied.plan, [...pairs, [start, occupied.fields[width + 1].column]]);

@@ -1,10 +1,10 @@
 // Lowers grouping sets to one aggregation, in which each row appears once for each set.
 import { arrayOf, BOOLEAN, INT, kindOf, LONG } from "../columns/types.ts";
+import { coalesce, join, onlyIf, project, valueOverNoRows } from "../plan/build.ts";
 import { type Column, type ColumnId, call, type Expression, literal, reference } from "../plan/expression.ts";
 import type { Aggregate, AggregateCall, Output, Plan } from "../plan/plan.ts";
 import type { CallTerm } from "../sql/syntax.ts";
 import { type Binder, invalid } from "./binder.ts";
-import { join, project } from "./plans.ts";
 import type { Scope } from "./scope.ts";
 import { termKey } from "./term-key.ts";
 
@@ -20,12 +20,11 @@ export function aggregateSets(plain: Aggregate, sets: GroupingSets, binder: Bind
   const maskedKeys = keys.map(({ column, expression }) => {
     const having = setsWhere(sets, (set) => set.has(column.id));
     if (having.length === sets.keys.length) return { column, expression };
-    const masked = call("case", column.type, [isAmong(number, having), expression, literal(column.type, null)]);
-    return { column, expression: masked };
+    return { column, expression: onlyIf(isAmong(number, having), expression) };
   });
   const grouped: Aggregate = {
     ...plain,
-    input: join("inner", input, numbers),
+    input: join("inner", input, numbers, []),
     keys: [{ column: sets.number, expression: number }, ...maskedKeys],
     calls,
   };
@@ -86,13 +85,12 @@ function withEmptyTotals(
   const keys = grouped.keys.map(({ column }, index): Output => {
     return { column, expression: index === 0 ? call("coalesce", INT, numbers) : reference(groups.keys[index].column) };
   });
-  const results = calls.map(({ column, name }, index): Output => {
+  const results = calls.map((original, index): Output => {
     const value = reference(groups.calls[index].column);
-    if (name !== "count" && name !== "collect") return { column, expression: value };
-    const overNoRows = literal(column.type, name === "count" ? 0n : []);
-    return { column, expression: call("coalesce", column.type, [value, overNoRows]) };
+    const overNoRows = valueOverNoRows(original);
+    return { column: original.column, expression: overNoRows.value === null ? value : coalesce(value, overNoRows) };
   });
-  return project(join("full", groups, totals, call("equals", BOOLEAN, numbers)), [...keys, ...results]);
+  return project(join("full", groups, totals, [call("equals", BOOLEAN, numbers)]), [...keys, ...results]);
 }
 
 function withFreshColumns(aggregate: Aggregate, binder: Binder): Aggregate {

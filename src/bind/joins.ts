@@ -1,14 +1,15 @@
 // Binds joins: ON, USING and NATURAL, with subqueries in their conditions and lateral right sides.
 import { SoleraError } from "../errors/errors.ts";
 import { nearestName } from "../errors/nearest.ts";
-import { allOf, type Expression, reference } from "../plan/expression.ts";
+import { extend, filter, join } from "../plan/build.ts";
+import { type Expression, reference } from "../plan/expression.ts";
 import { columnsOf, type Output, type Plan } from "../plan/plan.ts";
 import { conjunctTerms, type JoinSource, type Name, someTerm } from "../sql/syntax.ts";
 import { bindAsOf } from "./as-of.ts";
 import { type Binder, invalid, located } from "./binder.ts";
 import { hintsFor } from "./hints.ts";
 import { NameIndex } from "./names.ts";
-import { extend, filter, join, output } from "./plans.ts";
+import { output } from "./plans.ts";
 import { type Field, innerScope, type Relation, type Scope, Steps } from "./scope.ts";
 import { bindFilter } from "./select.ts";
 import { bindSource, bindUnnest, type SourceScope } from "./sources.ts";
@@ -43,8 +44,7 @@ export function bindJoin(source: JoinSource, from: SourceScope): Relation {
     return merge(joined, renamed, type, binder);
   }
   const joinSides = ({ left, right, conditions }: Sides): Plan => {
-    const condition = conditions.length > 0 ? allOf(conditions) : undefined;
-    return { ...join(type, left, right, condition), hints: hintsFor("joinOptions", hints) };
+    return { ...join(type, left, right, conditions), hints: hintsFor("joinOptions", hints) };
   };
   if (type === "inner" && on && someTerm(on, (term) => "query" in term)) {
     return { plan: bindFilter(on, joinSides(written), scope), fields };

@@ -1,11 +1,12 @@
 // Lowers the single-stage dialect's two ways to read a second table: lookUp and IN_SUBQUERY.
 import { INT } from "../columns/types.ts";
-import { allOf, columnsRead, type Expression, FALSE, reference } from "../plan/expression.ts";
+import { join } from "../plan/build.ts";
+import { columnsRead, type Expression, FALSE, reference } from "../plan/expression.ts";
 import type { Plan } from "../plan/plan.ts";
 import { parse } from "../sql/parse.ts";
 import type { CallTerm, Name, Term } from "../sql/syntax.ts";
 import { embedded, invalid } from "./binder.ts";
-import { join, output } from "./plans.ts";
+import { output } from "./plans.ts";
 import { bindQuery } from "./query.ts";
 import { innerScope, rootScope, type Scope } from "./scope.ts";
 import { markMatches } from "./subqueries.ts";
@@ -34,12 +35,12 @@ export function bindLookUp({ inputs, span }: CallTerm, scope: Scope): Expression
     throw invalid(`lookUp needs a value for ${missing}, which is in the primary key of ${table.name}.`, span);
   const values = keys.map((_, index) => bindTerm(inputs[3 + 2 * index], scope));
   for (const value of values) columnsRead(value, scope.steps.reads);
-  const condition = allOf(keys.map(({ column }, index) => binder.apply("equals", [values[index], reference(column)])));
+  const equalities = keys.map(({ column }, index) => binder.apply("equals", [values[index], reference(column)]));
 
   // Nothing enforces a primary key, and a repeated one must not repeat the query's rows.
   const { column, expression } = output(quotedName(inputs[1]).text, columnNamed(inputs[1]), binder);
   const unique: Plan = { kind: "aggregate", input: plan, keys, calls: [{ column, name: "any", inputs: [expression] }] };
-  scope.steps.add((input) => join("left", input, unique, condition));
+  scope.steps.add((input) => join("left", input, unique, equalities));
   return reference(column);
 }
 

@@ -1,7 +1,8 @@
-// Short ways to make plan nodes.
-import { allOf, type Column, type Expression, reference } from "../plan/expression.ts";
+// Plan shapes that several parts of the binder lower to.
+
+import { passThrough, project } from "../plan/build.ts";
+import { type Column, type Expression, reference } from "../plan/expression.ts";
 import type { Frame, Join, JoinType, Output, Plan, SortKey } from "../plan/plan.ts";
-import { columnsOf } from "../plan/plan.ts";
 import type { Binder } from "./binder.ts";
 import type { Field, Relation } from "./scope.ts";
 
@@ -17,23 +18,6 @@ export function oneRow(): Plan {
   return { kind: "values", columns: [], rows: [[]] };
 }
 
-export function filter(input: Plan, conditions: readonly Expression[]): Plan {
-  return conditions.length > 0 ? { kind: "filter", input, condition: allOf(conditions) } : input;
-}
-
-export function project(input: Plan, outputs: readonly Output[]): Plan {
-  return { kind: "project", input, outputs };
-}
-
-/** Keeps the columns of `input`, and adds some. */
-export function extend(input: Plan, outputs: readonly Output[]): Plan {
-  return outputs.length > 0 ? project(input, [...columnsOf(input).map(passThrough), ...outputs]) : input;
-}
-
-export function join(type: JoinType, left: Plan, right: Plan, condition?: Expression): Join {
-  return { kind: "join", type, left, right, keys: [], condition };
-}
-
 /** A join on pairs of columns, in which NULL matches NULL. */
 export function joinAlike(type: JoinType, left: Plan, right: Plan, pairs: readonly (readonly Column[])[]): Join {
   const keys = pairs.map(([one, other]) => ({ left: reference(one), right: reference(other), nullsEqual: true }));
@@ -42,10 +26,6 @@ export function joinAlike(type: JoinType, left: Plan, right: Plan, pairs: readon
 
 export function output(name: string, expression: Expression, binder: Binder): Output {
   return { column: binder.ids.create(name, expression.type), expression };
-}
-
-export function passThrough(column: Column): Output {
-  return { column, expression: reference(column) };
 }
 
 export function ascending(column: Column): SortKey {

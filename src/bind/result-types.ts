@@ -1,11 +1,12 @@
 // The multi-stage dialect reports some types as others. This changes only the reply, and never a value.
 import { type DataType, DOUBLE, INT, LONG, STRING } from "../columns/types.ts";
+import { project } from "../plan/build.ts";
 import type { Expression } from "../plan/expression.ts";
 import { reference } from "../plan/expression.ts";
 import type { Output } from "../plan/plan.ts";
 import type { Term } from "../sql/syntax.ts";
 import type { Binder } from "./binder.ts";
-import { output, project } from "./plans.ts";
+import { output } from "./plans.ts";
 import type { Relation } from "./scope.ts";
 
 const INT_DIGITS = 10;

@@ -1,5 +1,6 @@
 // Binds one SELECT, clause by clause, in the order in which rows pass through them.
 import { BOOLEAN, LONG } from "../columns/types.ts";
+import { extend, filter, project } from "../plan/build.ts";
 import { call, type Expression, reference } from "../plan/expression.ts";
 import type { Output, Plan } from "../plan/plan.ts";
 import { conjunctTerms, type Ordering, type Select, type Term } from "../sql/syntax.ts";
@@ -10,7 +11,7 @@ import { bindGroupBy } from "./group-by.ts";
 import { longLiteral } from "./literals.ts";
 import { NameIndex } from "./names.ts";
 import { type Ordered, orderSelected, type SelectList } from "./order-by.ts";
-import { distinctRows, extend, filter, numberRows, oneRow, output, project } from "./plans.ts";
+import { distinctRows, numberRows, oneRow, output } from "./plans.ts";
 import { primitiveFor } from "./result-types.ts";
 import { type Field, innerScope, type Scope, Steps } from "./scope.ts";
 import { listItems } from "./select-list.ts";

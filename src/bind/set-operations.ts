@@ -2,11 +2,12 @@
 import { LONG, type Value } from "../columns/types.ts";
 import type { Span } from "../errors/errors.ts";
 import { unify } from "../functions/coerce.ts";
+import { project } from "../plan/build.ts";
 import { type Column, type Expression, reference } from "../plan/expression.ts";
 import type { Plan } from "../plan/plan.ts";
 import type { SetOperation, ValuesList } from "../sql/syntax.ts";
 import { type Binder, invalid, located } from "./binder.ts";
-import { distinctRows, fieldsOf, joinAlike, numberRows, oneRow, output, project, stack } from "./plans.ts";
+import { distinctRows, fieldsOf, joinAlike, numberRows, oneRow, output, stack } from "./plans.ts";
 import { bindBody } from "./query.ts";
 import { innerScope, type Relation, type Scope, Steps } from "./scope.ts";
 import { bindTerms } from "./terms.ts";

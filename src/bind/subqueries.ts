@@ -1,5 +1,6 @@
 // Lowers subqueries in expressions to joins whose right side may read the columns of the left.
 import { BOOLEAN } from "../columns/types.ts";
+import { join } from "../plan/build.ts";
 import { columnsRead, type Expression, reference } from "../plan/expression.ts";
 import type { Plan } from "../plan/plan.ts";
 import type { AnyTerm, Query } from "../sql/syntax.ts";
@@ -7,7 +8,6 @@ import { invalid } from "./binder.ts";
 import { bindRow, compareRows } from "./comparisons.ts";
 import { hintsFor } from "./hints.ts";
 import { widthOf } from "./operators.ts";
-import { join } from "./plans.ts";
 import { bindQuery } from "./query.ts";
 import type { Relation, Scope } from "./scope.ts";
 
@@ -17,7 +17,7 @@ export function bindSingleRow(query: Query, width: number, scope: Scope): Expres
   // A second row is an error, but not for a row that never reaches this branch.
   const condition = hasOneRowAtMost(right) ? undefined : scope.guard?.();
   if (condition) columnsRead(condition, scope.steps.reads);
-  scope.steps.add((left) => join("single", left, right, condition));
+  scope.steps.add((left) => join("single", left, right, condition ? [condition] : []));
   return fields.map((field) => reference(field.column));
 }
 

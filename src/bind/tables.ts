@@ -3,13 +3,14 @@ import type { ColumnSnapshot, TableSnapshot } from "../catalog/snapshot.ts";
 import { INT, STRING } from "../columns/types.ts";
 import { SoleraError } from "../errors/errors.ts";
 import { nearestName } from "../errors/nearest.ts";
+import { extend } from "../plan/build.ts";
 import { call, literal, reference } from "../plan/expression.ts";
 import type { Output } from "../plan/plan.ts";
 import type { Name } from "../sql/syntax.ts";
 import { type Binder, invalid } from "./binder.ts";
 import { definedNames } from "./definitions.ts";
 import { dotted, NameIndex, sameName } from "./names.ts";
-import { extend, output } from "./plans.ts";
+import { output } from "./plans.ts";
 import type { Field, Relation, Scope } from "./scope.ts";
 import { bindSystemTable } from "./system-tables.ts";
 

@@ -122,7 +122,7 @@ function bindWindowFunction({ name, inputCounts }: Signature, term: CallTerm, sc
   if (isRanking) return { name, type: name === "percentRank" || name === "cumeDist" ? DOUBLE : LONG, inputs };
 
   const [value] = inputs;
-  const isPresent = term.ignoresNulls ? binder.apply("not", [binder.apply("isNull", [value])]) : undefined;
+  const isPresent = term.ignoresNulls ? isNotNull(value) : undefined;
   const filter = both(term.filter && bindCondition(term.filter, scope), isPresent);
   if (name === "nthValue") return { name, type: value.type, inputs: [value, longLiteral(countAt(1, 1))], filter };
   if (name !== "lag" && name !== "lead") return { name, type: value.type, inputs, filter };
