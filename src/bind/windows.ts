@@ -2,6 +2,7 @@
 import { DOUBLE, LONG } from "../columns/types.ts";
 import { aggregateNames, isAggregate } from "../functions/aggregate/resolve.ts";
 import { unify } from "../functions/coerce.ts";
+import { isNotNull } from "../plan/build.ts";
 import { type Column, type Expression, literal, reference } from "../plan/expression.ts";
 import { expressionKey } from "../plan/expression-key.ts";
 import type { SortKey, WindowCall, WindowFunction } from "../plan/plan.ts";
