@@ -65,6 +65,7 @@ export class ActiveQuery {
     switch (event.kind) {
       case "columns":
         this.#started = true;
+        this.settings = event.settings;
         return event;
       case "rows":
         this.#rowCount += event.rowCount;

@@ -1,14 +1,17 @@
-// The files named on a command line.
-import { statSync } from "node:fs";
+// The files named on a command line, and a place for the command's own.
+import { mkdtempSync, rmSync, statSync } from "node:fs";
+import { constants, tmpdir } from "node:os";
+import { join } from "node:path";
 import { SoleraError } from "../errors/errors.ts";
-import type { SourceFile } from "../ingest/load.ts";
+import type { LoadOptions, SourceFile } from "../ingest/load.ts";
+import { showProgress } from "./terminal.ts";
 
 export type ReaderFlags = Readonly<{ option?: readonly (readonly [string, string])[] }>;
 
 export function requireFile(path: string): string {
   const entry = statSync(path, { throwIfNoEntry: false });
   if (!entry) throw new SoleraError("notFound", `There is no file ${path}.`);
-  if (!entry.isFile()) throw new SoleraError("badInput", `${path} is not a regular file.`);
+  if (entry.isDirectory()) throw new SoleraError("badInput", `${path} is a folder. Name the files in it.`);
   return path;
 }
 
@@ -17,4 +20,18 @@ export function sourceFiles(paths: readonly string[], { option = [] }: ReaderFla
   const batchKey = (key: string) => (key === "inputFormat" ? key : `recordReader.prop.${key}`);
   const options = Object.fromEntries(option.map(([key, value]) => [batchKey(key), value]));
   return paths.map((path) => ({ path: requireFile(path), options }));
+}
+
+export function showingProgress(path: string): LoadOptions {
+  return { onProgress: ({ bytesRead, bytesTotal }) => showProgress(`Reading ${path}`, bytesRead / bytesTotal) };
+}
+
+/** It is removed when the process ends, on a signal too. */
+export function temporaryFolder(): string {
+  const folder = mkdtempSync(join(tmpdir(), "solera-"));
+  process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const) {
+    process.on(signal, () => process.exit(128 + constants.signals[signal]));
+  }
+  return folder;
 }

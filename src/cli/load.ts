@@ -1,58 +1,68 @@
-// `solera load`: infers each file's schema here, and uploads the file through the controller's API.
-import { createReadStream, statSync } from "node:fs";
-import { basename } from "node:path";
-import type { JsonObject } from "../catalog/catalog.ts";
-import { stringifyJson } from "../catalog/json.ts";
-import { inferSchema, type Progress, type SourceFile, tableNameOf } from "../ingest/load.ts";
-import { type ReaderFlags, sourceFiles } from "./files.ts";
+// `solera load`: infers a new table's schema here, and uploads each file through the controller's API.
+import { createReadStream, createWriteStream, statSync } from "node:fs";
+import { basename, join } from "node:path";
+import { pipeline } from "node:stream/promises";
+import { type JsonObject, stringifyJson } from "../catalog/json.ts";
+import { inferSchema, type SourceFile, tableNameOf } from "../ingest/load.ts";
+import { type ReaderFlags, showingProgress, sourceFiles, temporaryFolder } from "./files.ts";
 import { Remote } from "./remote.ts";
-import { counted, print, printable, showProgress } from "./terminal.ts";
+import { counted, note, print, printable, showProgress } from "./terminal.ts";
 
 export type LoadFlags = ReaderFlags & Readonly<{ table?: string; controller: string }>;
 
 type Field = Readonly<{ name: string; dataType: string; singleValueField?: boolean }>;
+type Receipt = Readonly<{ numRows: number; notes?: readonly string[] }>;
 
 const UPLOAD_CHUNK_BYTES = 2 ** 20;
 
 export async function load(paths: readonly string[], flags: LoadFlags): Promise<void> {
   const controller = new Remote("controller", flags.controller);
   for (const file of sourceFiles(paths, flags)) {
-    await loadInto(controller, flags.table ?? tableNameOf(file.path), file);
+    const table = flags.table ?? tableNameOf(file.path);
+    const exists = (await controller.send(pathOf("tables", table), {}, 404)).ok;
+    const { numRows, notes, columns } = exists
+      ? { ...(await upload(controller, table, file)), columns: [] }
+      : await loadNewTable(controller, table, await rereadable(file));
+    const target = `the ${exists ? "existing" : "new"} table ${table}`;
+    const lines = [`Loaded ${counted(numRows, "row")} from ${file.path} into ${target}.`, ...columns];
+    await print(`${lines.map(printable).join("\n")}\n`);
+    for (const sentence of new Set(notes)) note(sentence);
   }
 }
 
-async function loadInto(controller: Remote, table: string, file: SourceFile): Promise<void> {
-  const rowsBefore = await countRows(controller, table);
-  const onProgress = ({ bytesRead, bytesTotal }: Progress) =>
-    showProgress(`Reading ${file.path}`, bytesRead / bytesTotal);
-  const { schema, options } = await inferSchema(table, file, { onProgress });
+/** `columns` describes the schema, if it was inferred. One that is already there was written by hand, and wins. */
+async function loadNewTable(
+  controller: Remote,
+  table: string,
+  file: SourceFile,
+): Promise<Receipt & { columns: string[] }> {
+  const hasSchema = (await controller.send(pathOf("schemas", table), {}, 404)).ok;
+  const inferred = hasSchema ? undefined : await inferSchema(table, file, showingProgress(file.path));
 
   // A load that fails takes back what it created.
   await using created = new AsyncDisposableStack();
-  const takeBack = (path: string) => created.defer(() => discard(controller, path));
-  let isInferred = false;
-  if (rowsBefore === undefined) {
-    // A schema that is already there was written by hand, and wins.
-    isInferred = (await controller.post("/schemas?override=false", stringifyJson(schema), 409)).ok;
-    if (isInferred) takeBack(`/schemas/${encodeURIComponent(table)}`);
-    await controller.post("/tables", JSON.stringify(plainConfig(table)));
-    takeBack(`/tables/${encodeURIComponent(table)}`);
+  if (inferred) {
+    await controller.post("/schemas?override=false", stringifyJson(inferred.schema));
+    created.defer(() => discard(controller, pathOf("schemas", table)));
   }
-  await upload(controller, table, { ...file, options });
+  await controller.post("/tables", JSON.stringify({ tableName: table, tableType: "OFFLINE" }));
+  created.defer(() => discard(controller, pathOf("tables", table)));
+  const { numRows, notes = [] } = await upload(controller, table, file);
   created.move();
-
-  const rowsAfter = (await countRows(controller, table)) ?? 0;
-  const loaded = `Loaded ${counted(rowsAfter - (rowsBefore ?? 0), "row")} from ${file.path} into`;
-  const target =
-    rowsBefore === undefined ? `the new table ${table}` : `${table}, which now has ${counted(rowsAfter, "row")}`;
-  const lines = [`${loaded} ${target}.`, ...(isInferred ? describeColumns(schema) : [])];
-  await print(`${lines.map(printable).join("\n")}\n`);
+  if (!inferred) return { numRows, notes, columns: [] };
+  return { numRows, notes: [...inferred.notes, ...notes], columns: describeColumns(inferred.schema) };
 }
 
-/** Nothing if there is no such table. */
-async function countRows(controller: Remote, table: string): Promise<number | undefined> {
-  const response = await controller.send(`/tables/${encodeURIComponent(table)}/metadata`, {}, 404);
-  return response.ok ? ((await response.json()) as { numRows: number }).numRows : undefined;
+/** Inference and the upload each read the file, which a pipe allows only once. */
+async function rereadable(file: SourceFile): Promise<SourceFile> {
+  if (statSync(file.path).isFile()) return file;
+  const path = join(temporaryFolder(), basename(file.path));
+  await pipeline(createReadStream(file.path), createWriteStream(path));
+  return { ...file, path };
+}
+
+function pathOf(collection: "tables" | "schemas", name: string): string {
+  return `/${collection}/${encodeURIComponent(name)}`;
 }
 
 /** Its own failure would only hide the one that made it necessary. */
@@ -60,18 +70,15 @@ async function discard(controller: Remote, path: string): Promise<void> {
   await controller.send(path, { method: "DELETE" }).catch(() => {});
 }
 
-function plainConfig(tableName: string): JsonObject {
-  return { tableName, tableType: "OFFLINE", segmentsConfig: { replication: "1" }, tenants: {}, tableIndexConfig: {} };
-}
-
-async function upload(controller: Remote, table: string, { path, options }: SourceFile): Promise<void> {
+async function upload(controller: Remote, table: string, { path, options }: SourceFile): Promise<Receipt> {
   const parameters = new URLSearchParams({
     tableNameWithType: `${table}_OFFLINE`,
     batchConfigMapStr: JSON.stringify(options),
     fileName: basename(path),
   });
-  const body = readShowingProgress(path);
-  await controller.send(`/ingestFromFile?${parameters}`, { method: "POST", body, duplex: "half" });
+  const request = { method: "POST", body: readShowingProgress(path), duplex: "half" } as const;
+  const response = await controller.send(`/ingestFromFile?${parameters}`, request);
+  return (await response.json()) as Receipt;
 }
 
 async function* readShowingProgress(path: string): AsyncIterable<Uint8Array> {
@@ -79,7 +86,7 @@ async function* readShowingProgress(path: string): AsyncIterable<Uint8Array> {
   const file = createReadStream(path, { highWaterMark: UPLOAD_CHUNK_BYTES });
   for await (const chunk of file) {
     yield chunk;
-    showProgress(`Sending ${path}`, file.bytesRead / size);
+    showProgress(`Sending ${path}`, size > 0 ? file.bytesRead / size : undefined);
   }
   showProgress(`Storing ${path}`);
 }

@@ -28,7 +28,7 @@ program
 program
   .command("load")
   .description("load files into a running Solera, inferring the schema of each new table")
-  .argument("<file...>", "CSV, JSON or Avro files")
+  .argument("<file...>", "CSV, JSON, Parquet, Avro or Arrow files")
   .option("--table <name>", "the table for all the files (default: each file's name)")
   .addOption(addressOption("controller", controllerPort.default))
   .addOption(readerOption())
@@ -38,7 +38,7 @@ program
   .command("query")
   .description("ask a broker or, given files, run the query in this process with each file as a table")
   .argument("<sql>", "a query in the multi-stage dialect")
-  .argument("[file...]", "CSV, JSON or Avro files")
+  .argument("[file...]", "CSV, JSON, Parquet, Avro or Arrow files")
   .addOption(addressOption("broker", brokerPort.default))
   .addOption(
     new Option("--format <format>", "how to print the result").choices(["table", "csv", "json"]).default("table"),

@@ -19,7 +19,7 @@ export class Remote {
     throw new SoleraError("badInput", failure?.error ?? `${this.url} answered with HTTP ${response.status}.`);
   }
 
-  post(path: string, json: string, tolerated?: number): Promise<Response> {
-    return this.send(path, { method: "POST", body: json, headers: { "Content-Type": "application/json" } }, tolerated);
+  post(path: string, json: string): Promise<Response> {
+    return this.send(path, { method: "POST", body: json, headers: { "Content-Type": "application/json" } });
   }
 }

@@ -4,7 +4,7 @@ import { Hono, type HonoRequest } from "hono";
 import type { Catalog } from "../catalog/catalog.ts";
 import { SoleraError } from "../errors/errors.ts";
 import { parseObject } from "../pinot/http.ts";
-import { success, typed } from "./replies.ts";
+import { json, typed } from "./replies.ts";
 import { tableIn } from "./request.ts";
 
 export function ingestionRoutes(catalog: Catalog, uploadBytesMax: number): Hono {
@@ -18,8 +18,13 @@ export function ingestionRoutes(catalog: Catalog, uploadBytesMax: number): Hono 
     const path = catalog.temporaryPath();
     try {
       const name = (await saveUpload(req, path, uploadBytesMax)) || "the upload";
-      const { segmentNames } = await loadFile(catalog, table, { path, name, options }, { signal: req.raw.signal });
-      return success(`Successfully ingested file into table: ${typed(table)} as segment: ${segmentNames.join(", ")}`);
+      const result = await loadFile(catalog, table, { path, name, options }, { signal: req.raw.signal });
+      const segments = result.segmentNames.join(", ") || "none, since it has no rows";
+      return json({
+        status: `Successfully ingested file into table: ${typed(table)} as segment: ${segments}`,
+        numRows: result.rowCount,
+        notes: result.notes.length > 0 ? result.notes : undefined,
+      });
     } finally {
       await rm(path, { force: true });
     }

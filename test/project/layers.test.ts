@@ -1,0 +1,41 @@
+// The folders of src/ form layers, so they cannot import in a circle.
+import { expect, test } from "bun:test";
+import { readdirSync, readFileSync } from "node:fs";
+import { dirname, join, relative, resolve, sep } from "node:path";
+
+const SOURCE = join(import.meta.dirname, "../../src");
+
+/** A folder may import only from those before it. Imports of types count too. */
+const LAYERS = [
+  ...["errors", "platform", "settings", "kernels", "columns", "memory"],
+  ...["storage", "catalog", "plan", "sql", "functions", "expressions"],
+  ...["bind", "optimize", "distribute", "mailbox", "operators", "schedule", "ingest"],
+  ...["pinot", "server", "broker", "controller", "node", "cli"],
+];
+
+const files = readdirSync(SOURCE, { recursive: true }).filter((name) => name.endsWith(".ts"));
+const folderOf = (file) => file.split(sep)[0];
+const textOf = (file) => readFileSync(join(SOURCE, file), "utf8");
+
+function importsOf(file) {
+  const paths = textOf(file).matchAll(/(?:from |import |import\()"(\.[^"]*\.ts)"/g);
+  return [...paths].map(([, path]) => relative(SOURCE, resolve(SOURCE, dirname(file), path)));
+}
+
+test("every folder has a place in the order", () => {
+  expect([...new Set(files.map(folderOf))].sort()).toEqual(LAYERS.toSorted());
+});
+
+test("no file imports from a later folder, or from outside src", () => {
+  const upward = files.flatMap((file) => {
+    const allowed = LAYERS.slice(0, LAYERS.indexOf(folderOf(file)) + 1);
+    const barred = importsOf(file).filter((imported) => !allowed.includes(folderOf(imported)));
+    return barred.map((imported) => `${file} imports ${imported}`);
+  });
+  expect(upward).toEqual([]);
+});
+
+test("only src/platform uses Bun's own APIs", () => {
+  const usesBun = (file) => /\bBun\.\w|from "bun[":]/.test(textOf(file));
+  expect(files.filter((file) => folderOf(file) !== "platform" && usesBun(file))).toEqual([]);
+});
