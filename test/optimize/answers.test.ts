@@ -1,0 +1,99 @@
+// Rewritten queries must give DuckDB's rows, with the optimizer on and off.
+import { afterAll, expect, test } from "bun:test";
+import { describeDifference } from "../../bench/answers/compare.ts";
+import { connectToDuckDb, duckDbType, quoteText, rowsOf } from "../../bench/answers/duckdb.ts";
+import { TestDatabase } from "../support/database.ts";
+import { QueryMaker, tables } from "./random-queries.ts";
+
+const QUERY_COUNT = Number(process.env.QUERY_COUNT ?? 100);
+
+const moreTables = {
+  // Large enough for the rules that weigh costs.
+  big: {
+    columns: "k INT, v INT, w LONG",
+    rows: Array.from({ length: 1200 }, (_, n) => [n % 11 === 0 ? null : n % 4, n % 7 === 0 ? null : n % 5, n]),
+  },
+  notes: {
+    columns: "k INT, body STRING, price BIG_DECIMAL(6, 2), weight DOUBLE, tags INT ARRAY",
+    rows: [
+      [1, "12", "1.50", 0.5, [1, 2]],
+      [2, "3", "2.00", 2, [3]],
+      [9, "none", null, null, [2, 2, 5]],
+      [null, null, "3.00", 1, [4]],
+    ],
+  },
+};
+
+const database = new TestDatabase();
+const reference = await connectToDuckDb();
+// DuckDB divides ahead of some guards. Solera has no such setting, so it must keep to them.
+await reference.run("SET error_on_division_by_zero = false");
+const written = (cell) => (Array.isArray(cell) ? `[${cell}]` : cell === null ? "NULL" : quoteText(String(cell)));
+for (const [name, { columns, rows }] of Object.entries({ ...tables, ...moreTables })) {
+  database.addTable(name, columns, rows);
+  await reference.run(`CREATE TABLE ${name} (${duckDbType(columns)})`);
+  if (rows.length > 0) await reference.run(`INSERT INTO ${name} VALUES ${rows.map((row) => `(${row.map(written)})`)}`);
+}
+
+afterAll(() => database.close());
+
+async function expectSameRows(sql, referenceSql = sql) {
+  const expected = await rowsOf(await reference.run(referenceSql));
+  for (const useOptimizer of [true, false]) {
+    const { rows } = await database.query(sql, { useOptimizer });
+    const difference = describeDifference(rows, { rows: expected, orderedColumns: [] });
+    expect(difference, `useOptimizer=${useOptimizer}: ${sql}`).toBeUndefined();
+  }
+}
+
+test("random nested queries", { timeout: 3_600_000 }, async () => {
+  for (let seed = 0; seed < QUERY_COUNT; seed++) await expectSameRows(new QueryMaker(seed).query(1 + (seed % 2)));
+});
+
+test.each([
+  "SELECT a.k, count(*), count(big.v), sum(big.w), min(big.w) FROM a LEFT JOIN big ON a.k = big.k GROUP BY a.k",
+  "SELECT a.v, count(*), max(big.w) FILTER (WHERE big.v > 2) FROM a JOIN big ON a.k = big.k GROUP BY a.v",
+  "SELECT a.v, count(*) FILTER (WHERE big.v IS NULL), sum(coalesce(big.v, 7)) FROM a LEFT JOIN big ON a.k = big.k GROUP BY a.v",
+  "SELECT count(*), sum(big.w) FROM big JOIN a ON a.k = big.k AND a.v + big.v > 99",
+  "SELECT k, v, v < ANY (SELECT v FROM big WHERE big.k = a.k), v <> ALL (SELECT v FROM big), v >= ALL (SELECT k FROM big) FROM a",
+  "SELECT k FROM a WHERE NOT EXISTS (SELECT 1 FROM big WHERE big.k = a.k AND big.v <> a.v)",
+  "SELECT k, count(DISTINCT v), sum(DISTINCT w % 3), count(DISTINCT v) FILTER (WHERE w > 1195), avg(w) FROM big GROUP BY k",
+  "SELECT count(DISTINCT k), count(DISTINCT v), count(*), sum(w) FROM nothing",
+  "SELECT k, sum(DISTINCT 12 / v) FILTER (WHERE v <> 0) FROM a GROUP BY k",
+  "SELECT k, n FROM (SELECT k, sum(w) AS n FROM big GROUP BY k) WHERE n = (SELECT max(m) FROM (SELECT k, sum(w) AS m FROM big GROUP BY k))",
+  "WITH t AS (SELECT k, v, count(*) AS n FROM big GROUP BY k, v) SELECT x.v, x.n, y.n FROM t x JOIN t y ON x.v = y.v WHERE x.k = 1 AND y.k IS NULL",
+  "SELECT k FROM a WHERE v <> 0 AND 6 / v > 2",
+  "SELECT a.k FROM a JOIN c ON a.k = c.k WHERE 6 / a.v > 2",
+  "SELECT k, (SELECT sum(6 / a.v) FROM a WHERE a.k = c.k) FROM c",
+  "SELECT k, (SELECT v FROM b WHERE b.k = a.k) FROM a WHERE k > 2",
+  "SELECT k, (SELECT count(*) FROM notes WHERE price = a.k), (SELECT count(*) FROM notes WHERE weight = a.k) FROM a",
+  "SELECT k, (SELECT max(body) FROM notes o WHERE o.body < n.body), (SELECT sum(price) FROM notes o WHERE o.price <= n.price) FROM notes n",
+  "SELECT k FROM notes WHERE price > 1.499 AND weight < 2 AND price + 1 < 4",
+  "SELECT k, (SELECT count(*) FROM notes CROSS JOIN UNNEST(tags) AS u(tag) WHERE tag = a.k OR notes.k = a.v) FROM a",
+  "SELECT k, (SELECT sum(tag) FROM UNNEST(tags) AS u(tag) WHERE tag > k) FROM notes",
+  "SELECT k, (SELECT count(*) FROM (SELECT b.k FROM b WHERE b.v >= a.v) l FULL JOIN c ON l.k = c.k) FROM a",
+  "SELECT k, (SELECT w FROM (SELECT w FROM big ORDER BY w DESC LIMIT 9) WHERE w % 4 = a.k ORDER BY w LIMIT 1) FROM a",
+  "SELECT k, (SELECT a.v + 1), (SELECT a.v WHERE a.k > 1), EXISTS (SELECT max(w) FROM b WHERE b.k = a.k) FROM a",
+  "SELECT k, (SELECT count(*) FROM (SELECT v FROM b WHERE b.k = a.k GROUP BY ROLLUP (v))) FROM a WHERE k <= 2",
+  "SELECT k, sum(v) FROM a GROUP BY k HAVING sum(v) > (SELECT count(*) FROM b WHERE b.k = a.k)",
+  "SELECT a.k, c.k FROM a LEFT JOIN c ON c.k = (SELECT min(b.k) FROM b WHERE b.v = a.v)",
+  "SELECT k, (SELECT array_agg(v ORDER BY v) FROM c WHERE c.k > a.k) FROM a",
+])("%s", (sql) => expectSameRows(sql));
+
+test("a cast stays behind the join that guards it", () =>
+  expectSameRows(
+    "SELECT c.k FROM notes JOIN c ON notes.k = c.k WHERE CAST(body AS INT) > 5",
+    "SELECT c.k FROM notes JOIN c ON notes.k = c.k WHERE TRY_CAST(body AS INT) > 5",
+  ));
+
+test("IN of a row is NULL only where no part of it is FALSE", () =>
+  expectSameRows(
+    "SELECT k, v, (k, v) IN (SELECT k, v FROM b) FROM a",
+    `SELECT k, v, (SELECT CASE WHEN bool_or(a.k = b.k AND a.v = b.v) THEN TRUE
+       WHEN NOT bool_or((a.k = b.k AND a.v = b.v) IS NULL) THEN FALSE END FROM b) FROM a`,
+  ));
+
+test.each([true, false])("a scalar subquery of two rows fails (useOptimizer=%p)", async (useOptimizer) => {
+  const answer = database.query("SELECT (SELECT v FROM b WHERE b.k = a.k) FROM a", { useOptimizer });
+  await expect(answer).rejects.toThrow(/more than one row/);
+});
