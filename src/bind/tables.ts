@@ -3,8 +3,8 @@ import type { ColumnSnapshot, TableSnapshot } from "../catalog/snapshot.ts";
 import { INT, STRING } from "../columns/types.ts";
 import { SoleraError } from "../errors/errors.ts";
 import { nearestName } from "../errors/nearest.ts";
-import { extend } from "../plan/build.ts";
-import { call, literal, reference } from "../plan/expression.ts";
+import { coalesce, extend, predicate } from "../plan/build.ts";
+import { call, type Expression, literal, reference } from "../plan/expression.ts";
 import type { Output } from "../plan/plan.ts";
 import type { Name } from "../sql/syntax.ts";
 import { type Binder, invalid } from "./binder.ts";
@@ -59,10 +59,10 @@ export function scanTable(table: TableSnapshot, written: readonly Name[], binder
   const columns = table.columns.map(({ name, type }) => binder.ids.create(name, type));
   const standIns: Output[] = [];
   const fields = table.columns.map((declared, index): Field => {
-    const { name, type, standIn, notNull } = declared;
+    const { name, notNull } = declared;
     const stored = columns[index];
     if (!readsStandIn(declared, binder)) return { name, qualifier, column: stored };
-    const filled = output(name, call("coalesce", type, [reference(stored), literal(type, standIn)]), binder);
+    const filled = output(name, withStandIn(reference(stored), declared, binder), binder);
     standIns.push(filled);
     return { name, qualifier, column: filled.column, stored: notNull ? undefined : stored };
   });
@@ -74,8 +74,15 @@ export function scanTable(table: TableSnapshot, written: readonly Name[], binder
   return { plan: extend({ kind: "scan", table: table.name, columns }, standIns), fields };
 }
 
-function readsStandIn({ statistics, notNull, declaresStandIn }: ColumnSnapshot, binder: Binder): boolean {
-  if (statistics.nullCount === 0) return false;
+function readsStandIn({ type, statistics, notNull, declaresStandIn }: ColumnSnapshot, binder: Binder): boolean {
+  if (statistics.nullCount === 0 && type.name !== "ARRAY") return false;
   const showsNulls = binder.context.settings.nullHandling ?? !declaresStandIn;
   return notNull || !showsNulls;
+}
+
+/** Pinot has no empty multi-value cell: it too reads as the stand-in. */
+function withStandIn(stored: Expression, { type, standIn }: ColumnSnapshot, binder: Binder): Expression {
+  if (type.name !== "ARRAY") return coalesce(stored, literal(type, standIn));
+  const length = binder.apply("arrayLength", [stored]);
+  return call("case", type, [predicate("greater", length, literal(INT, 0)), stored, literal(type, standIn)]);
 }
