@@ -6,7 +6,7 @@ import { Scratch } from "../../memory/scratch.ts";
 import { type Execution, type Pipeline, portable, type Sink, type Steps, type Thread } from "../operator.ts";
 import { drain } from "../pipeline.ts";
 import { addressesOf, piecesOf, type RowBlock, RowStore, readSlot, rowCountOf, writeSlot } from "../rows.ts";
-import { type Ordering, packWord, sortRows, WORD_MAX, writeKeys } from "./keys.ts";
+import { keyRows, type Ordering, packWord, sortRows, WORD_MAX, writeKeys } from "./keys.ts";
 
 /** Only the first `limit` rows of each group are wanted, which is at least one, and perhaps those that tie with them. */
 export type Leading = Readonly<{ limit: number; keepsTies: boolean }>;
@@ -85,16 +85,12 @@ class LeadingRows implements Sink<RowBlock[]> {
     return batch.keep(new Selection(list, kernels.sort.listWithin(words, rowCount, this.wordBound, list), scratch));
   }
 
-  /** Compares whole keys, in rows that last no longer than the batch, before any other column is read. */
+  /** Compares whole keys before any other column is read. */
   private beforeCutoffs(batch: Batch): Batch {
     const { rowCount, scratch } = batch;
     if (!this.cutoffs || rowCount === 0) return batch;
-    const { layout, stringKeys, groupSteps, steps } = this.ordering;
-    const rows = addressesOf({ first: scratch.allocate(rowCount * layout.rowBytes), rowCount }, layout, scratch);
-    for (const { field, width, offset } of stringKeys) {
-      kernels.rows.writeSlot(width, batch.column(field).values, rows, offset, rowCount);
-    }
-    writeKeys(this.ordering, batch, rows);
+    const { groupSteps, steps } = this.ordering;
+    const rows = keyRows(this.ordering, batch);
     const { table, bits } = this.cutoffs;
     const { keepsTies } = this.leading;
     const list = scratch.allocate(4 * rowCount);

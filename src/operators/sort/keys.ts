@@ -6,7 +6,7 @@ import type { Batch, Field } from "../../expressions/batch.ts";
 import { spelledOut } from "../../expressions/masks.ts";
 import { heap, kernels } from "../../memory/arena.ts";
 import type { Scratch } from "../../memory/scratch.ts";
-import { layOut, type RowLayout, type Slot, slotOf } from "../rows.ts";
+import { addressesOf, layOut, type RowLayout, type Slot, slotOf } from "../rows.ts";
 
 export type OrderKey = Readonly<{ field: Field; descending: boolean; nullsFirst: boolean }>;
 
@@ -168,6 +168,18 @@ export function writeKeys({ words, stringKeys }: Ordering, batch: Batch, rows: P
     const { validity } = batch.column(field);
     if (validity !== 0) kernels.sort.clearNullViews(validity, rows, offset, batch.rowCount);
   }
+}
+
+/** Rows that hold the batch's keys and nothing else, and that last no longer than it does. */
+export function keyRows(ordering: Ordering, batch: Batch): Pointer {
+  const { layout, stringKeys } = ordering;
+  const { rowCount, scratch } = batch;
+  const rows = addressesOf({ first: scratch.allocate(rowCount * layout.rowBytes), rowCount }, layout, scratch);
+  for (const { field, width, offset } of stringKeys) {
+    kernels.rows.writeSlot(width, batch.column(field).values, rows, offset, rowCount);
+  }
+  writeKeys(ordering, batch, rows);
+  return rows;
 }
 
 const RADIX_COUNT_BYTES = 8192;
