@@ -22,6 +22,7 @@ import { shareRepeats } from "./repeats.ts";
 import { inlineShared, rewriteEachPart, sharedUsesIn } from "./shared.ts";
 import { dropNullChecks, simplifyExpressions } from "./simplify.ts";
 import { dropIdleDistinct, propagateEmptiness, relaxJoin, tightenEqualities } from "./simplify-joins.ts";
+import { splitDisjunctiveJoin } from "./split-joins.ts";
 
 /** What operators need in order to run a plan at all. */
 const requiredSteps: readonly Rule[] = [
@@ -52,7 +53,8 @@ const allSteps: readonly Rule[] = [
   pruneColumns,
   eachNode(liftProjections),
   eachPart(orderJoins),
-  eachNode(aggregateBeforeJoin),
+  eachNode(splitDisjunctiveJoin, aggregateBeforeJoin),
+  inlineShared,
   eachNode(dropNullChecks, simplifyExpressions, extractJoinKeys, chooseBuildSide, orderConjuncts),
   narrowHeldRows,
   eachPart(shareRepeats),

@@ -78,6 +78,9 @@ test.each([
   "SELECT k, sum(v) FROM a GROUP BY k HAVING sum(v) > (SELECT count(*) FROM b WHERE b.k = a.k)",
   "SELECT a.k, c.k FROM a LEFT JOIN c ON c.k = (SELECT min(b.k) FROM b WHERE b.v = a.v)",
   "SELECT k, (SELECT array_agg(v ORDER BY v) FROM c WHERE c.k > a.k) FROM a",
+  "SELECT x.w, y.w FROM big x JOIN big y ON (x.w = y.w + 1 OR x.k = y.w OR x.v = y.w) AND x.w + y.w < 900",
+  "SELECT w, EXISTS (SELECT 1 FROM big y WHERE y.k = x.w OR (y.w = x.w * 7 AND y.v > 2)) FROM big x",
+  "SELECT w FROM big x WHERE NOT EXISTS (SELECT 1 FROM big y WHERE y.k = x.v OR y.w = x.w * 2)",
 ])("%s", (sql) => expectSameRows(sql));
 
 test("a cast stays behind the join that guards it", () =>

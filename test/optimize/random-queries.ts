@@ -100,7 +100,7 @@ export class QueryMaker {
       const type = this.pick(["JOIN", "JOIN", "LEFT JOIN", "LEFT JOIN", "RIGHT JOIN", "FULL JOIN", "LATERAL"]);
       const isLateral = type === "LATERAL" && depth > 0;
       const next = isLateral ? this.derived([...outer, ...columns], depth) : this.source(outer, depth);
-      const link = `${this.pick(columns)} ${this.pick(COMPARISONS)} ${this.pick(next.columns)}`;
+      const link = this.link(columns, next.columns);
       columns = [...columns, ...next.columns];
       const extra = this.chance(30) ? ` AND ${this.condition({ own: columns, outer: [] }, 0)}` : "";
       if (isLateral) text += ` ${this.pick(["JOIN", "LEFT JOIN"])} LATERAL ${next.text} ON TRUE`;
@@ -109,9 +109,14 @@ export class QueryMaker {
     const scope = { own: columns, outer };
     const terms = Array.from({ length: this.pick([0, 1, 1, 2]) }, () => this.condition(scope, depth));
     while (outer.length > 0 && this.chance(terms.length < 2 ? 65 : 20)) {
-      terms.push(`${this.pick(columns)} ${this.pick(COMPARISONS)} ${this.pick(outer)}`);
+      terms.push(this.link(columns, outer));
     }
     return { text: `FROM ${text}${terms.length > 0 ? ` WHERE ${terms.join(" AND ")}` : ""}`, scope };
+  }
+
+  link(columns, others) {
+    const comparison = `${this.pick(columns)} ${this.pick(COMPARISONS)} ${this.pick(others)}`;
+    return this.chance(10) ? `(${comparison} OR ${this.link(columns, others)})` : comparison;
   }
 
   source(outer, depth) {

@@ -97,6 +97,9 @@ check("filters", [
 ]);
 
 check("join types", [
+  ["an OR of equalities becomes hash joins", withPeople("", "OR units = age"), "union all", ["nested loop"]],
+  ["in EXISTS too", where("NOT EXISTS (SELECT 1 FROM people WHERE person = buyer OR age = units)"), ["nested loop"]],
+  ["but not with an inequality", withPeople("", "OR units < age"), "nested loop"],
   ["left becomes inner", withPeople("LEFT", "WHERE age > 3"), "inner join"],
   ["left stays for a test that padding passes", withPeople("LEFT", "WHERE coalesce(age, 9) > 3"), "left join"],
   ["full becomes one-sided", withPeople("FULL", "WHERE units > 3"), "left join"],
