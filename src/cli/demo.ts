@@ -6,7 +6,7 @@ import { query } from "./query.ts";
 import { print } from "./terminal.ts";
 
 /** It has no quotes, so that it can go into JSON and a shell as it is. */
-export const DEMO_QUERY = `SELECT c.region, p.name AS product, SUM(o.total) AS revenue,
+const DEMO_QUERY = `SELECT c.region, p.name AS product, SUM(o.total) AS revenue,
        RANK() OVER (PARTITION BY c.region ORDER BY SUM(o.total) DESC) AS place
 FROM demo_orders o
 JOIN demo_customers c ON c.id = o.customer_id
@@ -23,9 +23,9 @@ export function addDemoTables(catalog: Catalog): void {
   for (const table of missing) createTableFromValues(catalog, table, shop[table]);
 }
 
-export async function showDemoQuery(brokerUrl: string): Promise<void> {
+export async function showDemoQuery(brokerUrl: string, signal: AbortSignal): Promise<void> {
   await print(`\nThe demo tables are ${DEMO_TABLES.join(", ")}. The best sellers of each region:\n\n${DEMO_QUERY}\n\n`);
-  await query(DEMO_QUERY, [], { broker: brokerUrl, format: "table" });
+  await query(DEMO_QUERY, [], { broker: brokerUrl, format: "table" }, signal);
   const body = JSON.stringify({ sql: DEMO_QUERY.replaceAll(/\s+/g, " ") });
   await print(`\nAsk it yourself:\n\ncurl ${brokerUrl}/query -d '${body}'\n`);
 }

@@ -1,18 +1,24 @@
-// How a command ends: its exit code, and what it says when it fails.
+// How a command ends: its exit code, what it says when it fails, and what a signal does to it.
+import { constants } from "node:os";
 import { SoleraError } from "../errors/errors.ts";
 import { note } from "./terminal.ts";
 
-export const EXIT_FAILED = 1;
+const EXIT_FAILED = 1;
 export const EXIT_USAGE = 2;
 
-/** Worker threads would keep the process alive, so it is ended here. */
-export async function exitAfter(command: () => Promise<void>): Promise<never> {
+/** How long an interrupted command has to tidy up. */
+const GRACE_MS = 3000;
+
+/** Ends the process when the command ends, since worker threads would keep it alive. */
+export async function exitAfter(command: (interrupted: AbortSignal) => Promise<void>): Promise<never> {
+  const interrupted = watchSignals();
   // A failed write also rejects `print`, which is where it is dealt with.
   process.stdout.on("error", () => {});
   try {
-    await command();
+    await command(interrupted);
     process.exit(0);
   } catch (error) {
+    if (interrupted.aborted) process.exit();
     const { code, syscall, message, stack } = error as NodeJS.ErrnoException;
     // The reader has all that it wants, as with `solera query ... | head`.
     if (code === "EPIPE") process.exit(0);
@@ -20,4 +26,16 @@ export async function exitAfter(command: () => Promise<void>): Promise<never> {
     note(`solera: ${isExpected ? message : (stack ?? error)}`);
     process.exit(EXIT_FAILED);
   }
+}
+
+function watchSignals(): AbortSignal {
+  const interruption = new AbortController();
+  for (const name of ["SIGINT", "SIGTERM"] as const) {
+    process.on(name, () => {
+      process.exitCode = 128 + constants.signals[name];
+      interruption.abort();
+      setTimeout(() => process.exit(), GRACE_MS);
+    });
+  }
+  return interruption.signal;
 }

@@ -1,6 +1,6 @@
 // The files named on a command line, and a place for the command's own.
 import { mkdtempSync, rmSync, statSync } from "node:fs";
-import { constants, tmpdir } from "node:os";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { SoleraError } from "../errors/errors.ts";
 import type { LoadOptions, SourceFile } from "../ingest/load.ts";
@@ -22,16 +22,13 @@ export function sourceFiles(paths: readonly string[], { option = [] }: ReaderFla
   return paths.map((path) => ({ path: requireFile(path), options }));
 }
 
-export function showingProgress(path: string): LoadOptions {
-  return { onProgress: ({ bytesRead, bytesTotal }) => showProgress(`Reading ${path}`, bytesRead / bytesTotal) };
+export function showingProgress(path: string, signal: AbortSignal): LoadOptions {
+  return { signal, onProgress: ({ bytesRead, bytesTotal }) => showProgress(`Reading ${path}`, bytesRead / bytesTotal) };
 }
 
-/** It is removed when the process ends, on a signal too. */
+/** It is removed when the process ends. */
 export function temporaryFolder(): string {
   const folder = mkdtempSync(join(tmpdir(), "solera-"));
   process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
-  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const) {
-    process.on(signal, () => process.exit(128 + constants.signals[signal]));
-  }
   return folder;
 }

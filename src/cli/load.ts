@@ -10,13 +10,14 @@ import { counted, note, print, printable, showProgress } from "./terminal.ts";
 
 export type LoadFlags = ReaderFlags & Readonly<{ table?: string; controller: string }>;
 
+type Collection = "tables" | "schemas";
 type Field = Readonly<{ name: string; dataType: string; singleValueField?: boolean }>;
 type Receipt = Readonly<{ numRows: number; notes?: readonly string[] }>;
 
 const UPLOAD_CHUNK_BYTES = 2 ** 20;
 
-export async function load(paths: readonly string[], flags: LoadFlags): Promise<void> {
-  const controller = new Remote("controller", flags.controller);
+export async function load(paths: readonly string[], flags: LoadFlags, signal: AbortSignal): Promise<void> {
+  const controller = new Remote("controller", flags.controller, signal);
   for (const file of sourceFiles(paths, flags)) {
     const table = flags.table ?? tableNameOf(file.path);
     const exists = (await controller.send(pathOf("tables", table), {}, 404)).ok;
@@ -37,16 +38,18 @@ async function loadNewTable(
   file: SourceFile,
 ): Promise<Receipt & { columns: string[] }> {
   const hasSchema = (await controller.send(pathOf("schemas", table), {}, 404)).ok;
-  const inferred = hasSchema ? undefined : await inferSchema(table, file, showingProgress(file.path));
+  const inferred = hasSchema
+    ? undefined
+    : await inferSchema(table, file, showingProgress(file.path, controller.signal));
 
   // A load that fails takes back what it created.
   await using created = new AsyncDisposableStack();
   if (inferred) {
     await controller.post("/schemas?override=false", stringifyJson(inferred.schema));
-    created.defer(() => discard(controller, pathOf("schemas", table)));
+    created.defer(() => takeBack(controller, "schemas", table));
   }
   await controller.post("/tables", JSON.stringify({ tableName: table, tableType: "OFFLINE" }));
-  created.defer(() => discard(controller, pathOf("tables", table)));
+  created.defer(() => takeBack(controller, "tables", table));
   const { numRows, notes = [] } = await upload(controller, table, file);
   created.move();
   if (!inferred) return { numRows, notes, columns: [] };
@@ -61,13 +64,19 @@ async function rereadable(file: SourceFile): Promise<SourceFile> {
   return { ...file, path };
 }
 
-function pathOf(collection: "tables" | "schemas", name: string): string {
+function pathOf(collection: Collection, name: string): string {
   return `/${collection}/${encodeURIComponent(name)}`;
 }
 
-/** Its own failure would only hide the one that made it necessary. */
-async function discard(controller: Remote, path: string): Promise<void> {
-  await controller.send(path, { method: "DELETE" }).catch(() => {});
+/** Runs after an interruption too, and spares a table that another load has meanwhile given rows. */
+async function takeBack(controller: Remote, collection: Collection, name: string): Promise<void> {
+  try {
+    const metadata = await controller.send(`${pathOf("tables", name)}/metadata`, { signal: null }, 404);
+    const { numRows } = (await metadata.json()) as { numRows?: number };
+    if (!numRows) await controller.send(pathOf(collection, name), { method: "DELETE", signal: null });
+  } catch {
+    // This failure would only hide the load's.
+  }
 }
 
 async function upload(controller: Remote, table: string, { path, options }: SourceFile): Promise<Receipt> {

@@ -23,7 +23,7 @@ program
   .option("--config <file>", "a properties file of settings")
   .option("--set <key=value>", "a setting, which wins over the file; repeatable", collectPair)
   .option("--demo", "add three sample tables, and show a query on them")
-  .action((flags) => exitAfter(async () => (await import("./start.ts")).start(flags)));
+  .action((flags) => exitAfter(async (signal) => (await import("./start.ts")).start(flags, signal)));
 
 program
   .command("load")
@@ -32,7 +32,7 @@ program
   .option("--table <name>", "the table for all the files (default: each file's name)")
   .addOption(addressOption("controller", controllerPort.default))
   .addOption(readerOption())
-  .action((files, flags) => exitAfter(async () => (await import("./load.ts")).load(files, flags)));
+  .action((files, flags) => exitAfter(async (signal) => (await import("./load.ts")).load(files, flags, signal)));
 
 program
   .command("query")
@@ -50,7 +50,7 @@ program
       command.error("error: give either files or --broker, not both");
     }
     if (files.length === 0 && flags.option) command.error("error: --option says how to read files, but none is given");
-    return exitAfter(async () => (await import("./query.ts")).query(sql, files, flags));
+    return exitAfter(async (signal) => (await import("./query.ts")).query(sql, files, flags, signal));
   });
 
 await program.parseAsync();

@@ -10,16 +10,20 @@ import { note } from "./terminal.ts";
 /** Nobody else is waiting for this engine, and the reader may be a pager. */
 const TIMEOUT_MS = 24 * 60 * 60 * 1000;
 
-export async function queryFiles(sql: string, paths: readonly string[], flags: ReaderFlags): Promise<Response> {
+export async function queryFiles(
+  sql: string,
+  paths: readonly string[],
+  flags: ReaderFlags,
+  signal: AbortSignal,
+): Promise<Response> {
   const tables = byTableName(sourceFiles(paths, flags));
   const { catalog, engine } = await startServer(temporaryFolder(), 0);
   for (const [table, file] of tables) {
-    const { notes } = await importFile(catalog, table, file, showingProgress(file.path));
+    const { notes } = await importFile(catalog, table, file, showingProgress(file.path, signal));
     for (const sentence of notes) note(sentence);
   }
   const broker = new Broker("solera", engine, () => ({ ...defaultSettings, timeoutMs: TIMEOUT_MS }));
-  const origin = { multiStageEndpoint: true, signal: new AbortController().signal };
-  const { body } = await broker.answer({ sql, queryOptions: "" }, origin);
+  const { body } = await broker.answer({ sql, queryOptions: "" }, { multiStageEndpoint: true, signal });
   return new Response(body);
 }
 

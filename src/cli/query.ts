@@ -8,11 +8,16 @@ import { print } from "./terminal.ts";
 
 export type QueryFlags = FormatFlags & ReaderFlags & Readonly<{ broker: string }>;
 
-export async function query(sql: string, paths: readonly string[], flags: QueryFlags): Promise<void> {
+export async function query(
+  sql: string,
+  paths: readonly string[],
+  flags: QueryFlags,
+  signal: AbortSignal,
+): Promise<void> {
   const response =
     paths.length > 0
-      ? await (await import("./query-files.ts")).queryFiles(sql, paths, flags)
-      : await new Remote("broker", flags.broker).post("/query", JSON.stringify({ sql }));
+      ? await (await import("./query-files.ts")).queryFiles(sql, paths, flags, signal)
+      : await new Remote("broker", flags.broker, signal).post("/query", JSON.stringify({ sql }));
   await printReply(response, flags);
 }
 

@@ -6,14 +6,17 @@ export class Remote {
   constructor(
     private readonly role: "broker" | "controller",
     private readonly url: string,
+    readonly signal: AbortSignal,
   ) {}
 
   /** Fails, with the node's own message, on any status but success and the `tolerated` one. */
   async send(path: string, options: RequestInit = {}, tolerated?: number): Promise<Response> {
-    const response = await fetchPatiently(this.url + path, options).catch((error: Error) => {
-      const advice = `Start one with \`solera start\`, or give its address with --${this.role}.`;
-      throw new SoleraError("notFound", `No ${this.role} answers at ${this.url}. ${advice} (${error.message})`);
-    });
+    const response = await fetchPatiently(this.url + path, { signal: this.signal, ...options }).catch(
+      (error: Error) => {
+        const advice = `Start one with \`solera start\`, or give its address with --${this.role}.`;
+        throw new SoleraError("notFound", `No ${this.role} answers at ${this.url}. ${advice} (${error.message})`);
+      },
+    );
     if (response.ok || response.status === tolerated) return response;
     const failure = (await response.json().catch(() => undefined)) as { error?: string } | undefined;
     throw new SoleraError("badInput", failure?.error ?? `${this.url} answered with HTTP ${response.status}.`);

@@ -1,4 +1,5 @@
 // `solera start`: runs a node until it is told to stop.
+import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { getProperties } from "properties-file";
@@ -21,26 +22,25 @@ export type StartFlags = Readonly<{
   demo?: boolean;
 }>;
 
-export async function start(flags: StartFlags): Promise<void> {
+export async function start(flags: StartFlags, interrupted: AbortSignal): Promise<void> {
   const config = readConfig(flags);
   for (const [key] of config) {
     if (!isConfigKey(key)) note(`solera: ${key} is not a setting of Solera's, and has no effect.`);
   }
   const demo = flags.demo ? await import("./demo.ts") : undefined;
   const node = await startNode(config, demo?.addDemoTables);
-  const stopRequested = new Promise((stop) => process.once("SIGINT", stop).once("SIGTERM", stop));
   try {
     await print(`Solera is ready.
   broker      ${node.brokerUrl}
   controller  ${node.controllerUrl}
   data        ${resolve(node.dataFolder)}
 `);
-    await demo?.showDemoQuery(node.brokerUrl);
+    await demo?.showDemoQuery(node.brokerUrl, interrupted);
   } catch (error) {
     // The node is of use even if nobody reads its greeting.
     note(`solera: ${(error as Error).message}`);
   }
-  await stopRequested;
+  if (!interrupted.aborted) await once(interrupted, "abort");
   await node.close();
 }
 

@@ -3,11 +3,23 @@ import { Hono } from "hono";
 import type { Catalog } from "../catalog/catalog.ts";
 import { stringifyJson } from "../catalog/json.ts";
 import { SoleraError } from "../errors/errors.ts";
-import { defaultSettings, isConfigKey, isStartupKey, type Settings, withConfig } from "../settings/settings.ts";
+import {
+  declarations,
+  defaultSettings,
+  isConfigKey,
+  isStartupKey,
+  type Settings,
+  withConfig,
+} from "../settings/settings.ts";
 import { json, success } from "./replies.ts";
 import { documentIn } from "./request.ts";
 
 type Pair = readonly [string, string];
+
+/** Pinot lists these before anyone has set them. */
+const ALWAYS_LISTED = Object.fromEntries(
+  [declarations.ignoresCase, declarations.hyperLogLogBits].map((setting) => [setting.config, String(setting.default)]),
+);
 
 export class ClusterConfig {
   #settings: Settings;
@@ -25,7 +37,7 @@ export class ClusterConfig {
   }
 
   entries(): Record<string, string> {
-    return this.catalog.clusterConfig();
+    return { ...ALWAYS_LISTED, ...this.catalog.clusterConfig() };
   }
 
   /** All or nothing; null removes a key. */
@@ -39,7 +51,7 @@ export class ClusterConfig {
     withConfig(defaultSettings, pairs);
     // Settings ignore letter case, so another spelling of a key must not live on beside the new one.
     const changedKeys = new Set([...changes.keys()].map((key) => key.toLowerCase()));
-    const kept = Object.entries(this.entries()).filter(([key]) => !changedKeys.has(key.toLowerCase()));
+    const kept = Object.entries(this.catalog.clusterConfig()).filter(([key]) => !changedKeys.has(key.toLowerCase()));
     this.catalog.setClusterConfig(Object.fromEntries([...kept, ...pairs]));
     this.#settings = this.#resolve();
   }
@@ -52,7 +64,7 @@ export class ClusterConfig {
   }
 
   #resolve(): Settings {
-    return withConfig(defaultSettings, [...Object.entries(this.entries()), ...this.local]);
+    return withConfig(defaultSettings, [...Object.entries(this.catalog.clusterConfig()), ...this.local]);
   }
 }
 

@@ -181,9 +181,10 @@ describe("the cluster's config", () => {
     const [[, coarse, fine]] = await node.rows(sql);
     expect(coarse).not.toBe(fine);
     await node.controller("POST /cluster/configs", { "default.hyperloglog.log2m": 12 });
-    expect(await bodyOf("GET /cluster/configs")).toEqual({ "default.hyperloglog.log2m": "12" });
+    expect(await bodyOf("GET /cluster/configs")).toMatchObject({ "default.hyperloglog.log2m": "12" });
     expect((await node.rows(sql))[0][0]).toBe(fine);
     await node.controller("DELETE /cluster/configs/default.hyperloglog.log2m");
+    expect(await bodyOf("GET /cluster/configs")).toMatchObject({ "default.hyperloglog.log2m": "8" });
     expect((await node.rows(sql))[0][0]).toBe(coarse);
   });
 

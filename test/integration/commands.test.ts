@@ -1,8 +1,10 @@
 // `solera load` and `solera query`, and how the command answers a mistake.
 import { expect, test } from "bun:test";
 import { readdirSync } from "node:fs";
+import { writeFile } from "node:fs/promises";
+import { join } from "node:path";
 import manifest from "../../package.json";
-import { numbersCsv } from "../support/client.ts";
+import { eventually, numbersCsv } from "../support/client.ts";
 import { Workspace } from "./processes.ts";
 
 const PEOPLE = 'name,id\nAda,9223372036854775807\n"Bo, Jr.",2\n';
@@ -56,6 +58,26 @@ test("a load that the controller refuses leaves no table", async () => {
   expect(refused).toMatchObject({ code: 1, stderr: expect.stringContaining("solera.http.max.upload.bytes") });
   expect((await node.controller("GET /tables")).body).toEqual({ tables: [] });
   expect((await node.controller("GET /schemas")).body).toEqual([]);
+});
+
+test("a pipe can be loaded", async () => {
+  await using workspace = new Workspace();
+  const node = await workspace.start();
+  Bun.spawnSync(["mkfifo", "people.csv"], { cwd: workspace.folder });
+  const loading = workspace.run("load", "people.csv", "--controller", node.controllerUrl);
+  await writeFile(join(workspace.folder, "people.csv"), PEOPLE);
+  expect(await loading).toMatchObject({ code: 0, stderr: "" });
+  expect(await node.rows("SELECT name FROM people ORDER BY name")).toEqual([["Ada"], ["Bo, Jr."]]);
+});
+
+test("Ctrl-C ends a query over files, and leaves nothing behind", async () => {
+  await using workspace = new Workspace();
+  const file = workspace.write("numbers.csv", numbersCsv(50_000));
+  const child = workspace.spawn("query", "SELECT max(a.n * b.n + c.n) FROM numbers a, numbers b, numbers c", file);
+  await eventually(() => readdirSync(workspace.folder).length > 1);
+  child.kill("SIGINT");
+  expect([await child.exited, await child.stderr.text()]).toEqual([130, ""]);
+  expect(readdirSync(workspace.folder)).toEqual([file]);
 });
 
 test("a query over files needs no node, and leaves nothing behind", async () => {
