@@ -66,6 +66,7 @@ export function lowerAggregate(term: CallTerm, scope: Scope, accumulate: Accumul
     inputs: countsRows ? [] : bindTerms(written, scope),
     distinct: term.distinct,
     orderBy: term.orderBy.map((ordering) => bindOrdering(ordering, scope)),
+    segmentName: () => segmentNameIn(scope),
     bindText: (sql: string) => embedded(() => bindTerm(parseTerm(sql), scope)),
   };
   const filter = term.filter && bindCondition(term.filter, scope);
@@ -97,4 +98,11 @@ function ownerOf(term: CallTerm, scope: Scope): Scope {
     if (owners.has(owner)) return owner.aggregation ? owner : scope;
   }
   return scope;
+}
+
+/** Nothing unless the rows come straight from one table. */
+function segmentNameIn({ fields, groups }: Scope): Expression | undefined {
+  const [field] = fields.find("$segmentName", ({ hidden }) => hidden === "virtual");
+  const isOneTable = field && !groups && fields.items.every(({ qualifier }) => qualifier === field.qualifier);
+  return isOneTable ? reference(field.column) : undefined;
 }

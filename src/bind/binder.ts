@@ -12,6 +12,8 @@ export class Binder {
   readonly dialect: Dialect;
   readonly ids: ColumnIds;
   readonly ignoresCase: boolean;
+  /** Scans list the virtual columns only for a query that may read one. */
+  readonly mayReadVirtualColumns: boolean;
   /** Arrays that `arrayToMv` has given multi-value semantics. */
   readonly multiValues = new WeakSet<Expression>();
   /** The single-stage dialect nests queries only around a GAPFILL. */
@@ -27,6 +29,7 @@ export class Binder {
   ) {
     this.dialect = dialectOf(context.settings);
     this.ids = context.ids;
+    this.mayReadVirtualColumns = /\$|segment/i.test(text);
     this.ignoresCase = context.settings.ignoresCase || !this.dialect.allowsStrictCase;
   }
 

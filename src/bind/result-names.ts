@@ -1,6 +1,7 @@
 // Names the results that have no alias, as each dialect does.
 import { isAggregate } from "../functions/aggregate/resolve.ts";
-import type { CallTerm, OperatorTerm, Term } from "../sql/syntax.ts";
+import { formatFloating } from "../functions/casts/text.ts";
+import { type CallTerm, type OperatorTerm, operator, type Term } from "../sql/syntax.ts";
 import { findField } from "./columns.ts";
 import type { Scope } from "./scope.ts";
 
@@ -35,23 +36,40 @@ const DISTINCT_NAMES: Readonly<Record<string, string>> = {
 
 const TYPE_NAMES: Readonly<Record<string, string>> = { BIG_DECIMAL: "DECIMAL", INT: "INTEGER" };
 
+const COMPARISON_SIGNS: Readonly<Record<string, string>> = {
+  equals: "=",
+  notEquals: "!=",
+  less: "<",
+  lessOrEqual: "<=",
+  greater: ">",
+  greaterOrEqual: ">=",
+};
+
 export function nameOf(term: Term, position: number, scope: Scope): string {
-  if (scope.binder.dialect.columnNames === "call" || term.kind === "field") return callText(term, scope);
-  return term.kind === "name" ? term.parts[term.parts.length - 1].text : `EXPR$${position}`;
+  if (scope.binder.dialect.columnNames === "position" && term.kind !== "field") {
+    return term.kind === "name" ? term.parts[term.parts.length - 1].text : `EXPR$${position}`;
+  }
+  // Without FROM, only text is quoted.
+  const bare = scope.fields.items.length === 0 && term.kind !== "string" ? literalText(term) : undefined;
+  return bare ?? callText(term, scope);
+}
+
+function literalText(term: Term): string | undefined {
+  if (term.kind === "number") return /^-?\d+$/.test(term.text) ? term.text : formatFloating(Number(term.text));
+  if (term.kind === "string" || term.kind === "bytes") return term.text;
+  if (term.kind === "truth") return String(term.value);
+  if (term.kind !== "operator" || term.name !== "arrayOf") return undefined;
+  const items = term.inputs.map(literalText);
+  return items.includes(undefined) ? undefined : `[${items.join(", ")}]`;
 }
 
 function callText(term: Term, scope: Scope): string {
+  const literal = literalText(term);
+  if (literal !== undefined) return `'${literal}'`;
   switch (term.kind) {
     case "name":
     case "field":
       return findField(term, scope)?.field.name ?? (term.kind === "name" ? term.parts[term.parts.length - 1].text : "");
-    case "number":
-      return `'${numberText(term.text)}'`;
-    case "string":
-    case "bytes":
-      return `'${term.text}'`;
-    case "truth":
-      return `'${term.value}'`;
     case "star":
       return "*";
     case "cast":
@@ -59,39 +77,70 @@ function callText(term: Term, scope: Scope): string {
     case "operator":
       return operatorText(term, scope);
     case "call":
-      return isAggregate(term.key) ? aggregateText(term, scope) : listText(term.key, term.inputs, scope);
+      return isAggregate(term.key) ? aggregateText(term, scope) : functionText(term, scope);
     default:
       return scope.binder.text.slice(term.span.start, term.span.end);
   }
 }
 
-function operatorText({ name, inputs }: OperatorTerm, scope: Scope): string {
-  const [first] = inputs;
+function operatorText({ name, inputs, span }: OperatorTerm, scope: Scope): string {
+  const [first, ...rest] = inputs;
   if (name === "not" && first.kind === "operator" && NEGATED_NAMES[first.name]) {
     return listText(NEGATED_NAMES[first.name], first.inputs, scope);
   }
-  return listText(OPERATOR_NAMES[name] ?? name.toLowerCase(), inputs, scope);
+  if (name !== "caseOf" || first.kind !== "name")
+    return listText(OPERATOR_NAMES[name] ?? name.toLowerCase(), inputs, scope);
+  const isCandidate = (index: number) => index % 2 === 0 && index < rest.length - 1;
+  const branches = rest.map((input, index) => (isCandidate(index) ? operator("equals", [first, input], span) : input));
+  return listText("case", branches, scope);
 }
 
-function aggregateText({ key, inputs, distinct, filter }: CallTerm, scope: Scope): string {
-  const suffix = filter ? ` FILTER(WHERE ${callText(filter, scope)})` : "";
-  if (key === "count" && !distinct && scope.binder.context.settings.nullHandling === false) return `count(*)${suffix}`;
-  const [first, second] = inputs;
-  if (key.startsWith("percentile") && second?.kind === "number") {
-    return `${key}(${callText(first, scope)}, ${doubleText(Number(second.text))})${suffix}`;
+function functionText({ key, inputs }: CallTerm, scope: Scope): string {
+  if (key === "trim" && inputs.length === 1) return `trim('BOTH',' ',${callText(inputs[0], scope)})`;
+  return listText(key, inputs, scope);
+}
+
+function aggregateText(term: CallTerm, scope: Scope): string {
+  const text = unfilteredText(term, scope);
+  return term.filter ? `${text} FILTER(WHERE ${filterText(term.filter, scope)})` : text;
+}
+
+function unfilteredText({ key, inputs, distinct }: CallTerm, scope: Scope): string {
+  const [first, second, ...rest] = inputs;
+  if (key === "count" && !distinct && first) {
+    if (scope.binder.context.settings.nullHandling === false || first.kind === "number") return "count(*)";
   }
-  const shown = inputs.filter((input, index) => index === 0 || !["number", "string", "truth"].includes(input.kind));
-  return listText((distinct && DISTINCT_NAMES[key]) || key, shown, scope) + suffix;
+  if (key.startsWith("percentile") && second?.kind === "number") {
+    const parts = [callText(first, scope), formatFloating(Number(second.text)), ...rest.map(literalText)];
+    return `${key}(${parts.join(", ")})`;
+  }
+  const shown = inputs.filter(
+    (input, index) => index === 0 || key.endsWith("withtime") || literalText(input) === undefined,
+  );
+  return listText((distinct && DISTINCT_NAMES[key]) || key, shown, scope);
+}
+
+/** A filter is written as SQL, not as calls. */
+function filterText(term: Term, scope: Scope): string {
+  if (term.kind === "name") return `${callText(term, scope)} = 'true'`;
+  if (term.kind !== "operator") return callText(term, scope);
+  const { name, inputs } = term;
+  if (name === "and" || name === "or") {
+    return `(${inputs.map((input) => filterText(input, scope)).join(` ${name.toUpperCase()} `)})`;
+  }
+  if (name === "not") return testText(inputs[0], "NOT ", scope) ?? `(NOT ${filterText(inputs[0], scope)})`;
+  if (name !== "between" && !COMPARISON_SIGNS[name]) return testText(term, "", scope) ?? callText(term, scope);
+  const [value, bound, high] = inputs.map((input) => callText(input, scope));
+  return name === "between" ? `${value} BETWEEN ${bound} AND ${high}` : `${value} ${COMPARISON_SIGNS[name]} ${bound}`;
+}
+
+/** The tests that hold their NOT inside. */
+function testText(term: Term, negation: string, scope: Scope): string | undefined {
+  if (term.kind !== "operator" || (term.name !== "in" && term.name !== "isNull")) return undefined;
+  const [value, ...items] = term.inputs.map((input) => callText(input, scope));
+  return term.name === "in" ? `${value} ${negation}IN (${items.join()})` : `${value} IS ${negation}NULL`;
 }
 
 function listText(name: string, inputs: readonly Term[], scope: Scope): string {
   return `${name}(${inputs.map((input) => callText(input, scope)).join()})`;
-}
-
-function numberText(text: string): string {
-  return /^-?\d+$/.test(text) ? text : doubleText(Number(text));
-}
-
-function doubleText(value: number): string {
-  return Number.isInteger(value) ? value.toFixed(1) : String(value);
 }

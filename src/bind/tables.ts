@@ -66,7 +66,7 @@ export function scanTable(table: TableSnapshot, written: readonly Name[], binder
     standIns.push(filled);
     return { name, qualifier, column: filled.column, stored: notNull ? undefined : stored };
   });
-  for (const [name, type] of binder.text.includes("$") ? VIRTUAL_COLUMNS : []) {
+  for (const [name, type] of binder.mayReadVirtualColumns ? VIRTUAL_COLUMNS : []) {
     const column = binder.ids.create(name, type);
     columns.push(column);
     fields.push({ name, qualifier, column, hidden: "virtual" });
