@@ -148,7 +148,7 @@ function requiringOrder(group: Group): Group {
 }
 
 function asNamedType(value: Expression, name: Expression, group: Group): Expression {
-  return castElements(value, typeNamed(constantOf<string>(name), [], false, group.context), group);
+  return castElements(value, typeNamed(constantOf<string>(name), [], false), group);
 }
 
 function presentValues(value: Expression, distinct: Expression | undefined, group: Group): Expression {

@@ -76,6 +76,7 @@ export const reductions: Functions = {
     parameters: { array: "ARRAY" },
     returns: ([array]) => totalTypeOf(elementOf(array)),
     makesNulls: true,
+    canFail: true,
     kernel: totals,
   }),
   decimalTotal: internal({ parameters: { array: "ARRAY" }, ...OF_ELEMENTS, evaluate: decimalTotal }),

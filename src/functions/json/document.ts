@@ -50,7 +50,7 @@ export function isRecord(value: Json | undefined): value is { readonly [key: str
 /** A key of an object, or an index of an array. Nothing if there is no such child. */
 export function childOf(parent: Json | undefined, step: string | number): Json | undefined {
   if (typeof step === "number") return isList(parent) ? parent[step] : undefined;
-  return isRecord(parent) && Object.hasOwn(parent, step) ? parent[step] : undefined;
+  return isRecord(parent) && Object.hasOwn(parent, step) ? (parent as Record<string, Json>)[step] : undefined;
 }
 
 /** A string without its quotes, and anything else as JSON. */

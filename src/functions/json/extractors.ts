@@ -139,7 +139,7 @@ function extractScalar([input, path, typeName, otherwise]: readonly Expression[]
   const { apply, cast } = resolver;
   const json = asDocument(input, resolver);
   const [, name, arraySuffix] = /^(.*?)(_ARRAY)?$/is.exec(constantOf(typeName)) ?? [];
-  const type = typeNamed(name, [], false, resolver.context);
+  const type = typeNamed(name, [], false);
   const missing = literal(type, null);
   // Tools quote every default, and so write NULL as text.
   const meansNull = otherwise?.kind === "literal" && otherwise.value === "null" && !isText(type);
@@ -175,7 +175,14 @@ function typedExtractor(suffix: string, type: DataType, example: Description["ex
 
 function plainReader(returns: TypeName): ScalarFunction {
   const parameters = { ...AT_CONSTANT_PATH, isLenient: "literal BOOLEAN" } as const;
-  return internal({ parameters, returns, check: checkPath, makesNulls: true, kernel: prepareExtraction });
+  return internal({
+    parameters,
+    returns,
+    check: checkPath,
+    makesNulls: true,
+    canFail: true,
+    kernel: prepareExtraction,
+  });
 }
 
 function valueReader(returns: TypeName, show: (value: Json | undefined) => Value): ScalarFunction {

@@ -1,2 +1,6 @@
-// The scalar functions of this family.
-export const functions = [];
+// Functions of URLs and IP addresses.
+import type { Functions } from "../declare.ts";
+import { addresses } from "./addresses.ts";
+import { urls } from "./urls.ts";
+
+export const functions: Functions = { ...urls, ...addresses };

@@ -1,0 +1,48 @@
+// Splits a URL as RFC 3986 does. Unlike the `URL` class it changes nothing, so the parts join up to the same text.
+import { unescape as percentDecode } from "node:querystring";
+
+export type UrlParts = Readonly<{
+  scheme?: string;
+  user?: string;
+  host?: string;
+  port?: string;
+  path: string;
+  query?: string;
+  fragment?: string;
+}>;
+
+const PARTS =
+  /^(?:([a-z][a-z\d+.-]*):)?(?:\/\/(?:([^/?#]*)@)?(\[[^\]/?#]*\]|[^:/?#]*)(?::([^/?#]*))?)?([^?#]*)(?:\?([^#]*))?(?:#(.*))?$/is;
+
+export function splitUrl(url: string): UrlParts {
+  const [, scheme, user, host, port, path, query, fragment] = PARTS.exec(url) ?? [];
+  return { scheme, user, host, port, path, query, fragment };
+}
+
+export function joinUrl(parts: UrlParts): string {
+  const { scheme, host, path, query, fragment } = parts;
+  const authority = host === undefined ? "" : `//${authorityOf(parts)}`;
+  return `${scheme ? `${scheme}:` : ""}${authority}${path}${marked("?", query)}${marked("#", fragment)}`;
+}
+
+export function authorityOf({ user, host = "", port }: UrlParts): string {
+  return `${user === undefined ? "" : `${user}@`}${host}${marked(":", port)}`;
+}
+
+export function marked(mark: string, part: string | undefined): string {
+  return part === undefined ? "" : mark + part;
+}
+
+/** Each `name=value` of the query, as it is written. */
+export function parametersOf({ query }: UrlParts): string[] {
+  return query ? query.split("&") : [];
+}
+
+export function nameOf(parameter: string): string {
+  return decoded(parameter.split("=", 1)[0]);
+}
+
+/** A `%` that starts no escape is kept. */
+export function decoded(text: string): string {
+  return percentDecode(text);
+}
