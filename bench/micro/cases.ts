@@ -1,9 +1,9 @@
 // What is timed of each kernel family.
 import { arrayOf, type DataType, DOUBLE, INT, LONG, STRING, TIMESTAMP } from "../../src/columns/types.ts";
 import type { Pointer } from "../../src/columns/vector.ts";
-import { vectorOf } from "../../src/expressions/values.ts";
 import { heap, kernels } from "../../src/memory/arena.ts";
 import { Scratch } from "../../src/memory/scratch.ts";
+import { vectorOf } from "../../src/memory/values.ts";
 import { createJsonEncoder } from "../../src/operators/encode/json-rows.ts";
 import { BLOCK_ROWS, BlockEntry } from "../../src/storage/format.ts";
 import { hexId, PERIOD_MS, START_MS } from "../workloads/analytics.ts";

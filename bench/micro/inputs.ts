@@ -2,9 +2,9 @@
 import { toBytes } from "../../src/columns/codec.ts";
 import type { DataType, Value } from "../../src/columns/types.ts";
 import type { Pointer } from "../../src/columns/vector.ts";
-import { vectorOf } from "../../src/expressions/values.ts";
 import { heap } from "../../src/memory/arena.ts";
 import type { Scratch } from "../../src/memory/scratch.ts";
+import { vectorOf } from "../../src/memory/values.ts";
 import { BLOCK_ROWS } from "../../src/storage/format.ts";
 import { Random } from "../workloads/generate.ts";
 

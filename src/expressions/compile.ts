@@ -2,6 +2,7 @@
 import { VALUE_BYTES, type Vector } from "../columns/vector.ts";
 import { kernels } from "../memory/arena.ts";
 import type { Scratch } from "../memory/scratch.ts";
+import { repeated } from "../memory/values.ts";
 import { compileArithmetic } from "./arithmetic.ts";
 import type { Batch } from "./batch.ts";
 import { compileChoice } from "./choice.ts";
@@ -12,7 +13,6 @@ import type { Constant, Evaluator, Formula, Lookup, Membership, Operation, Range
 import { compileFunction } from "./function-call.ts";
 import { compileLogic } from "./logic.ts";
 import { both } from "./masks.ts";
-import { repeated } from "./values.ts";
 
 /** `constants` must last as long as the evaluator and its results are used. */
 export function compile(formula: Formula, constants: Scratch): Evaluator {

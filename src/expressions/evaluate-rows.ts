@@ -3,11 +3,11 @@ import { shapeOf } from "../columns/bounds.ts";
 import type { Value } from "../columns/types.ts";
 import type { Budget } from "../memory/budget.ts";
 import { Scratch } from "../memory/scratch.ts";
+import { valuesOf, vectorOf } from "../memory/values.ts";
 import type { ColumnId, ColumnReference, Expression } from "../plan/expression.ts";
 import { Batch, fieldsFrom } from "./batch.ts";
 import { compile } from "./compile.ts";
 import { Formulas } from "./prepare.ts";
-import { valuesOf, vectorOf } from "./values.ts";
 
 export function evaluateRows(
   expression: Expression,

@@ -5,10 +5,10 @@ import { SoleraError } from "../errors/errors.ts";
 import type { RowImplementation } from "../functions/implementation.ts";
 import { implementationOf } from "../functions/scalar.ts";
 import type { Scratch } from "../memory/scratch.ts";
+import { valuesOf, vectorOf } from "../memory/values.ts";
 import { evaluateRows } from "./evaluate-rows.ts";
 import type { Evaluator, Operation } from "./formula.ts";
 import { both } from "./masks.ts";
-import { valuesOf, vectorOf } from "./values.ts";
 
 export function compileFunction(operation: Operation, inputs: readonly Evaluator[], constants: Scratch): Evaluator {
   const implementation = implementationOf(operation.call);

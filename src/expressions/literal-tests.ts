@@ -5,9 +5,9 @@ import { BOOLEAN, INT, kindOf, type Value } from "../columns/types.ts";
 import { type Bounds, type Shape, VALUE_BYTES } from "../columns/vector.ts";
 import { kernels } from "../memory/arena.ts";
 import type { Scratch } from "../memory/scratch.ts";
+import { vectorOf } from "../memory/values.ts";
 import { type Call, call as callOf, type Expression, type Literal } from "../plan/expression.ts";
 import { decoded, type Formula } from "./formula.ts";
-import { vectorOf } from "./values.ts";
 
 type Prepare = (expression: Expression) => Formula;
 

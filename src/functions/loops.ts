@@ -2,9 +2,9 @@
 import { kindOf, STRING, typeText } from "../columns/types.ts";
 import { type Pointer, VALUE_BYTES } from "../columns/vector.ts";
 import { SoleraError } from "../errors/errors.ts";
-import { valuesOf } from "../expressions/values.ts";
 import { kernels } from "../memory/arena.ts";
 import type { Scratch } from "../memory/scratch.ts";
+import { valuesOf } from "../memory/values.ts";
 import type { Call } from "../plan/expression.ts";
 import type { KernelImplementation } from "./implementation.ts";
 

@@ -4,7 +4,7 @@ import { toInteger } from "../columns/codec.ts";
 import { kindOf } from "../columns/types.ts";
 import type { Vector } from "../columns/vector.ts";
 import { Batch, fieldsFrom } from "../expressions/batch.ts";
-import { vectorOf } from "../expressions/values.ts";
+import { vectorOf } from "../memory/values.ts";
 import type { ColumnId } from "../plan/expression.ts";
 import type { Values } from "../plan/plan.ts";
 import { type Execution, type Pipeline, portable, type Source } from "./operator.ts";

@@ -3,8 +3,8 @@ import { expect, test } from "bun:test";
 import * as fc from "fast-check";
 import { formatDecimal } from "../../src/columns/decimal.ts";
 import * as types from "../../src/columns/types.ts";
-import { vectorOf } from "../../src/expressions/values.ts";
 import { heap } from "../../src/memory/arena.ts";
+import { vectorOf } from "../../src/memory/values.ts";
 import { createJsonEncoder } from "../../src/operators/encode/json-rows.ts";
 import { testScratch } from "../support/arena.ts";
 

@@ -3,7 +3,7 @@ import * as fc from "fast-check";
 import { around, shapeOf } from "../../src/columns/bounds.ts";
 import { BOOLEAN, BYTES, DOUBLE, INT, LONG } from "../../src/columns/types.ts";
 import { Batch } from "../../src/expressions/batch.ts";
-import { valuesOf, vectorOf } from "../../src/expressions/values.ts";
+import { valuesOf, vectorOf } from "../../src/memory/values.ts";
 import { RowStore, readSlot, slotOf } from "../../src/operators/rows.ts";
 import { planOrdering, sortRows, writeKeys } from "../../src/operators/sort/keys.ts";
 import { testScratch } from "../support/arena.ts";

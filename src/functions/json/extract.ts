@@ -2,9 +2,9 @@
 import { type DataType, kindOf, STRING, type Value } from "../../columns/types.ts";
 import { VALUE_BYTES } from "../../columns/vector.ts";
 import { SoleraError } from "../../errors/errors.ts";
-import { valuesOf, vectorOf } from "../../expressions/values.ts";
 import { kernels } from "../../memory/arena.ts";
 import type { Scratch } from "../../memory/scratch.ts";
+import { valuesOf, vectorOf } from "../../memory/values.ts";
 import type { Call } from "../../plan/expression.ts";
 import { isNumeric } from "../casts/classes.ts";
 import { castValue } from "../casts/value.ts";

@@ -1,8 +1,8 @@
 // Functions that make new strings.
 import { STRING } from "../../columns/types.ts";
 import { SoleraError } from "../../errors/errors.ts";
-import { valuesOf, vectorOf } from "../../expressions/values.ts";
 import { heap, kernels } from "../../memory/arena.ts";
+import { valuesOf, vectorOf } from "../../memory/values.ts";
 import { type Expression, literal } from "../../plan/expression.ts";
 import { type Functions, internal, type Overload, type Resolver, scalar } from "../declare.ts";
 import { buildText, builtText, loop } from "../loops.ts";

@@ -1,6 +1,6 @@
 // Applies a scalar expression to each element of an array, so that an array form needs no code of its own.
 import { arrayOf, NULL, STRING, type Value } from "../../columns/types.ts";
-import { valuesOf, vectorOf } from "../../expressions/values.ts";
+import { valuesOf, vectorOf } from "../../memory/values.ts";
 import { call, type Expression, literal, reference } from "../../plan/expression.ts";
 import { constantOf, internal } from "../declare.ts";
 

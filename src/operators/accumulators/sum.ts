@@ -4,8 +4,8 @@ import { formatDecimal } from "../../columns/decimal.ts";
 import { type DataType, kindOf, LONG, typeText } from "../../columns/types.ts";
 import type { Pointer, Vector } from "../../columns/vector.ts";
 import { SoleraError } from "../../errors/errors.ts";
-import { valuesOf, vectorOf } from "../../expressions/values.ts";
 import { kernels } from "../../memory/arena.ts";
+import { valuesOf, vectorOf } from "../../memory/values.ts";
 import type { Accumulator, AccumulatorKind, AccumulatorPlan, States } from "./accumulator.ts";
 import { Presence, readStates } from "./state.ts";
 

@@ -1,9 +1,9 @@
 // Renders batches of result rows as JSON, with Pinot's form for each cell.
 import { arrayOf, type DataType, mapOf, STRING, sameType } from "../../columns/types.ts";
 import type { Pointer, Vector } from "../../columns/vector.ts";
-import { valuesOf, vectorOf } from "../../expressions/values.ts";
 import { kernels } from "../../memory/arena.ts";
 import type { Scratch } from "../../memory/scratch.ts";
+import { valuesOf, vectorOf } from "../../memory/values.ts";
 import { writeStyles, writeWords } from "./styles.ts";
 
 /** A comma and two brackets. */

@@ -2,9 +2,9 @@
 import { decimalOf, FIXED_PRECISION_MAX } from "../../columns/types.ts";
 import { type Bounds, type Pointer, VALUE_BYTES, type Vector } from "../../columns/vector.ts";
 import type { Field } from "../../expressions/batch.ts";
-import { valuesOf, vectorOf } from "../../expressions/values.ts";
 import { heap, kernels } from "../../memory/arena.ts";
 import type { Scratch } from "../../memory/scratch.ts";
+import { valuesOf, vectorOf } from "../../memory/values.ts";
 import { BlockEntry, type StoredColumn } from "../../storage/format.ts";
 import { storedRange } from "./stored-range.ts";
 

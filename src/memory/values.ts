@@ -2,8 +2,8 @@
 import { fromBytes, fromInteger, toBytes, toInteger } from "../columns/codec.ts";
 import { type DataType, kindOf, type Value } from "../columns/types.ts";
 import { type Pointer, VALUE_BYTES, type Vector } from "../columns/vector.ts";
-import { heap, kernels } from "../memory/arena.ts";
-import type { Scratch } from "../memory/scratch.ts";
+import { heap, kernels } from "./arena.ts";
+import type { Scratch } from "./scratch.ts";
 
 const INLINE_BYTES_MAX = 12;
 
