@@ -7,7 +7,7 @@ import type { Broker } from "./broker.ts";
 import type { Reply } from "./reply.ts";
 
 export function brokerRoutes(broker: Broker, bodyBytesMax: number): Hono {
-  return createRoutes()
+  return createRoutes("broker")
     .post("*", limitBody(bodyBytesMax))
     .on(["GET", "POST"], "/query/sql", ({ req }) => answerQuery(broker, req, false))
     .on(["GET", "POST"], "/query", ({ req }) => answerQuery(broker, req, true))

@@ -65,7 +65,8 @@ async function rereadable(file: SourceFile): Promise<SourceFile> {
 }
 
 function pathOf(collection: Collection, name: string): string {
-  return `/${collection}/${encodeURIComponent(name)}`;
+  // With its type, a table's name cannot be mistaken for an endpoint's.
+  return `/${collection}/${encodeURIComponent(name)}${collection === "tables" ? "_OFFLINE" : ""}`;
 }
 
 /** Runs after an interruption too, and spares a table that another load has meanwhile given rows. */

@@ -20,7 +20,7 @@ export type Controller = Readonly<{ catalog: Catalog; broker: Broker; config: Cl
 
 export function controllerRoutes({ catalog, broker, config, instances }: Controller, limits: StartupSettings): Hono {
   return (
-    createRoutes()
+    createRoutes("controller")
       // First, because uploads have a limit of their own.
       .route("/", ingestionRoutes(catalog, limits.uploadBytesMax))
       .on(["POST", "PUT"], "*", limitBody(limits.bodyBytesMax))

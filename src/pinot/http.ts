@@ -13,9 +13,9 @@ export class TooLarge extends Error {
   }
 }
 
-export function createRoutes(): Hono {
+export function createRoutes(role: "broker" | "controller"): Hono {
   return new Hono({ strict: false })
-    .notFound(({ req }) => failure(404, `There is no ${req.method} ${req.path} here.`))
+    .notFound(({ req }) => failure(404, `This is the ${role}, which has no ${req.method} ${req.path}.`))
     .onError((error) => {
       if (error instanceof SoleraError) return failure(pinotErrors[error.code].status, error.message);
       if (error instanceof TooLarge) return failure(413, error.message);
