@@ -1,0 +1,52 @@
+import { afterAll, expect, test } from "bun:test";
+import { EvenRandom, openOrderedRows } from "./ordered-rows.ts";
+
+const { database, expectSameRows } = await openOrderedRows(3000);
+afterAll(() => database.close());
+
+const KEYS = "few skewed same missing wide amount price flag colour label upper(label) id%7 -id".split(" ");
+const DIRECTIONS = ["", "DESC", "NULLS FIRST", "DESC NULLS LAST"];
+const LIMITS = [
+  "",
+  "",
+  "LIMIT 1",
+  "LIMIT 7",
+  "LIMIT 30 OFFSET 100",
+  "LIMIT 2000",
+  "OFFSET 2990",
+  "LIMIT 5 OFFSET 4000",
+];
+
+test("random keys, directions and limits give DuckDB's order", async () => {
+  const random = new EvenRandom("keys");
+  for (let run = 0; run < 80; run++) {
+    const keys = Array.from({ length: 1 + random.below(3) }, () => random.pick(KEYS));
+    const order = keys.map((key) => `${key} ${random.pick(DIRECTIONS)}`);
+    const limit = random.pick(LIMITS);
+    // Without a unique key, only the keys themselves have a fixed order.
+    if (run % 2 === 0) await expectSameRows(`SELECT ${keys} FROM t ORDER BY ${order} ${limit}`);
+    else await expectSameRows(`SELECT id, label, lower(label), amount FROM t ORDER BY ${order}, id ${limit}`);
+  }
+});
+
+test.each([
+  "SELECT id FROM t ORDER BY id DESC LIMIT 5",
+  "SELECT id FROM t ORDER BY id LIMIT 0",
+  "SELECT id FROM t WHERE few + id < -9 ORDER BY label",
+  "SELECT id, id FROM t ORDER BY few, few DESC, id",
+  "SELECT count(*) FROM (SELECT id FROM t ORDER BY same LIMIT 100 OFFSET 2950) AS s",
+  "SELECT count(*), sum(id) FROM (SELECT id FROM t ORDER BY label, id LIMIT 1000000 OFFSET 10) AS s",
+  "SELECT s.id FROM (SELECT id FROM t ORDER BY id DESC LIMIT 50) AS s JOIN t ON s.id = t.id WHERE t.few = 1 ORDER BY 1",
+])("%s", (sql) => expectSameRows(sql));
+
+test("the first few rows need little memory, although every row beats those before it", async () => {
+  const sql = `SELECT repeat(t.label, 4) AS text, t.id * 3000 + u.id AS place FROM t, t AS u
+    WHERE u.id < 500 ORDER BY place DESC LIMIT 2`;
+  const { rows } = await database.query(sql, { maxQueryMemoryBytes: 32 * 2 ** 20 });
+  expect(rows.map(([, place]) => place)).toEqual([2999 * 3000 + 499, 2999 * 3000 + 498]);
+});
+
+test("a sort that passes the memory budget is named in the error", async () => {
+  const sql = "SELECT t.label, u.label FROM t, t AS u ORDER BY t.id + u.id";
+  await expect(database.query(sql, { maxQueryMemoryBytes: 32 * 2 ** 20 })).rejects.toThrow("The sort took");
+});
