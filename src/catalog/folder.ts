@@ -1,6 +1,6 @@
 // The files of a data folder, other than the catalog's own.
 import { randomUUID } from "node:crypto";
-import { closeSync, existsSync, fsyncSync, mkdirSync, openSync, readdirSync, rmSync } from "node:fs";
+import { closeSync, fsyncSync, mkdirSync, openSync, readdirSync, rmSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { SoleraError } from "../errors/errors.ts";
 import { CATALOG_FILE } from "./store.ts";
@@ -19,7 +19,10 @@ export class DataFolder {
     this.temporary = join(this.path, "temporary");
     for (const folder of [this.segments, this.temporary]) mkdirSync(folder, { recursive: true, mode: 0o700 });
     // A new catalog lists no segments, so sweeping would take them all.
-    if (!existsSync(join(this.path, CATALOG_FILE)) && ownFiles(this.segments).length > 0) {
+    if (
+      !statSync(join(this.path, CATALOG_FILE), { throwIfNoEntry: false })?.size &&
+      ownFiles(this.segments).length > 0
+    ) {
       throw new SoleraError(
         "badInput",
         `${this.path} has segments but no ${CATALOG_FILE}. Restore that file, or choose another --data-dir.`,

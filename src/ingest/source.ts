@@ -2,6 +2,7 @@
 import { createReadStream, createWriteStream } from "node:fs";
 import { open, rm, stat } from "node:fs/promises";
 import { basename, extname } from "node:path";
+import { PassThrough } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { createGunzip, createZstdDecompress } from "node:zlib";
 import { SoleraError } from "../errors/errors.ts";
@@ -46,12 +47,11 @@ export async function withSource<Result>(
   const options = readOptions(file.options ?? {});
   const copies: string[] = [];
   let { path } = file;
-  const copy = async (...steps: Step[]) => {
+  const copy = async (step: Step = new PassThrough()) => {
     const from = path;
     path = temporaryPath();
     copies.push(path);
-    const streams = [createReadStream(from), ...steps, createWriteStream(path, { mode: 0o600 })];
-    await pipeline(streams as NodeJS.ReadWriteStream[], { signal });
+    await pipeline(createReadStream(from), step, createWriteStream(path, { mode: 0o600 }), { signal });
   };
   const prepare = async (): Promise<Source> => {
     // A pipe can be read only once.

@@ -20,8 +20,8 @@ const WRITTEN = { ".": writtenWith(".", ","), ",": writtenWith(",", ".") };
 /** The number in the form that `Number` reads, or nothing if `text` is no number with this separator. */
 export function plainNumber(text: string, separator: DecimalSeparator): string | undefined {
   if (separator === "." && PLAIN.test(text)) return text;
-  // Accountants put a negative amount in brackets.
-  const signed = text.startsWith("(") && text.endsWith(")") ? `-${text.slice(1, -1)}` : text;
+  // Accountants put a negative amount in brackets, or its sign after it.
+  const signed = text.replace(/^\((.+)\)$|^(.+)-$/, "-$1$2");
   if (!WRITTEN[separator].test(signed)) return undefined;
   const marks = separator === "." ? /[^\d.eE+-]/g : /[^\d,eE+-]/g;
   return signed.replace("−", "-").replace(marks, "").replace(",", ".");

@@ -128,7 +128,7 @@ export class Cells {
     if (trims && bytes.includes(` ${quote}`)) moveSpacesBehindQuotes(bytes, this.dialect);
     // In Latin-1 a character is a byte, so offsets carry over and UTF-8 passes through untouched.
     const text = bytes.toString("latin1") + (bytes.at(-1) === newline.charCodeAt(0) ? "" : newline);
-    const options = { delimiter, newline, quoteChar: quote, escapeChar, comments: comment ?? false };
+    const options = { delimiter, newline, quoteChar: quote, escapeChar, comments: comment };
     const { data, errors } = Papa.parse<string[]>(text, options);
     const problemAt = errors[0]?.index ?? Number.POSITIVE_INFINITY;
     let position = 0;

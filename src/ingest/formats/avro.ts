@@ -144,11 +144,11 @@ const LOGICAL_NAMES = [
 
 /** Keeps a logical type's attributes, which avsc would drop, and leaves its values alone. */
 class Annotated extends avro.types.LogicalType {
-  constructor(
-    readonly attributes: Readonly<{ logicalType: string; scale?: number }>,
-    options: unknown,
-  ) {
-    super(attributes as avro.Schema, options);
+  readonly attributes: Readonly<{ logicalType: string; scale?: number }>;
+
+  constructor(schema: avro.Schema, options: unknown) {
+    super(schema, options);
+    this.attributes = schema as Annotated["attributes"];
   }
 
   protected override _fromValue(value: unknown): unknown {

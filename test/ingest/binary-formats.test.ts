@@ -1,0 +1,108 @@
+import { expect, test } from "bun:test";
+import { readFileSync } from "node:fs";
+import { buffer } from "node:stream/consumers";
+import { crc32 } from "node:zlib";
+import { DuckDBInstance } from "@duckdb/node-api";
+import * as arrow from "apache-arrow";
+import avro from "avsc";
+import { compress } from "snappyjs";
+import { useDataFolder } from "../support/stored.ts";
+
+const place = useDataFolder();
+
+function avroFile(fields, records, codec) {
+  const snappy = (data, done) => {
+    const checksum = Buffer.alloc(4);
+    checksum.writeUInt32BE(crc32(data));
+    done(null, Buffer.concat([compress(data), checksum]));
+  };
+  const codecs = { ...avro.streams.BlockEncoder.getDefaultCodecs(), snappy };
+  const schema = {
+    type: "record",
+    name: "Row",
+    fields: Object.entries(fields).map(([name, type]) => ({ name, type })),
+  };
+  const encoder = new avro.streams.BlockEncoder(schema, { codec, codecs, blockSize: 64 });
+  for (const record of records) encoder.write(record);
+  return buffer(encoder.end());
+}
+
+test.each(["null", "deflate", "snappy"])("Avro with the codec %s keeps its types", async (codec) => {
+  const fields = {
+    n: ["null", "long"],
+    at: ["null", { type: "long", logicalType: "timestamp-micros" }],
+    day: { type: "int", logicalType: "date" },
+    price: { type: "bytes", logicalType: "decimal", precision: 9, scale: 2 },
+    tags: { type: "array", items: ["null", "string"] },
+    node: { type: "record", name: "Node", fields: [{ name: "next", type: ["null", "Node"] }] },
+  };
+  const record = {
+    n: 5,
+    at: -1500,
+    day: 2,
+    price: Buffer.from([0xff, 0x85]),
+    tags: ["a", null],
+    node: { next: { next: null } },
+  };
+  const bytes = await avroFile(fields, new Array(20).fill(record), codec);
+  expect(await place.imported("f.avro", bytes)).toMatchObject({
+    columns: ["n LONG", "at TIMESTAMP", "day TIMESTAMP", "price BIG_DECIMAL", "tags STRING ARRAY", "node JSON"],
+    rows: new Array(20).fill([5n, -2n, 172_800_000n, "-1.23", ["a", null], '{"next":{"next":null}}']),
+  });
+  await expect(place.imported("cut.avro", bytes.subarray(0, -20))).rejects.toThrow("cut short");
+
+  place.createTable({ at: "LONG", day: "INT" });
+  await place.load("f.avro", bytes);
+  expect(place.rows()[0]).toEqual([-1500n, 2]);
+});
+
+test("an Avro long keeps all 64 bits", async () => {
+  // A fixed of these bytes is the zigzag form of the largest long.
+  const largest = Buffer.from("feffffffffffffffff01", "hex");
+  const fixed = { type: "fixed", name: "F", size: 10 };
+  const text = (await avroFile({ n: fixed }, [{ n: largest }], "null")).toString("latin1");
+  const asLong = text.replace(/\{[^{]*"fixed"[^}]*\}/, (schema) => '"long"'.padEnd(schema.length));
+  expect((await place.imported("f.avro", Buffer.from(asLong, "latin1"))).rows).toEqual([[2n ** 63n - 1n]]);
+});
+
+test.each(["snappy", "zstd", "gzip", "brotli"])("Parquet that DuckDB wrote with %s keeps its types", async (codec) => {
+  const { path } = place.file("f.parquet");
+  const duckdb = await (await DuckDBInstance.create()).connect();
+  await duckdb.run(`COPY (
+    SELECT i::INT AS n, 9007199254740993 + i AS big, CASE WHEN i % 2 = 0 THEN 'é' || i END AS s, '\\xFF'::BLOB AS raw,
+      12345678901234567890.123::DECIMAL(30, 3) AS wide, [-0.05::DECIMAL(4, 2), NULL] AS list, DATE '1969-12-31' AS day,
+      TIMESTAMP '2026-01-02 03:04:05.678' AS at, {'x': 1.10::DECIMAL(18, 2)} AS nested, MAP {'k': 1} AS map
+    FROM range(5000) AS numbers (i)
+  ) TO '${path}' (COMPRESSION ${codec}, ROW_GROUP_SIZE 2048)`);
+  duckdb.closeSync();
+  const { columns, rows } = await place.imported("f.parquet");
+  expect(columns.join()).toBe(
+    "n INT,big LONG,s STRING,raw BYTES,wide BIG_DECIMAL,list BIG_DECIMAL ARRAY,day TIMESTAMP,at TIMESTAMP,nested JSON,map JSON",
+  );
+  const constants = [Uint8Array.of(255), "12345678901234567890.123", ["-0.05", null], -86_400_000n, 1767323045678n];
+  const rowAt = (i) => [i, 9007199254740993n + BigInt(i), i % 2 ? null : `é${i}`, ...constants, '{"x":1.1}', '{"k":1}'];
+  expect(rows).toEqual(Array.from({ length: 5000 }, (_, i) => rowAt(i)));
+  await expect(place.imported("cut.parquet", readFileSync(path).subarray(0, -9))).rejects.toThrow(
+    "Cannot read cut.parquet",
+  );
+});
+
+test.each(["file", "stream"])("an Arrow %s keeps its types", async (form) => {
+  const table = new arrow.Table({
+    big: arrow.vectorFromArray([2n ** 62n + 1n, null], new arrow.Int64()),
+    s: arrow.vectorFromArray(["a", null]),
+    at: arrow.vectorFromArray([1500, null], new arrow.TimestampMicrosecond()),
+    price: arrow.vectorFromArray([Uint32Array.of(-5, -1, -1, -1), null], new arrow.Decimal(2, 9, 128)),
+    list: arrow.vectorFromArray([[1, 2], []], new arrow.List(new arrow.Field("item", new arrow.Int32()))),
+  });
+  const bytes = arrow.tableToIPC(table.concat(table), form);
+  const rows = [
+    [2n ** 62n + 1n, "a", 1500n, "-0.05", [1, 2]],
+    [null, null, null, null, []],
+  ];
+  expect(await place.imported("f", bytes)).toMatchObject({
+    columns: ["big LONG", "s STRING", "at TIMESTAMP", "price BIG_DECIMAL", "list INT ARRAY"],
+    rows: [...rows, ...rows],
+  });
+  await expect(place.imported("cut.arrow", bytes.subarray(0, -20))).rejects.toThrow("Cannot read cut.arrow");
+});
