@@ -80,8 +80,9 @@ export class Binder {
 
   requireMultiStage(feature: string, span: Span): void {
     if (this.dialect.allowsMultiStage) return;
-    const message = `${feature} needs the multi-stage dialect, so put "SET useMultistageEngine = true;" before the query.`;
-    throw new SoleraError("unsupported", message, { span });
+    // Pinot's clients know this wording and this code, and may retry in the other dialect.
+    const message = `${feature} is only supported by the multi-stage query engine, so begin with "SET useMultistageEngine = true;".`;
+    throw new SoleraError("syntax", message, { span });
   }
 
   /** Counts one bound term. A short text can stand for a huge tree, since some forms use a term twice. */
@@ -116,7 +117,9 @@ export function located<Result>(span: Span, work: () => Result): Result {
     return work();
   } catch (error) {
     if (!(error instanceof SoleraError) || error.details.span) throw error;
-    throw new SoleraError(error.code, error.message, { ...error.details, span });
+    // A literal that cannot be converted is a mistake in the query, found before anything runs.
+    const code = error.code === "execution" ? "validation" : error.code;
+    throw new SoleraError(code, error.message, { ...error.details, span });
   }
 }
 

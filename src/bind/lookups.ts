@@ -23,7 +23,7 @@ export function bindLookUp({ inputs, span }: CallTerm, scope: Scope): Expression
   const table = findTable([tableName], scope);
   if (!table.isDimension)
     throw invalid(`lookUp needs a dimension table, and ${table.name} is not one.`, tableName.span);
-  const { plan, fields } = scanTable(table, [tableName], binder);
+  const { plan, fields } = scanTable(table, binder, tableName.text);
   const dimension = innerScope(rootScope(binder), fields, "lookUp");
   const columnNamed = (term: Term) => bindTerm({ kind: "name", parts: [quotedName(term)], span: term.span }, dimension);
 

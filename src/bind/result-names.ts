@@ -1,9 +1,14 @@
 // Names the results that have no alias, as each dialect does.
+
+import { kindOf } from "../columns/types.ts";
 import { isAggregate } from "../functions/aggregate/resolve.ts";
 import { formatFloating } from "../functions/casts/text.ts";
-import { type CallTerm, type OperatorTerm, operator, type Term } from "../sql/syntax.ts";
+import { resolverOf } from "../functions/scalar.ts";
+import { allTerms, type CallTerm, type OperatorTerm, operator, someTerm, type Term } from "../sql/syntax.ts";
+import { isRowWise } from "./calls.ts";
 import { findField } from "./columns.ts";
 import type { Scope } from "./scope.ts";
+import { bindTerm } from "./terms.ts";
 
 /** Pinot's names for operators, where they are not just ours in lower case. */
 const OPERATOR_NAMES: Readonly<Record<string, string>> = {
@@ -50,7 +55,10 @@ export function nameOf(term: Term, position: number, scope: Scope): string {
     return term.kind === "name" ? term.parts[term.parts.length - 1].text : `EXPR$${position}`;
   }
   // Without FROM, only text is quoted.
-  const bare = scope.fields.items.length === 0 && term.kind !== "string" ? literalText(term) : undefined;
+  const bare =
+    scope.fields.items.length === 0 && term.kind !== "string"
+      ? (literalText(term) ?? foldedText(term, scope))
+      : undefined;
   return bare ?? callText(term, scope);
 }
 
@@ -63,8 +71,22 @@ function literalText(term: Term): string | undefined {
   return items.includes(undefined) ? undefined : `[${items.join(", ")}]`;
 }
 
+/** Pinot computes what is constant before it names anything. */
+function foldedText(term: Term, scope: Scope): string | undefined {
+  const varies = (inner: Term) => "query" in inner || ["name", "field", "star"].includes(inner.kind);
+  if (someTerm(term, varies) || !isRowWise(term)) return undefined;
+  const folded = resolverOf(scope.binder.context).fold(bindTerm(term, scope));
+  if (folded.kind !== "literal" || (typeof folded.value === "object" && folded.value !== null)) return undefined;
+  const isWhole = (inner: Term) =>
+    inner.kind === "operator"
+      ? ["plus", "minus", "times"].includes(inner.name)
+      : /^-?\d+$/.test(literalText(inner) ?? "");
+  const isFloating = kindOf(folded.type) === "double" && folded.value !== null && !allTerms(term).every(isWhole);
+  return isFloating ? formatFloating(Number(folded.value)) : String(folded.value);
+}
+
 function callText(term: Term, scope: Scope): string {
-  const literal = literalText(term);
+  const literal = literalText(term) ?? foldedText(term, scope);
   if (literal !== undefined) return `'${literal}'`;
   switch (term.kind) {
     case "name":

@@ -21,32 +21,33 @@ const VIRTUAL_COLUMNS = Object.entries({ $docId: INT, $segmentName: STRING, $hos
 const DEFAULT_DATABASE = "default";
 
 export function bindTable(name: readonly Name[], scope: Scope): Relation {
-  return bindSystemTable(name, scope.binder) ?? scanTable(findTable(name, scope), name, scope.binder);
+  return (
+    bindSystemTable(name, scope.binder) ?? scanTable(findTable(name, scope), scope.binder, name[name.length - 1].text)
+  );
 }
 
-/** The tables of the request's database, which is the only one that a query can see. */
-export function listTables({ context }: Binder): ListedTable[] {
-  return [...context.catalog.tables].flatMap(([key, table]) => {
-    const [database, name] = key.includes(".") ? key.split(/\.(.*)/s) : [DEFAULT_DATABASE, key];
-    return database === context.settings.database ? [{ name, table }] : [];
+export function listTables({ context, ignoresCase }: Binder, database = context.settings.database): ListedTable[] {
+  return [...context.catalog.tables.values()].flatMap((table) => {
+    const [own, name] = pathOf(table);
+    return sameName(own, database, ignoresCase) ? [{ name, table }] : [];
   });
 }
 
+/** A request that names a database is confined to it. */
 export function findTable(written: readonly Name[], scope: Scope): TableSnapshot {
   const { binder } = scope;
-  const { database } = binder.context.settings;
+  const own = binder.context.settings.database;
   const span = { start: written[0].span.start, end: written[written.length - 1].span.end };
   // Pinot also reads "database.table", in one pair of quotes, as two names.
   const parts = dotted(written).split(".");
   const name = parts[parts.length - 1];
-  const qualifier = parts.slice(0, -1).join(".");
-  if (parts.length > 1 && !sameName(qualifier, database, binder.ignoresCase)) {
-    const message = `${dotted(written)} is not in this request's database, ${database}, which the option "database" sets.`;
-    throw new SoleraError("unknownTable", message, { span });
+  const database = parts.slice(0, -1).join(".") || own;
+  if (own !== DEFAULT_DATABASE && !sameName(database, own, binder.ignoresCase)) {
+    throw invalid(`${dotted(written)} is not in this request's database, which is ${own}.`, span);
   }
   const exact = binder.context.catalog.tables.get(database === DEFAULT_DATABASE ? name : `${database}.${name}`);
   if (exact) return exact;
-  const tables = new NameIndex(listTables(binder), binder.ignoresCase);
+  const tables = new NameIndex(listTables(binder, database), binder.ignoresCase);
   const found = [name, name.replace(/_OFFLINE$/i, "")].map((spelling) => tables.find(spelling)).find((list) => list[0]);
   if (found?.length === 1) return found[0].table;
   if (found) throw invalid(`The table ${name} is ambiguous, as it may be ${found[0].name} or ${found[1].name}.`, span);
@@ -54,8 +55,8 @@ export function findTable(written: readonly Name[], scope: Scope): TableSnapshot
   throw new SoleraError("unknownTable", `There is no table ${dotted(written)}.`, { span, suggestion });
 }
 
-export function scanTable(table: TableSnapshot, written: readonly Name[], binder: Binder): Relation {
-  const qualifier = [binder.context.settings.database, dotted(written).split(".").at(-1) ?? table.name];
+export function scanTable(table: TableSnapshot, binder: Binder, writtenName: string): Relation {
+  const qualifier = [pathOf(table)[0], writtenName];
   const columns = table.columns.map(({ name, type }) => binder.ids.create(name, type));
   const standIns: Output[] = [];
   const fields = table.columns.map((declared, index): Field => {
@@ -85,4 +86,9 @@ function withStandIn(stored: Expression, { type, standIn }: ColumnSnapshot, bind
   if (type.name !== "ARRAY") return coalesce(stored, literal(type, standIn));
   const length = binder.apply("arrayLength", [stored]);
   return call("case", type, [predicate("greater", length, literal(INT, 0)), stored, literal(type, standIn)]);
+}
+
+function pathOf({ name }: TableSnapshot): [database: string, name: string] {
+  const dot = name.indexOf(".");
+  return dot < 0 ? [DEFAULT_DATABASE, name] : [name.slice(0, dot), name.slice(dot + 1)];
 }

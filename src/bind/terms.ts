@@ -1,5 +1,6 @@
 // Turns a term into a typed expression.
 import { BOOLEAN, BYTES, NULL, TIMESTAMP } from "../columns/types.ts";
+import { SoleraError } from "../errors/errors.ts";
 import { typeNamed } from "../functions/coerce.ts";
 import { type Expression, literal } from "../plan/expression.ts";
 import type { SortKey } from "../plan/plan.ts";
@@ -101,7 +102,11 @@ function bindName(term: Term & { kind: "name" | "field" }, scope: Scope): Expres
   const alias = findAlias(term, scope);
   if (alias) return bindTerm(alias.item.term, alias.scope);
   if (resolved || term.kind === "field") {
-    throw invalid(`The column ${resolved?.field.name} ${resolved?.owner.groups?.rule}.`, term.span);
+    // Pinot finds this while parsing in one dialect and while validating in the other, and the codes differ.
+    const code = scope.binder.dialect.name === "sse" ? "syntax" : "validation";
+    throw new SoleraError(code, `The column ${resolved?.field.name} ${resolved?.owner.groups?.rule}.`, {
+      span: term.span,
+    });
   }
   const { nowMs } = scope.binder.context;
   const keyword = term.parts.length === 1 && term.parts[0].text.toUpperCase();

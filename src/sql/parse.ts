@@ -83,7 +83,7 @@ function readBody(cursor: Cursor): Statement["body"] {
   }
   if (WRITING_STATEMENTS.has(first.key)) {
     const message = `${first.key} is not supported, as tables are changed through the controller.`;
-    throw new SoleraError("unsupported", message, { span: first.span });
+    throw new SoleraError("syntax", message, { span: first.span });
   }
   return readQuery(cursor);
 }

@@ -316,3 +316,17 @@ SELECT CAST(id AS DECIMAL(10, 0)), CAST(id AS DECIMAL(18, 0)), CAST(pay AS DECIM
 6, 6, 100
 7, 7, 200
 8, 8, -50
+
+-- sse
+-- names: times(id,'-1'), plus(id,'0.5'), 'A'
+-- by hand
+SELECT id * (0 - 1), id + 1 / 2, upper('a') FROM staff WHERE id = 1
+----
+-1, 1.5, "A"
+
+-- sse
+-- error: syntax | only supported by the multi-stage query engine
+SELECT rank() OVER (ORDER BY id) FROM staff
+
+-- error: validation | abc
+SELECT id FROM staff WHERE id = 'abc'
