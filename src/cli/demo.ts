@@ -6,7 +6,7 @@ import { query } from "./query.ts";
 import { print } from "./terminal.ts";
 
 /** It has no quotes, so that it can go into JSON and a shell as it is. */
-const DEMO_QUERY = `SELECT c.region, p.name AS product, SUM(o.total) AS revenue,
+const DEMO_QUERY = `SELECT c.region, p.name AS product, ROUND(SUM(o.total)) AS revenue,
        RANK() OVER (PARTITION BY c.region ORDER BY SUM(o.total) DESC) AS place
 FROM demo_orders o
 JOIN demo_customers c ON c.id = o.customer_id

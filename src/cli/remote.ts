@@ -12,9 +12,10 @@ export class Remote {
   /** Fails, with the node's own message, on any status but success and the `tolerated` one. */
   async send(path: string, options: RequestInit = {}, tolerated?: number): Promise<Response> {
     const response = await fetchPatiently(this.url + path, { signal: this.signal, ...options }).catch(
-      (error: Error) => {
+      (error: NodeJS.ErrnoException) => {
         const advice = `Start one with \`solera start\`, or give its address with --${this.role}.`;
-        throw new SoleraError("notFound", `No ${this.role} answers at ${this.url}. ${advice} (${error.message})`);
+        const detail = error.code === "ECONNREFUSED" ? advice : error.message;
+        throw new SoleraError("notFound", `No ${this.role} answers at ${this.url}. ${detail}`);
       },
     );
     if (response.ok || response.status === tolerated) return response;

@@ -92,7 +92,7 @@ describe("schemas and tables", () => {
 
     expect(await statusOf("DELETE /databases/shop?dryRun=ture")).toBe(400);
     expect((await bodyOf("DELETE /databases/shop?dryRun=true")).deletedTables).toEqual(["shop.stock_OFFLINE"]);
-    expect(await node.rows("SELECT n FROM shop.stock")).toEqual([[7]]);
+    expect(await node.rows("SELECT n FROM shop.stock", shop)).toEqual([[7]]);
     await node.controller("DELETE /databases/shop");
     expect(await bodyOf("GET /databases")).not.toContain("shop");
   });

@@ -45,7 +45,7 @@ test("files are loaded into tables of their names, and queried through the broke
   await node.stop("SIGTERM");
   expect(await query("SELECT 1", "csv")).toMatchObject({
     code: 1,
-    stderr: expect.stringContaining("No broker answers"),
+    stderr: expect.stringContaining("give its address with --broker"),
   });
   expect(await load("people.csv")).toMatchObject({ code: 1, stderr: expect.stringContaining("No controller answers") });
 });
