@@ -1,6 +1,7 @@
 // Collects the keys and aggregates of one SELECT, and makes its Aggregate node.
+import { INT } from "../columns/types.ts";
 import { resolveAggregate } from "../functions/aggregate/resolve.ts";
-import { allOf, type Column, type Expression, reference } from "../plan/expression.ts";
+import { allOf, type Column, type ColumnId, type Expression, reference } from "../plan/expression.ts";
 import { expressionKey } from "../plan/expression-key.ts";
 import type { AggregateCall, Output, Plan } from "../plan/plan.ts";
 import { parseTerm } from "../sql/parse.ts";
@@ -21,17 +22,25 @@ export class Aggregation {
   readonly groups = new Map<string, Field>();
   sets?: GroupingSets;
   private readonly keys: Output[] = [];
+  private readonly elementNumbers = new Map<ColumnId, Column>();
   private readonly calls = new Map<string, AggregateCall>();
 
   /** `input` is the scope of the rows before they are grouped. */
-  constructor(readonly input: Scope) {}
+  constructor(
+    readonly input: Scope,
+    private readonly hasSets: boolean,
+  ) {}
 
   /** A row counts once for each element of a multi-value key. */
   groupBy(term: Term, name: string, scope: Scope): Column {
     return this.groups.getOrInsertComputed(termKey(term, scope), () => {
-      const expression = elementsIfMultiValue(bindTerm(term, scope), name, scope);
+      const value = bindTerm(term, scope);
+      const number =
+        this.hasSets && scope.binder.isMultiValue(value) ? scope.binder.ids.create("element", INT) : undefined;
+      const expression = elementsIfMultiValue(value, name, scope, number);
       const column = scope.binder.ids.create(name, expression.type);
       this.keys.push({ column, expression });
+      if (number) this.elementNumbers.set(column.id, number);
       return { name, column };
     }).column;
   }
@@ -44,7 +53,7 @@ export class Aggregation {
   over(input: Plan): Plan {
     const hints = hintsFor("aggOptions", this.input.hints);
     const plain = { kind: "aggregate", input, keys: this.keys, calls: [...this.calls.values()], hints } as const;
-    return this.sets ? aggregateSets(plain, this.sets, this.input.binder) : plain;
+    return this.sets ? aggregateSets(plain, this.sets, this.elementNumbers, this.input.binder) : plain;
   }
 }
 
@@ -84,10 +93,15 @@ export function both(left: Expression | undefined, right: Expression | undefined
   return left && right ? allOf([left, right]) : (left ?? right);
 }
 
-export function elementsIfMultiValue(value: Expression, name: string, { binder, steps }: Scope): Expression {
+export function elementsIfMultiValue(
+  value: Expression,
+  name: string,
+  { binder, steps }: Scope,
+  ordinality?: Column,
+): Expression {
   if (value.type.name !== "ARRAY" || !binder.isMultiValue(value)) return value;
   const column = binder.ids.create(name, value.type.element);
-  steps.add((input) => ({ kind: "unnest", input, arrays: [{ column, expression: value }], outer: true }));
+  steps.add((input) => ({ kind: "unnest", input, arrays: [{ column, expression: value }], ordinality, outer: true }));
   return reference(column);
 }
 

@@ -13,7 +13,7 @@ import type { Scope, Selected } from "./scope.ts";
 type KeySet = readonly ColumnId[];
 
 export function bindGroupBy({ groupBy, span }: Select, items: readonly Selected[], input: Scope): Aggregation {
-  const aggregation = new Aggregation(input);
+  const aggregation = new Aggregation(input, groupBy !== "all" && !!groupBy?.some((item) => "items" in item));
   const scope = { ...input, clause: "GROUP BY" };
   const groupByItem = (item: Selected) => aggregation.groupBy(item.term, item.name, scopeOfItem(item, scope)).id;
   const groupByTerm = (term: Term) => {

@@ -1,6 +1,6 @@
 // Lowers grouping sets to one aggregation, in which each row appears once for each set.
 import { arrayOf, BOOLEAN, INT, kindOf, LONG } from "../columns/types.ts";
-import { coalesce, join, onlyIf, project, valueOverNoRows } from "../plan/build.ts";
+import { coalesce, join, onlyIf, predicate, project, valueOverNoRows } from "../plan/build.ts";
 import { type Column, type ColumnId, call, type Expression, literal, reference } from "../plan/expression.ts";
 import type { Aggregate, AggregateCall, Output, Plan } from "../plan/plan.ts";
 import type { CallTerm } from "../sql/syntax.ts";
@@ -13,8 +13,15 @@ export type GroupingSets = Readonly<{ number: Column; keys: readonly ReadonlySet
 
 const GROUPING_BITS_MAX = 31;
 
-export function aggregateSets(plain: Aggregate, sets: GroupingSets, binder: Binder): Plan {
-  const { input, keys, calls } = plain.calls.every(canMerge) ? overFinestGroups(plain, binder) : plain;
+/** `elementNumbers` has, for each multi-value key, the place of its element in the row's array. */
+export function aggregateSets(
+  plain: Aggregate,
+  sets: GroupingSets,
+  elementNumbers: ReadonlyMap<ColumnId, Column>,
+  binder: Binder,
+): Plan {
+  const merges = elementNumbers.size === 0 && plain.calls.every(canMerge);
+  const { input, keys, calls } = merges ? overFinestGroups(plain, binder) : plain;
   const numbers = setNumbers([...sets.keys.keys()], binder);
   const number = reference(numbers.columns[0]);
   const maskedKeys = keys.map(({ column, expression }) => {
@@ -22,9 +29,21 @@ export function aggregateSets(plain: Aggregate, sets: GroupingSets, binder: Bind
     if (having.length === sets.keys.length) return { column, expression };
     return { column, expression: onlyIf(isAmong(number, having), expression) };
   });
+  // A set without a multi-value key counts each row once, not once for each element.
+  const countsRow = [...elementNumbers].map(([key, element]) => {
+    const isFirst = predicate("equals", coalesce(reference(element), literal(INT, 1)), literal(INT, 1));
+    return predicate(
+      "or",
+      isFirst,
+      isAmong(
+        number,
+        setsWhere(sets, (set) => set.has(key)),
+      ),
+    );
+  });
   const grouped: Aggregate = {
     ...plain,
-    input: join("inner", input, numbers, []),
+    input: join("inner", input, numbers, countsRow),
     keys: [{ column: sets.number, expression: number }, ...maskedKeys],
     calls,
   };

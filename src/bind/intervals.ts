@@ -4,7 +4,9 @@ import { SoleraError } from "../errors/errors.ts";
 import { call, type Expression } from "../plan/expression.ts";
 import type { OperatorTerm, Term } from "../sql/syntax.ts";
 import type { Binder } from "./binder.ts";
+import { findField } from "./columns.ts";
 import { longLiteral, textLiteral } from "./literals.ts";
+import { dotted } from "./names.ts";
 import type { Scope } from "./scope.ts";
 import { bindTerm, bindTerms } from "./terms.ts";
 
@@ -30,6 +32,19 @@ export function bindIntervalArithmetic({ name, inputs }: OperatorTerm, scope: Sc
   return signed.reduce((sum, part) => added(sum, part, binder), binder.cast(bindTerm(time, scope), TIMESTAMP));
 }
 
+/** Nothing unless `term` adds to or takes from what is written as a DATE, which counts in days as in PostgreSQL. */
+export function bindDateArithmetic({ name, inputs }: OperatorTerm, scope: Scope): Expression | undefined {
+  if ((name !== "plus" && name !== "minus") || !isDate(inputs[0], scope)) return undefined;
+  const { binder } = scope;
+  const [date, other] = bindTerms(inputs, scope);
+  if (name === "minus" && isDate(inputs[1], scope)) {
+    const [from, to] = [other, date].map((time) => binder.apply("toEpochDays", [time]));
+    return call("minus", LONG, [binder.cast(to, LONG), binder.cast(from, LONG)]);
+  }
+  if (date.type.name !== "TIMESTAMP" || !isWhole(other)) return binder.apply(name, [date, other]);
+  return added(date, { count: product(other, longLiteral(name === "plus" ? 1 : -1), binder), unit: "DAY" }, binder);
+}
+
 export function intervalMilliseconds(interval: Term, scope: Scope): Expression {
   const lengths = partsOf(interval, scope).map((part) => millisecondsOf(part, scope.binder));
   return lengths.reduce((sum, length) => call("plus", LONG, [sum, length]));
@@ -43,6 +58,13 @@ export function bindTimeRounding({ name, inputs }: OperatorTerm, scope: Scope): 
   if (name === "floorTo") return floor(time);
   const justBefore = added(time, { count: longLiteral(-1), unit: "MILLISECOND" }, binder);
   return added(floor(justBefore), { count: longLiteral(1), unit: String(binder.constantOf(unit)) }, binder);
+}
+
+function isDate(term: Term, scope: Scope): boolean {
+  if (term.kind === "cast") return term.type.name === "DATE" && !term.type.isArray;
+  if (term.kind === "name") return dotted(term.parts).toUpperCase() === "CURRENT_DATE" && !findField(term, scope);
+  if (term.kind !== "operator" || (term.name !== "plus" && term.name !== "minus")) return false;
+  return !isDate(term.inputs[1], scope) && !isInterval(term.inputs[1]) && isDate(term.inputs[0], scope);
 }
 
 function isInterval(term: Term): boolean {

@@ -3,7 +3,7 @@ import { type Expression, FALSE, TRUE } from "../plan/expression.ts";
 import type { OperatorTerm, Term } from "../sql/syntax.ts";
 import { bindCase } from "./branches.ts";
 import { bindRow, compareRows, isAmong, isBetween, isComparison, MIRRORED, matches } from "./comparisons.ts";
-import { bindIntervalArithmetic, bindTimeRounding } from "./intervals.ts";
+import { bindDateArithmetic, bindIntervalArithmetic, bindTimeRounding } from "./intervals.ts";
 import { textLiteral } from "./literals.ts";
 import type { Scope } from "./scope.ts";
 import { bindCondition, bindTerm, bindTerms, bindWithNulls } from "./terms.ts";
@@ -51,7 +51,11 @@ export function bindOperator(term: OperatorTerm, scope: Scope): Expression {
     case "ceilTo":
       return bindTimeRounding(term, scope);
     default:
-      return bindIntervalArithmetic(term, scope) ?? binder.apply(name, bindTerms(inputs, scope));
+      return (
+        bindIntervalArithmetic(term, scope) ??
+        bindDateArithmetic(term, scope) ??
+        binder.apply(name, bindTerms(inputs, scope))
+      );
   }
 }
 

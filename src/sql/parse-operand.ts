@@ -6,6 +6,8 @@ import { atQuery, continueQuery, readQuery } from "./parse-query.ts";
 import { readTerm } from "./parse-term.ts";
 import { type Name, operator, type Term, type TypeName } from "./syntax.ts";
 
+const TIME_TYPES = new Set(["DATE", "TIME", "TIMESTAMP", "TIMESTAMPTZ"]);
+
 const TRUTHS = new Map([
   ["TRUE", true],
   ["FALSE", false],
@@ -37,8 +39,12 @@ export function readOperand(cursor: Cursor): Term {
     return operator("arrayOf", items, cursor.spanFrom(first));
   }
   if (atInterval(cursor)) return readInterval(cursor);
-  if (["DATE", "TIME", "TIMESTAMP"].includes(key) && cursor.peek(1).kind === "string") {
+  if (
+    TIME_TYPES.has(key) &&
+    (cursor.peek(1).kind === "string" || cursor.at(key, "WITH", "TIME") || cursor.at(key, "WITHOUT", "TIME"))
+  ) {
     const type = readType(cursor);
+    if (cursor.peek().kind !== "string") throw cursor.expected("a time in quotes");
     return { kind: "cast", type, input: readOperand(cursor), span: cursor.spanFrom(first) };
   }
   return cursor.atName() && cursor.peek(1).key === "(" ? readCall(cursor) : readName(cursor);

@@ -3,7 +3,7 @@ import type { Cursor } from "./cursor.ts";
 import { readHints } from "./parse-options.ts";
 import { atQuery, continueQuery, readQuery } from "./parse-query.ts";
 import { readTerm } from "./parse-term.ts";
-import type { Alias, JoinSource, Name, Source } from "./syntax.ts";
+import { type Alias, type JoinSource, type Name, operator, type Source } from "./syntax.ts";
 
 /** Names that begin a clause, and so are an alias only after AS. */
 const CLAUSE_WORDS = new Set(
@@ -77,6 +77,7 @@ function readSource(cursor: Cursor): Source {
     const hasOrdinality = cursor.take("WITH", "ORDINALITY");
     return { kind: "unnest", arrays, hasOrdinality, alias: readAlias(cursor), span: cursor.spanFrom(first) };
   }
+  if (cursor.at("GENERATE_SERIES", "(")) return readSeries(cursor);
   if (cursor.take("(")) {
     const inside = readParenthesizedSource(cursor);
     cursor.expect(")");
@@ -88,6 +89,16 @@ function readSource(cursor: Cursor): Source {
   const hints = readHints(cursor);
   const alias = readAlias(cursor);
   return { kind: "table", name, alias, hints: alias ? [...hints, ...readHints(cursor)] : hints, span };
+}
+
+/** The whole numbers from one to another are the elements of an array. */
+function readSeries(cursor: Cursor): Source {
+  const name = cursor.name();
+  const inputs = cursor.parenthesizedList(readTerm);
+  const span = cursor.spanFrom(name);
+  if (inputs.length === 2) inputs.push({ kind: "number", text: "1", span });
+  const arrays = [operator("generateLongArray", inputs, span)];
+  return { kind: "unnest", arrays, hasOrdinality: false, alias: readAlias(cursor) ?? { name, columns: [] }, span };
 }
 
 function readParenthesizedSource(cursor: Cursor): Source {

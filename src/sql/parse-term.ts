@@ -4,7 +4,19 @@ import { readOperand, readParenthesized, readType } from "./parse-operand.ts";
 import { operator, type Term } from "./syntax.ts";
 
 /** Loosest first, as in PostgreSQL. */
-export const POWER = { or: 1, and: 2, not: 3, is: 4, compare: 5, match: 6, join: 7, add: 8, multiply: 9, sign: 10 };
+export const POWER = {
+  or: 1,
+  and: 2,
+  not: 3,
+  is: 4,
+  compare: 5,
+  match: 6,
+  join: 7,
+  add: 8,
+  multiply: 9,
+  raise: 10,
+  sign: 11,
+};
 const POSTFIX_POWER = POWER.sign + 1;
 
 /** Reads the rest of a term, given its left side and with the cursor on the operator. */
@@ -41,6 +53,7 @@ const INFIXES = new Map<string, Infix>([
   ["*", binary("times", POWER.multiply)],
   ["/", binary("divide", POWER.multiply)],
   ["%", binary("mod", POWER.multiply)],
+  ["^", binary("power", POWER.raise)],
   ["::", { power: POSTFIX_POWER, read: readCast }],
   ["[", { power: POSTFIX_POWER, read: readItem }],
 ]);

@@ -330,3 +330,40 @@ SELECT rank() OVER (ORDER BY id) FROM staff
 
 -- error: validation | abc
 SELECT id FROM staff WHERE id = 'abc'
+
+SELECT n, 2 * n ^ 2 FROM generate_series(1, 7, 3) AS s(n)
+----
+1, 2
+4, 32
+7, 98
+
+SELECT id, generate_series FROM staff, generate_series(7, id)
+----
+7, 7
+8, 7
+8, 8
+
+-- duckdb: SELECT (DATE '2024-03-01' - 2 + 1)::TIMESTAMP, DATE '2024-03-01' - DATE '2024-02-01', TIMESTAMP '2024-01-01'
+SELECT DATE '2024-03-01' - 2 + 1, DATE '2024-03-01' - DATE '2024-02-01', TIMESTAMP WITH TIME ZONE '2024-01-01T02:00:00+02:00'
+----
+"2024-02-29 00:00:00.0", 29, "2024-01-01 00:00:00.0"
+
+table tagged (id INT, tags STRING ARRAY)
+1, ["a", "b"]
+2, ["a"]
+3, []
+
+-- The total counts each row once.
+-- sse
+-- by hand
+SELECT tags, grouping(tags), count(*) FROM tagged GROUP BY ROLLUP (tags)
+----
+"a", 0, 2
+"b", 0, 1
+null, 0, 1
+null, 1, 3
+
+-- by hand
+SET enableNullHandling = false; SELECT tags FROM tagged WHERE id = 3
+----
+["null"]
