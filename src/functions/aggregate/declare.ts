@@ -11,7 +11,9 @@ export type AggregateRequest = Readonly<{
   /** From WITHIN GROUP, or from an ORDER BY among the arguments. */
   orderBy: readonly SortKey[];
   /** Binds an expression that a string argument holds, over the rows that are aggregated. */
-  bindText?: (sql: string) => Expression;
+  bindText: (sql: string) => Expression;
+  /** Nothing unless the rows come straight from one table. */
+  segmentName: () => Expression | undefined;
 }>;
 
 export type AggregatePart = Readonly<{

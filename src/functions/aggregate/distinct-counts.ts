@@ -5,7 +5,7 @@ import { type Expression, literal } from "../../plan/expression.ts";
 import { constantOf } from "../declare.ts";
 import { asDistinctCount } from "./basic.ts";
 import { type Aggregates, aggregate, type Group } from "./declare.ts";
-import { collected, countOf, elementTypeOf, where, withoutRepeats } from "./measures.ts";
+import { accumulated, collected, countOf, elementTypeOf, isArray, where, withoutRepeats } from "./measures.ts";
 import { evaluateSetExpression } from "./set-expression.ts";
 
 const REGISTER_BITS_MIN = 4;
@@ -27,10 +27,15 @@ export const distinctCounts: Aggregates = {
     expand: ([value], group) => asDistinctCount(exactCount(refusingSketches(value, group), group), group),
   }),
   segmentPartitionedDistinctCount: aggregate({
-    summary: "`distinctCount` as a LONG. It is right however the values are spread over segments.",
+    summary: "The sum of each segment's distinct count, which is `distinctCount` if no value is in two segments.",
     parameters: { value: "ANY" },
     example: ["segmentPartitionedDistinctCount(item)", 3],
-    expand: ([value], group) => exactCount(value, group),
+    expand([value], group) {
+      const segment = group.segmentName();
+      return segment && !isArray(value)
+        ? accumulated("count", LONG, [value, segment], withoutRepeats(group))
+        : exactCount(value, group);
+    },
   }),
   distinctCountHLL: aggregate({
     summary:
@@ -95,9 +100,7 @@ function estimatedCount(value: Expression, log2m: Expression, group: Group): Exp
 }
 
 function setSize(value: Expression, texts: readonly string[], group: Group): Expression {
-  const { bindText } = group;
-  if (!bindText) throw new SoleraError("unsupported", `The conditions of ${group.name} are not supported here.`);
-  const members = [group, ...texts.slice(0, -1).map((condition) => where(bindText(condition), group))];
+  const members = [group, ...texts.slice(0, -1).map((condition) => where(group.bindText(condition), group))];
   const sets = members.map((rows) => () => collected(value, withoutRepeats(rows)));
   return group.apply("arrayCount", evaluateSetExpression(texts[texts.length - 1], sets, group));
 }

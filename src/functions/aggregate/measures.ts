@@ -119,10 +119,7 @@ export function countOf(value: Expression, group: Group): Expression {
 
 /** A LONG for integers, a DOUBLE for floating point, and a decimal for decimals. */
 export function totalOf(numbers: Expression, group: Group): Expression {
-  const element = elementTypeOf(numbers);
-  if (kindOf(element) === "bytes" || (isArray(numbers) && group.distinct)) {
-    return group.apply("arrayTotal", collected(numbers, group));
-  }
+  if (isArray(numbers) && group.distinct) return group.apply("arrayTotal", collected(numbers, group));
   const terms = termsOf(numbers, group);
   return accumulated("sum", totalTypeOf(terms), [terms], group);
 }
@@ -163,7 +160,8 @@ function termsOf(numbers: Expression, group: Group): Expression {
 
 /** A wide total is safe at any size but slow to compute with, so everyday amounts get a narrow one. */
 function totalTypeOf({ type, kind }: Expression): DataType {
-  if (type.name !== "BIG_DECIMAL" || !type.fixed) return kindOf(type) === "double" ? DOUBLE : LONG;
+  if (type.name !== "BIG_DECIMAL") return kindOf(type) === "double" ? DOUBLE : LONG;
+  if (!type.fixed) return type;
   const { precision, scale } = type.fixed;
   // The precision of a computed decimal is a worst case, which says little about its values.
   const isLarge = scale > FIXED_SUM_SCALE_MAX || (kind === "column" && precision > FIXED_SUM_PRECISION_MAX);

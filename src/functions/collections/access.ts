@@ -19,6 +19,7 @@ export const access: Functions = {
     returns: ([first]) => arrayOf(first?.type ?? NULL),
     handlesNulls: true,
     example: ["ARRAY[1, 2.5]", [1, 2.5]],
+    canFail: false,
     evaluate: (...elements: Value[]) => elements,
   }),
   item: scalar({
@@ -41,6 +42,7 @@ export const access: Functions = {
   valueOfKey: internal({
     parameters: { map: "MAP", key: "ANY" },
     returns: ([map]) => mapTypeOf(map).value,
+    canFail: false,
     specialize: ({ inputs }) => {
       const compare = comparatorFor(inputs[1].type);
       return (map: Map<Value, Value>, key: Value) =>
@@ -53,7 +55,7 @@ export const access: Functions = {
     example: ["arrayLength(ARRAY[4, 5, 6])", 3],
     overloads: [
       { parameters: { array: "ARRAY" }, returns: "INT", kernel: lengths },
-      { parameters: { map: "MAP" }, returns: "INT", evaluate: (map: Map<Value, Value>) => map.size },
+      { parameters: { map: "MAP" }, returns: "INT", canFail: false, evaluate: (map: Map<Value, Value>) => map.size },
     ],
   }),
   /** How many elements are not NULL. */

@@ -64,6 +64,7 @@ export const reductions: Functions = {
     parameters: { array: "STRING ARRAY", separator: "STRING", nullText: "STRING?" },
     returns: "STRING",
     example: ["arrayToString(ARRAY['a', NULL, 'b'], '-', '?')", "a-?-b"],
+    canFail: false,
     evaluate: (array: (string | null)[], separator: string, nullText?: string) =>
       array.flatMap((element) => element ?? nullText ?? []).join(separator),
   }),

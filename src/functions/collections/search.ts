@@ -32,6 +32,7 @@ export const search: Functions = {
     parameters: { array: "T ARRAY", value: "T" },
     returns: "INT ARRAY",
     example: ["arrayIndexesOf(ARRAY[5, 6, 5], 5)", [0, 2]],
+    canFail: false,
     specialize: ({ inputs }) => {
       const compare = comparatorFor(inputs[1].type);
       return (array: Value[], value: Value) => [...array.keys()].filter((index) => compare(array[index], value) === 0);

@@ -13,6 +13,7 @@ export const sortKeys: Functions = {
     parameters: { value: "ANY" },
     returns: "BYTES",
     example: ["sortKey(ARRAY[2]) < sortKey(ARRAY[10])", true],
+    canFail: false,
     specialize:
       ({ inputs }) =>
       (value: Value) =>

@@ -6,9 +6,9 @@ import { elementOf, flattened, Keep, retaining } from "./kernels.ts";
 import { comparatorFor } from "./order.ts";
 import { typedNames } from "./typed-names.ts";
 
-const OF_ONE = { parameters: { array: "T ARRAY" }, returns: "T ARRAY" } as const;
-const OF_TWO = { parameters: { left: "T ARRAY", right: "T ARRAY" }, returns: "T ARRAY" } as const;
-const WITH_VALUE = { parameters: { array: "T ARRAY", value: "T" }, returns: "T ARRAY" } as const;
+const OF_ONE = { parameters: { array: "T ARRAY" }, returns: "T ARRAY", canFail: false } as const;
+const OF_TWO = { parameters: { left: "T ARRAY", right: "T ARRAY" }, returns: "T ARRAY", canFail: false } as const;
+const WITH_VALUE = { parameters: { array: "T ARRAY", value: "T" }, returns: "T ARRAY", canFail: false } as const;
 
 export const transforms: Functions = {
   arrayReverse: scalar({
@@ -65,6 +65,7 @@ export const transforms: Functions = {
     parameters: { array: "T ARRAY", start: "INT", end: "INT" },
     returns: "T ARRAY",
     example: ["arraySlice(ARRAY['a', 'b', 'c'], 1, 3)", ["b", "c"]],
+    canFail: false,
     evaluate: (array: Value[], start: number, end: number) => array.slice(start, end),
   }),
   arrayConcat: scalar({

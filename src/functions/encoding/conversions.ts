@@ -1,17 +1,15 @@
 // Between text, bytes and numbers.
-import type * as Iconv from "iconv-lite";
+
 import { formatDecimal, parseDecimal } from "../../columns/decimal.ts";
 import { SoleraError } from "../../errors/errors.ts";
 import { type Functions, scalar } from "../declare.ts";
-import { lazyLibrary } from "../library.ts";
 import { checkDigits } from "../numbers/decimals.ts";
+import { CHARSET_NAMES, charsetNamed } from "./charsets.ts";
 
 const TO_BYTES = { parameters: { text: "STRING" }, returns: "BYTES" } as const;
 const TO_TEXT = { parameters: { bytes: "BYTES" }, returns: "STRING" } as const;
 
 const SCALE_BYTES = 2;
-
-const iconv = lazyLibrary<typeof Iconv>("iconv-lite");
 
 export const conversions: Functions = {
   toUtf8: scalar({
@@ -30,31 +28,27 @@ export const conversions: Functions = {
     summary: "The text in ASCII, with `?` for other characters.",
     example: ["toAscii('aé')", "613f"],
     ...TO_BYTES,
-    evaluate: (text: string) => iconv().encode(text, "ascii"),
+    evaluate: (text: string) => charsetNamed("US-ASCII").encode(text),
   }),
   fromAscii: scalar({
     summary: "Reads ASCII, with U+FFFD for other bytes.",
     example: ["fromAscii(X'6869')", "hi"],
     ...TO_TEXT,
-    evaluate: (bytes: Uint8Array) => iconv().decode(bytes, "ascii"),
+    evaluate: (bytes: Uint8Array) => charsetNamed("US-ASCII").decode(bytes),
   }),
   toBytes: scalar({
-    summary: "The text in a character set, such as `'UTF-16BE'` or `'ISO-8859-1'`.",
+    summary: `The text in a character set: ${CHARSET_NAMES}.`,
     parameters: { text: "STRING", charset: "STRING" },
     returns: "BYTES",
     example: ["toBytes('é', 'UTF-16BE')", "00e9"],
-    // Plain UTF-16 is big-endian in Java, after a byte order mark.
-    evaluate: (text: string, charset: string) =>
-      /^utf-?16$/i.test(charset)
-        ? iconv().encode(text, "utf-16be", { addBOM: text !== "" })
-        : iconv().encode(text, charset),
+    evaluate: (text: string, charset: string) => charsetNamed(charset).encode(text),
   }),
   fromBytes: scalar({
     summary: "Reads bytes in a character set.",
     parameters: { bytes: "BYTES", charset: "STRING" },
     returns: "STRING",
     example: ["fromBytes(X'e9', 'ISO-8859-1')", "é"],
-    evaluate: (bytes: Uint8Array, charset: string) => iconv().decode(bytes, charset, { defaultEncoding: "utf-16be" }),
+    evaluate: (bytes: Uint8Array, charset: string) => charsetNamed(charset).decode(bytes),
   }),
   toBase64: scalar({
     summary: "The bytes in base64.",

@@ -73,7 +73,7 @@ export const hashes: Functions = {
   murmurHash2Bit64: scalar({
     summary: "64-bit MurmurHash2.",
     example: ["murmurHash2Bit64('', 0)", 0],
-    ...hashing("LONG", (bytes, seed = MURMUR2_64_SEED) => signed(murmurHash64A(bytes, seed)), { seed: "INT?" }),
+    ...hashing("LONG", (bytes, seed: number = MURMUR2_64_SEED) => signed(murmurHash64A(bytes, seed)), { seed: "INT?" }),
   }),
   murmurHash3Bit32: scalar({
     summary: "32-bit MurmurHash3.",
@@ -128,17 +128,17 @@ export const hashes: Functions = {
 };
 
 /** A hash takes bytes, or text as UTF-8. */
-function hashing<Rest extends Value[]>(
+function hashing(
   returns: TypeName,
-  evaluate: (bytes: Uint8Array, ...rest: Rest) => Value,
+  evaluate: (bytes: Uint8Array, ...rest: never[]) => Value,
   more: Overload["parameters"] = {},
 ): { overloads: Overload[] } {
-  const ofText = (text: string, ...rest: Rest) => evaluate(Buffer.from(text), ...rest);
+  const ofText = (text: string, ...rest: never[]) => evaluate(Buffer.from(text), ...rest);
   return {
     overloads: [
       { parameters: { bytes: "BYTES", ...more }, returns, canFail: false, evaluate },
       { parameters: { text: "STRING", ...more }, returns, canFail: false, evaluate: ofText },
-    ] as Overload[],
+    ],
   };
 }
 

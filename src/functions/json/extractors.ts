@@ -81,6 +81,7 @@ export const extractors: Functions = {
   jsonHasValueAt: internal({
     parameters: { json: "STRING", path: "STRING" },
     returns: "BOOLEAN",
+    canFail: false,
     check: checkPath,
     specialize() {
       const pathOf = pathCompiler();
@@ -114,6 +115,7 @@ export const extractors: Functions = {
   castOrNull: internal({
     parameters: { text: "STRING", example: "literal ANY" },
     returns: (inputs) => inputs[1].type,
+    canFail: false,
     specialize:
       ({ type }) =>
       (text: string) =>
@@ -173,14 +175,14 @@ function typedExtractor(suffix: string, type: DataType, example: Description["ex
   });
 }
 
-function plainReader(returns: TypeName): ScalarFunction {
+function plainReader(returns: "STRING" | "LONG" | "DOUBLE"): ScalarFunction {
   const parameters = { ...AT_CONSTANT_PATH, isLenient: "literal BOOLEAN" } as const;
   return internal({
     parameters,
     returns,
     check: checkPath,
     makesNulls: true,
-    canFail: true,
+    canFail: returns !== "STRING",
     kernel: prepareExtraction,
   });
 }
@@ -189,6 +191,7 @@ function valueReader(returns: TypeName, show: (value: Json | undefined) => Value
   return internal({
     parameters: { json: "STRING", path: "STRING" },
     returns,
+    canFail: false,
     check: checkPath,
     specialize() {
       const pathOf = pathCompiler();
@@ -202,6 +205,7 @@ function itemsReader(returns: TypeName, show: (items: readonly Json[]) => Value)
     parameters: { json: "STRING", path: "STRING", isNeverNull: "literal BOOLEAN" },
     returns,
     handlesNulls: true,
+    canFail: false,
     check: checkPath,
     specialize() {
       const pathOf = pathCompiler();

@@ -27,6 +27,7 @@ export const functions: Functions = {
   valueToJson: internal({
     parameters: { value: "ANY" },
     returns: "STRING",
+    canFail: false,
     specialize:
       ({ inputs }) =>
       (value: Value) =>
@@ -37,6 +38,7 @@ export const functions: Functions = {
     parameters: { text: "STRING" },
     returns: "BOOLEAN",
     example: ["isJson('{\"a\": }')", false],
+    canFail: false,
     evaluate: (text: string) => parseRounded(text) !== undefined,
   }),
   jsonStringToListOrMap: scalar({

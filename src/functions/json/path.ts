@@ -2,7 +2,7 @@
 import type * as JsonP3 from "json-p3";
 import { SoleraError } from "../../errors/errors.ts";
 import { lazyLibrary } from "../library.ts";
-import { compilePattern } from "../search/patterns.ts";
+import { regexOf } from "../text/regex.ts";
 import { childOf, isList, isRecord, type Json, parseRounded, withExactNumbers } from "./document.ts";
 
 export type Location = readonly (string | number)[];
@@ -64,14 +64,12 @@ function createEnvironment(): JsonP3.JSONPathEnvironment {
   const { JSONPathEnvironment, FunctionExpressionType } = library();
   const created = new JSONPathEnvironment({ maxRecursionDepth: NESTING_MAX });
   for (const name of ["match", "search"]) {
-    let last: readonly [string, (text: string) => boolean] | undefined;
     created.functionRegister.set(name, {
       argTypes: [FunctionExpressionType.ValueType, FunctionExpressionType.ValueType],
       returnType: FunctionExpressionType.LogicalType,
       call(text, pattern) {
         if (typeof text !== "string" || typeof pattern !== "string") return false;
-        if (last?.[0] !== pattern) last = [pattern, compilePattern(pattern, { isWhole: name === "match" })];
-        return last[1](text);
+        return name === "match" ? regexOf(pattern).matches(text) : regexOf(pattern).test(text);
       },
     });
   }

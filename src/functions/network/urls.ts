@@ -115,6 +115,7 @@ export const urls: Functions = {
     parameters: { url: "STRING", name: "STRING" },
     returns: "STRING",
     example: [`extractURLParameter(${SAMPLE}, 'y')`, "2"],
+    canFail: false,
     evaluate(url: string, name: string) {
       const parameter = parametersOf(splitUrl(url)).find((candidate) => nameOf(candidate) === name) ?? "";
       return decoded(parameter.replace(/^[^=]*=?/, ""));
@@ -155,6 +156,7 @@ export const urls: Functions = {
     parameters: { text: "STRING" },
     returns: "STRING",
     example: ["urlEncode('a b&é')", "a+b%26%C3%A9"],
+    canFail: false,
     evaluate: (text: string) => new URLSearchParams({ "": text }).toString().slice("=".length),
   }),
   urlDecode: scalar({
@@ -163,6 +165,7 @@ export const urls: Functions = {
     parameters: { text: "STRING" },
     returns: "STRING",
     example: ["urlDecode('100%')", null],
+    canFail: false,
     evaluate: formDecoded,
   }),
   decodeUrl: scalar({
@@ -179,7 +182,12 @@ export const urls: Functions = {
 };
 
 function ofUrl(read: (parts: UrlParts) => Value | undefined, returns: TypeName = "STRING"): Overload {
-  return { parameters: { url: "STRING" }, returns, evaluate: (url: string) => read(splitUrl(url)) ?? null };
+  return {
+    parameters: { url: "STRING" },
+    returns,
+    canFail: returns === "STRING ARRAY",
+    evaluate: (url: string) => read(splitUrl(url)) ?? null,
+  };
 }
 
 function ofHost(read: (host: string, parts: UrlParts) => string): Overload {

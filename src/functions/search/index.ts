@@ -1,13 +1,13 @@
 // Predicates that Pinot answers from an index. Here they read each value, so they need none.
 import type { Value } from "../../columns/types.ts";
 import { SoleraError } from "../../errors/errors.ts";
-import type { Call } from "../../plan/expression.ts";
+import { type Call, TRUE } from "../../plan/expression.ts";
 import { elementOf } from "../collections/kernels.ts";
 import { constantOf, type Evaluate, type Functions, scalar } from "../declare.ts";
 import { parseExact, toJson } from "../json/document.ts";
+import { mapElements } from "../time/elements.ts";
 import { compileJsonFilter } from "./json-filter.ts";
 import { readOptions } from "./options.ts";
-import { compileMatch } from "./patterns.ts";
 import { compileTextQuery } from "./text-query.ts";
 import { wordsOf } from "./words.ts";
 
@@ -48,21 +48,23 @@ export const functions: Functions = {
   }),
   anyElementMatches: scalar({
     summary: "Whether some element passes `test`, which is `'like'` or `'regexpLike'`, with these arguments.",
-    parameters: { array: "STRING ARRAY", test: "literal STRING", pattern: "literal STRING", option: "literal STRING?" },
-    returns: "BOOLEAN",
+    parameters: { array: "STRING ARRAY", test: "literal STRING", argument: "...STRING" },
     example: ["anyElementMatches(ARRAY['red', 'green'], 'like', 'gr%')", true],
-    ...compiledEarly(({ inputs }) => {
-      const [name, pattern, option] = inputs.slice(1).map(constantOf<string>);
+    expand([array, test, ...rest], { apply }) {
+      const name = constantOf<string>(test);
       if (!/^(i|regexp)?like$/i.test(name)) throw new SoleraError("validation", `'${name}' is not like or regexpLike.`);
-      const test = compileMatch(name, pattern, option);
-      return (array: (string | null)[]) => array.some((element) => element !== null && test(element));
-    }),
+      return apply(
+        "arrayContains",
+        mapElements([array, ...rest], 0, (inputs) => apply(name, ...inputs)),
+        TRUE,
+      );
+    },
   }),
 };
 
 /** Compiles once while the query is planned too, so that a bad constant fails even if no row reaches it. */
 function compiledEarly(specialize: (call: Call) => Evaluate) {
-  return { check: specialize, specialize };
+  return { check: specialize, specialize, canFail: false };
 }
 
 function textMatcher({ inputs }: Call): Evaluate {

@@ -5,7 +5,7 @@ import type { Term } from "../../sql/syntax.ts";
 import { compareDecimals, compareTexts } from "../collections/order.ts";
 import { childOf, isList, isRecord, type Json, textOf } from "../json/document.ts";
 import { readDecimal } from "../numbers/decimals.ts";
-import { compileMatch, type TextTest } from "./patterns.ts";
+import { compileWildcards, matchingWhole, type TextTest } from "./patterns.ts";
 
 /** Steps from the root, or from the chosen element of `parent`. */
 type Place = Readonly<{ parent?: Wildcard; steps: readonly (string | number)[] }>;
@@ -129,7 +129,9 @@ class FilterReader {
 
   private textTest(name: string, operands: readonly Term[]): TextTest | undefined {
     const texts = operands.map((operand) => this.constant(operand));
-    if (/^(i|regexp)?like$/.test(name)) return compileMatch(name, texts[0], texts[1], true);
+    if (name === "regexplike") return matchingWhole(texts[0], texts[1]);
+    if (/^i?like$/.test(name))
+      return compileWildcards(texts[0], { anyRun: "%", anyCharacter: "_", escape: texts[1] ?? "\\" });
     const orders = operands.map((operand, index) => orderAgainst(texts[index], operand.kind === "number"));
     if (name === "in") return (text) => orders.some((order) => order(text) === 0);
     if (name === "between") return (text) => orders[0](text) >= 0 && orders[1](text) <= 0;

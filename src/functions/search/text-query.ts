@@ -2,7 +2,7 @@
 import { distance } from "fastest-levenshtein";
 import { SoleraError } from "../../errors/errors.ts";
 import { compareTexts } from "../collections/order.ts";
-import { compilePattern, compileWildcards, type TextTest } from "./patterns.ts";
+import { compileWildcards, matchingWhole, type TextTest } from "./patterns.ts";
 import { type Word, wordsOf } from "./words.ts";
 
 export type TextQuery = (words: readonly Word[]) => boolean;
@@ -70,8 +70,7 @@ export function compileTextQuery(text: string, needsAll: boolean): TextQuery {
   function readTerm(token: string, looseness: number | undefined): TextQuery | undefined {
     if (token === "*:*") return () => true;
     if (token[0] === '"') return phrase(wordsOf(unescaped(token)), looseness ?? 0);
-    if (/^\/.*\/$/s.test(token))
-      return someWord(compilePattern(token.slice(1, -1), { isWhole: true, ignoresCase: true }));
+    if (/^\/.*\/$/s.test(token)) return someWord(matchingWhole(token.slice(1, -1), "i"));
     if (/^[[{]/.test(token)) return someWord(range(RANGE.exec(token) ?? fail("has a range that is not [a TO b]")));
     if (/[*?]/.test(token.replace(/\\./gs, ""))) {
       return someWord(compileWildcards(token, { anyRun: "*", anyCharacter: "?", escape: "\\" }));

@@ -4,6 +4,7 @@ import type { AccumulatorKind } from "./accumulator.ts";
 import { coMoment } from "./co-moment.ts";
 import { collect } from "./collect.ts";
 import { count } from "./count.ts";
+import { decimalSum } from "./decimal-sum.ts";
 import { any, max, min } from "./extreme.ts";
 import { hyperLogLog } from "./hyper-log-log.ts";
 import { argMax, argMin } from "./leaders.ts";
@@ -11,7 +12,7 @@ import { sum } from "./sum.ts";
 
 export const accumulators: Readonly<Record<Accumulation, AccumulatorKind>> = {
   count,
-  sum,
+  sum: { create: (plan) => (plan.inputs[0].kind === "bytes" ? decimalSum : sum).create(plan) },
   min,
   max,
   any,
