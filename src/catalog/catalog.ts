@@ -299,7 +299,7 @@ export class Catalog {
   private publish(name: string, table: Table | undefined, dropped: readonly SegmentSummary[] = []): void {
     this.hold(name, table);
     this.current = { tables: new Map(this.snapshots) };
-    Promise.all(this.subscribers.map((publish) => publish(this.current)))
+    Promise.all(this.subscribers.map(async (publish) => publish(this.current)))
       .then(() => this.files.removeSegments(dropped.map(({ fileName }) => fileName)))
       // The change stands either way, and the next start sweeps the files.
       .catch(() => {});

@@ -4,6 +4,21 @@ import type { DataType, Value } from "../columns/types.ts";
 export type CatalogSnapshot = Readonly<{
   /** By name: `table` in the default database, else `database.table`. */
   tables: ReadonlyMap<string, TableSnapshot>;
+  /** The live servers and brokers of a cluster. Without them, this process holds every segment. */
+  nodes?: readonly NodeSnapshot[];
+}>;
+
+export type NodeSnapshot = Readonly<{
+  /** As Pinot names instances: `Server_host_port`. */
+  id: string;
+  role: "server" | "broker";
+  /** Where it serves the Connect services between nodes. */
+  rpcUrl: string;
+  tags: readonly string[];
+  /** It runs stages: every server does, and a broker that is set up as a worker. */
+  isWorker: boolean;
+  /** It is about to leave, and gets only the work that no other node can do. */
+  isDraining: boolean;
 }>;
 
 export type TableSnapshot = Readonly<{
@@ -15,6 +30,24 @@ export type TableSnapshot = Readonly<{
   /** As declared. Nothing enforces it, so a plan may not rely on it. */
   primaryKey: readonly string[];
   isDimension: boolean;
+  partitioning?: Partitioning;
+  routing?: Routing;
+}>;
+
+/** As in Pinot's `segmentPartitionConfig`. */
+export type Partitioning = Readonly<{
+  column: string;
+  functionName: string;
+  count: number;
+  functionConfig: Readonly<Record<string, string>>;
+}>;
+
+export type Routing = Readonly<{
+  /** Pinot's `instanceSelectorType`. */
+  selector: "balanced" | "replicaGroup";
+  /** The tags of the table's tenants, such as `DefaultTenant_OFFLINE`. */
+  serverTag: string;
+  brokerTag: string;
 }>;
 
 export type ColumnSnapshot = Readonly<{
@@ -42,4 +75,15 @@ export type ColumnStatistics = Readonly<{
 }>;
 
 /** A path is never used again for other content, so it can key a cache. */
-export type SegmentSnapshot = Readonly<{ name: string; path: string; rowCount: number }>;
+export type SegmentSnapshot = Readonly<{
+  name: string;
+  /** In a cluster, just the file's name, until the server that reads it puts its own folder in front. */
+  path: string;
+  rowCount: number;
+  /** In a cluster, the ids of the servers that have it loaded. */
+  replicas?: readonly string[];
+  /** The one partition that all its rows belong to, if the table has `partitioning` and they do. */
+  partition?: number;
+  /** The least and greatest value of its columns, where they are known, for pruning. */
+  ranges?: Readonly<Record<string, readonly [Value, Value]>>;
+}>;

@@ -119,6 +119,7 @@ async function load(catalog: Catalog, passes: Passes, destination: Destination):
     };
     return passes.run((reading, index) => runTask("load", reading, target, `${prefix}-${index}`));
   };
+  let isCommitting = false;
   try {
     // Most files need no survey, and are read once. But between semicolons, even a plain 1.234 may mean thousands.
     const { layout, source } = passes;
@@ -136,9 +137,11 @@ async function load(catalog: Catalog, passes: Passes, destination: Destination):
     if (rowCount > 0) notes.push(...checkColumns(source.name, destination, pieces));
     const problem = pieces.find((piece) => piece.firstProblem)?.firstProblem;
     if (problem) notes.push(`Bad rows left out: ${skippedRowCount}. The first is ${problem}`);
+    isCommitting = true;
     return { rowCount, skippedRowCount, segmentNames: destination.commit(segments), notes };
   } catch (error) {
-    catalog.files.removeSegmentsOf(prefix);
+    // After a fault of the disk, the transaction may stand. The next start knows, and sweeps the files if it does not.
+    if (!isCommitting || error instanceof SoleraError) catalog.files.removeSegmentsOf(prefix);
     throw error;
   }
 }

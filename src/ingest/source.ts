@@ -35,6 +35,8 @@ const DECOMPRESSORS = [
   { magic: "\x28\xb5\x2f\xfd", create: createZstdDecompress },
 ];
 const HEAD_BYTES = 256;
+/** A compressed file may grow to the larger of these, which no real data comes near. */
+const GROWTH_MAX = { bytes: 2 ** 30, ratio: 500 };
 
 /** Any copies that it takes go at paths from `temporaryPath`, and are removed when `work` ends. */
 export async function withSource<Result>(
@@ -47,18 +49,21 @@ export async function withSource<Result>(
   const options = readOptions(file.options ?? {});
   const copies: string[] = [];
   let { path } = file;
-  const copy = async (step: Step = new PassThrough()) => {
+  const copy = async (step: Step = new PassThrough(), bytesMax = Number.POSITIVE_INFINITY) => {
     const from = path;
     path = temporaryPath();
     copies.push(path);
-    await pipeline(createReadStream(from), step, createWriteStream(path, { mode: 0o600 }), { signal });
+    await pipeline(createReadStream(from), step, limited(bytesMax), createWriteStream(path, { mode: 0o600 }), {
+      signal,
+    });
   };
   const prepare = async (): Promise<Source> => {
     // A pipe can be read only once.
     if (!(await stat(path)).isFile()) await copy();
     const start = await headOf(path);
     const decompressor = DECOMPRESSORS.find(({ magic }) => start.startsWith(magic));
-    if (decompressor) await copy(decompressor.create());
+    const bytesMax = Math.max(GROWTH_MAX.bytes, GROWTH_MAX.ratio * (await stat(path)).size);
+    if (decompressor) await copy(decompressor.create(), bytesMax);
     if (options.encoding) await copy(decoding(options.encoding));
     const { size } = await stat(path);
     return {
@@ -83,6 +88,18 @@ function decoding(encoding: string): Step {
   return async function* (chunks) {
     for await (const chunk of chunks) yield decoder.decode(chunk, { stream: true });
     yield decoder.decode();
+  };
+}
+
+function limited(bytesMax: number) {
+  return async function* (chunks: AsyncIterable<Uint8Array | string>) {
+    let byteLength = 0;
+    for await (const chunk of chunks) {
+      byteLength += chunk.length;
+      if (byteLength > bytesMax)
+        throw new Error(`it unpacks to over ${GROWTH_MAX.ratio} times its size. Unpack it first`);
+      yield chunk;
+    }
   };
 }
 

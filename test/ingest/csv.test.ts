@@ -88,6 +88,14 @@ test("a late text value makes the column text, with a note", async () => {
   expect(notes).toEqual(['n is text, as "n/a" in row 100002 does not read as its other values do.']);
 });
 
+test("a column that only looks like numbers gets a note, and plain text gets none", async () => {
+  const { notes } = await place.imported("f.csv", "weight,price,name\nkg,$1.50,Ann\n3,$2,Bob\n");
+  expect(notes).toEqual([
+    'weight is text, as "kg" in row 2 does not read as its other values do.',
+    'price is text, as "$1.50" in row 2 has a unit.',
+  ]);
+});
+
 test("repeated and missing names are told apart", async () => {
   const { columns, rows } = await place.imported("f.csv", ",a,a,a b,a_b,A\nu,v,w,x,y,z\n");
   expect(columns.map((column) => column.slice(0, -7))).toEqual(["column_1", "a", "a_2", "a b", "a_b", "A"]);

@@ -12,6 +12,7 @@ export type Decision = Readonly<{ type: types.DataType; spelling: Spelling; note
 const FAMILIES = ["boolean", "number", "timestamp"] as const;
 
 const KEPT_AS_TEXT: Partial<Record<Trait, string>> = {
+  unit: "has a unit",
   shortYear: "does not say its century (the reader option firstYear does)",
   belowMillisecond: "is finer than the milliseconds of a TIMESTAMP",
 };
@@ -50,14 +51,8 @@ export class Decider {
   private inferElement(name: string, profile: Profile): Decision {
     const families = FAMILIES.filter((family) => profile.has(family));
     const obstacle = this.obstacle(profile, families);
-    if (obstacle || families.length === 0) {
-      const example = obstacle && profile.get(obstacle);
-      // Where numbers or dates came first, the user expects them.
-      const isNews = example && obstacle !== "code" && families.some((family) => profile.has(family));
-      const reason = (obstacle && KEPT_AS_TEXT[obstacle]) ?? "does not read as its other values do";
-      const note = isNews ? `${name} is text, as ${example.text} in row ${example.rowNumber} ${reason}.` : undefined;
-      return { type: types.STRING, spelling: {}, note };
-    }
+    if (obstacle) return { type: types.STRING, spelling: {}, note: whyText(name, profile, obstacle) };
+    if (families.length === 0) return { type: types.STRING, spelling: {} };
     const spelling = this.spelling(name, profile);
     if (families[0] !== "number")
       return { type: families[0] === "boolean" ? types.BOOLEAN : types.TIMESTAMP, spelling };
@@ -79,7 +74,7 @@ export class Decider {
     if (has("special", "precise") || has("special", "huge")) return "special";
     if (has("pointGroups") && (has("point") || !usesComma)) return "pointGroups";
     if (has("spaceGroups") && !has("fraction")) return "spaceGroups";
-    return (["text", "code", "shortYear", "belowMillisecond"] as const).find((trait) => has(trait));
+    return (["unit", "text", "code", "shortYear", "belowMillisecond"] as const).find((trait) => has(trait));
   }
 
   /** Semicolons between cells, and commas in numbers. */
@@ -113,4 +108,15 @@ export class Decider {
       "Set the reader option dateOrder to DMY or MDY";
     throw badRow(this.source, doubtful.rowNumber, problem, name);
   }
+}
+
+/** Only for a column that the user may have taken for numbers or dates. */
+function whyText(name: string, profile: Profile, obstacle: Trait): string | undefined {
+  const example = profile.get(obstacle);
+  if (!example || obstacle === "code") return undefined;
+  const typedRows = FAMILIES.flatMap((family) => profile.get(family)?.rowNumber ?? []);
+  const looksTyped = typedRows.some((rowNumber) => !profile.has("prose") || rowNumber < example.rowNumber);
+  if (!looksTyped && obstacle !== "unit") return undefined;
+  const reason = KEPT_AS_TEXT[obstacle] ?? "does not read as its other values do";
+  return `${name} is text, as ${example.text} in row ${example.rowNumber} ${reason}.`;
 }

@@ -13,11 +13,14 @@ export type Profile = Map<Trait, Example>;
 export type Profiles = Map<string, Profile>;
 
 const [ZERO, MINUS] = Buffer.from("0-");
+/** One text value settles a column's type. Looking a little further tells whether it is a stray one. */
+const PROSE_VALUES = 20;
 const SINGLE: readonly Trait[] = ["single"];
 const ARRAY: readonly Trait[] = ["array"];
 
 export class Survey {
   readonly profiles: Profiles = new Map();
+  private readonly textCounts = new Map<Profile, number>();
 
   /** With `fields`, it looks only at those, and for their spelling: their types are known. */
   constructor(
@@ -44,9 +47,8 @@ export class Survey {
     throw new SoleraError("badInput", `${this.source.name} has more than ${COLUMNS_MAX} columns.`);
   }
 
-  /** No more text can change the type of a column that has some. */
   private isSettled(profile: Profile): boolean {
-    return !this.fields && profile.has("text");
+    return !this.fields && profile.has("prose");
   }
 
   private addCells(profile: Profile, rows: CellRows, field: number): void {
@@ -61,7 +63,7 @@ export class Survey {
       if ((shape & shapesSeen) !== 0) continue;
       shapesSeen |= shape;
       const text = cells.text(cell);
-      note(profile, traitsOfText(text, true, this.source.options.firstYear), text, rows, row);
+      this.note(profile, traitsOfText(text, true, this.source.options.firstYear), text, rows, row);
       if (this.isSettled(profile)) return;
     }
   }
@@ -71,25 +73,29 @@ export class Survey {
     for (const [row, value] of values.entries()) {
       const elements = isList && typeof value === "string" ? value.split(multiValueDelimiter) : value;
       if (!Array.isArray(elements)) {
-        note(profile, this.traitsOf(profile, value), value, rows, row);
-        if (value !== null && value !== undefined) note(profile, SINGLE, value, rows, row);
+        this.note(profile, this.traitsOf(profile, value), value, rows, row);
+        if (value !== null && value !== undefined) this.note(profile, SINGLE, value, rows, row);
         continue;
       }
-      note(profile, ARRAY, value, rows, row);
-      for (const element of elements) note(profile, this.traitsOf(profile, element), element, rows, row);
+      this.note(profile, ARRAY, value, rows, row);
+      for (const element of elements) this.note(profile, this.traitsOf(profile, element), element, rows, row);
     }
+  }
+
+  private note(profile: Profile, traits: readonly Trait[], value: unknown, rows: Rows, row: number): void {
+    for (const trait of traits) {
+      if (!profile.has(trait)) profile.set(trait, { text: quoted(value), rowNumber: rows.rowNumber(row) });
+    }
+    if (!traits.includes("text")) return;
+    const textCount = 1 + (this.textCounts.get(profile) ?? 0);
+    this.textCounts.set(profile, textCount);
+    if (textCount === PROSE_VALUES) this.note(profile, ["prose"], value, rows, row);
   }
 
   private traitsOf(profile: Profile, value: unknown): readonly Trait[] {
     if (value === null || value === undefined) return [];
     if (typeof value !== "string") return traitsOfValue(value);
     return this.isSettled(profile) ? [] : traitsOfText(value, this.fields !== undefined, this.source.options.firstYear);
-  }
-}
-
-function note(profile: Profile, traits: readonly Trait[], value: unknown, rows: Rows, row: number): void {
-  for (const trait of traits) {
-    if (!profile.has(trait)) profile.set(trait, { text: quoted(value), rowNumber: rows.rowNumber(row) });
   }
 }
 

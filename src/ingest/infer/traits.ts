@@ -6,6 +6,10 @@ import { needsDateOrder, readTimestamp } from "../../catalog/values/timestamps.t
 
 export type Trait =
   | "text"
+  /** So much text that the rest of the column need not be looked at. */
+  | "prose"
+  /** Text that is a number with a currency or a percent sign. */
+  | "unit"
   | "boolean"
   | "number"
   | "timestamp"
@@ -53,7 +57,8 @@ export function traitsOfText(written: string, isUntyped: boolean, firstYear?: nu
   if (meansNull(text)) return [];
   if (!isUntyped) return traitsOfDate(text, firstYear) ?? ["text"];
   if (/^(true|false|yes|no)$/i.test(text)) return ["boolean"];
-  return traitsOfNumber(text) ?? traitsOfDate(text, firstYear) ?? ["text"];
+  const hasUnit = /^-?\p{Sc} ?-?\d[\d.,]*$|^-?\d[\d.,]* ?[%\p{Sc}]$/u.test(text);
+  return traitsOfNumber(text) ?? traitsOfDate(text, firstYear) ?? (hasUnit ? ["text", "unit"] : ["text"]);
 }
 
 function traitsOfNumber(text: string): Trait[] | undefined {
