@@ -33,7 +33,7 @@ export const statistics: Aggregates = {
   }),
   skewness: aggregate({
     summary: "The skewness of a sample. NaN for fewer than three rows.",
-    example: ["skewness(qty)", 1.8128112133534235],
+    example: ["skewness(qty)", 1.8128019580592636],
     ...ofValue((value, group) => group.apply("arraySkewness", collected(value, group))),
   }),
   kurtosis: aggregate({
@@ -53,7 +53,7 @@ export const statistics: Aggregates = {
   }),
   corr: aggregate({
     summary: "Pearson's correlation. NULL if either number never varies.",
-    example: ["corr(price, qty)", 0.9260702320914537],
+    example: ["corr(price, qty)", 0.9260705583459882],
     ...ofPairs((y, x, group) => {
       const [spreadY, spreadX] = [y, x].map((value) => group.apply("sqrt", coMoment(value, value, group)));
       return quotient(coMoment(y, x, group), group.apply("times", spreadY, spreadX), group);
