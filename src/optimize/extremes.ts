@@ -1,4 +1,4 @@
-// Answers "is there a larger one?" from the largest alone, which spares a join from trying every pair.
+// Answers "is there a match?" from the one row that decides it, which spares a join from trying every pair.
 import { isVolatile } from "../expressions/core.ts";
 import { aggregate, outputOf, uniqueOutputs } from "../plan/build.ts";
 import { anyOf, type Call, type Expression, reference } from "../plan/expression.ts";
@@ -28,7 +28,7 @@ const decidingExtremes = new Map<string, readonly ("min" | "max")[]>([
  * Also for anti and mark joins, which likewise ask only whether a match exists.
  */
 export function compareWithExtremes(original: Plan, context: Context): Plan {
-  if (original.kind !== "join" || !["semi", "anti", "mark"].includes(original.type)) return original;
+  if (!asksWhetherMatchExists(original)) return original;
   const plan = extractJoinKeys(original, context) as Join;
   const comparison = plan.condition && leftAgainstRight(plan.condition, plan);
   const extremes = comparison && decidingExtremes.get(comparison.name);
@@ -45,6 +45,21 @@ export function compareWithExtremes(original: Plan, context: Context): Plan {
   const keys = plan.keys.map((key, index) => ({ ...key, right: reference(groups[index].column) }));
   const condition = anyOf(calls.map(({ column }) => ({ ...comparison, inputs: [subject, reference(column)] })));
   return { ...plan, right: aggregate(plan.right, uniqueOutputs(groups), calls), keys, condition };
+}
+
+/**
+ * SemiJoin(condition on l alone, r)  =>  SemiJoin(condition on l alone, Limit(1, r))
+ *
+ * Safe because every right row then matches the same left rows.
+ */
+export function matchWithOneRow(plan: Plan): Plan {
+  if (!asksWhetherMatchExists(plan) || plan.keys.length > 0) return plan;
+  if (plan.condition && (readsAny(plan.condition, idsOf(plan.right)) || isVolatile(plan.condition))) return plan;
+  return { ...plan, right: { kind: "limit", input: plan.right, offset: 0, limit: 1 } };
+}
+
+function asksWhetherMatchExists(plan: Plan): plan is Join {
+  return plan.kind === "join" && ["semi", "anti", "mark"].includes(plan.type);
 }
 
 /** The comparison with the left side's operand first, if it has one operand from each side. */
