@@ -8,7 +8,7 @@ import type { Context, Rule } from "./context.ts";
 import { chooseBuildSide, orderConjuncts } from "./cost.ts";
 import { decorrelate } from "./decorrelate.ts";
 import { annotateRows } from "./estimate.ts";
-import { compareWithExtremes } from "./extremes.ts";
+import { compareWithExtremes, matchWithOneRow } from "./extremes.ts";
 import { filterShared } from "./filter-shared.ts";
 import { liftProjections } from "./join-graph.ts";
 import { extractJoinKeys } from "./join-keys.ts";
@@ -23,6 +23,7 @@ import { inlineShared, rewriteEachPart, sharedUsesIn } from "./shared.ts";
 import { dropNullChecks, simplifyExpressions } from "./simplify.ts";
 import { dropIdleDistinct, propagateEmptiness, relaxJoin, tightenEqualities } from "./simplify-joins.ts";
 import { splitDisjunctiveJoin } from "./split-joins.ts";
+import { groupWholePartitions, reduceArraysBeforeJoin } from "./windows.ts";
 
 /** What operators need in order to run a plan at all. */
 const requiredSteps: readonly Rule[] = [
@@ -43,19 +44,20 @@ const allSteps: readonly Rule[] = [
   eachPart(dropRenames),
   eachNode(dropNullChecks, simplifyExpressions, tightenEqualities, relaxJoin, dropIdleDistinct, dropIdleSorts),
   eachPart(pushFilters), // Before marks are lowered, since most become semi or anti joins.
-  eachNode(mergeEqualCalls),
+  eachNode(groupWholePartitions, mergeEqualCalls),
   eachNode(lowerComparison, lowerDistinctCalls),
   inlineShared,
   filterShared,
   eachPart(dropRenames),
   eachPart(pushFilters),
-  eachNode(pushLimit, propagateEmptiness, dropDerivedKeys, compareWithExtremes),
+  eachNode(pushLimit, propagateEmptiness, dropDerivedKeys, compareWithExtremes, matchWithOneRow),
   pruneColumns,
   eachNode(liftProjections),
   eachPart(orderJoins),
   eachNode(splitDisjunctiveJoin, aggregateBeforeJoin),
   inlineShared,
   eachNode(dropNullChecks, simplifyExpressions, extractJoinKeys, chooseBuildSide, orderConjuncts),
+  eachNode(reduceArraysBeforeJoin), // After joins are ordered, which lifts projections above them.
   narrowHeldRows,
   eachPart(shareRepeats),
   eachPart(annotateRows),

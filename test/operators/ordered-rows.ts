@@ -5,6 +5,9 @@ import { connectToDuckDb, duckDbType, quoteText, rowsOf } from "../../bench/answ
 import { Random, scramble } from "../../bench/workloads/generate.ts";
 import { TestDatabase } from "../support/database.ts";
 
+// Pieces have four batches, so small batches make many pieces of few rows. The optimizer turns some windows into joins.
+const VARIANTS = [{}, { batchRows: 40, useOptimizer: false }, { batchRows: 3 }];
+
 const COLOURS = ["", "red", "ultramarine with a hint of grey", "ultramarine with a hint of gold", "青"];
 
 // The doubles are quarters, so their sums do not depend on order.
@@ -40,13 +43,13 @@ export async function openOrderedRows(rowCount) {
   await duckDb.run(`CREATE TABLE t (${declare(duckDbType)})`);
   await duckDb.run(`INSERT INTO t VALUES ${rows.map((row) => `(${row.map(cellText)})`)}`);
 
-  /** Compares rows in order. Pieces have four batches, so small batches make many pieces of few rows. */
-  async function expectSameRows(sql, { duckDbSql = sql, batchSizes = [8192, 40, 3] } = {}) {
+  /** Compares rows in order. */
+  async function expectSameRows(sql, { duckDbSql = sql } = {}) {
     const expected = await rowsOf(await duckDb.run(duckDbSql));
-    for (const batchRows of batchSizes) {
-      const { names, rows: actual } = await database.query(sql, { batchRows });
+    for (const options of VARIANTS) {
+      const { names, rows: actual } = await database.query(sql, options);
       const difference = describeDifference(actual, { rows: expected, orderedColumns: [...names.keys()] });
-      expect(difference, `${sql} with batches of ${batchRows}`).toBeUndefined();
+      expect(difference, `${sql} with ${JSON.stringify(options)}`).toBeUndefined();
     }
   }
   return { database, expectSameRows };

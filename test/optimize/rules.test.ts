@@ -125,6 +125,12 @@ check("join types", [
   ],
   ["an unread repeating side stays", "SELECT home FROM people LEFT JOIN sales ON buyer = person", "join"],
   ["ANY compares with an extreme", where("units < ANY (SELECT age FROM people)"), "max(age)"],
+  ["one row tells whether a NULL is compared at all", where("units = ALL (SELECT age FROM people)"), "limit 1"],
+  [
+    "a condition on both sides needs every row",
+    where("EXISTS (SELECT 1 FROM people WHERE age * units = 6)"),
+    ["limit"],
+  ],
   [
     "ANY of a few rows for each key does not",
     where("units < ANY (SELECT age FROM people WHERE person = buyer)"),
@@ -274,6 +280,16 @@ check("limits, columns and CTEs", [
     "WITH t AS (SELECT rand() AS r FROM towns) SELECT 1 FROM t, t u WHERE t.r = u.r",
     "shared",
   ],
+]);
+
+const windowed = (calls) => `SELECT sale, ${calls} FROM sales`;
+
+check("windows", [
+  ["groups large partitions", windowed("sum(units) OVER (PARTITION BY item)"), "join", ["window"]],
+  ["sorts small partitions", windowed("sum(units) OVER (PARTITION BY sale)"), "window", ["join"]],
+  ["sorts for a running sum", windowed("sum(units) OVER (PARTITION BY item ORDER BY sale)"), "window", ["join"]],
+  ["shares the sort of another call", windowed("sum(units) OVER (), row_number() OVER ()"), "window", ["join"]],
+  ["finds a median once for each group", windowed("median(units) OVER (PARTITION BY item)"), /join[\s\S]*valueAtRank/],
 ]);
 
 check(
