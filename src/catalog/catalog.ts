@@ -4,7 +4,7 @@ import { SoleraError } from "../errors/errors.ts";
 import { type ColumnSummary, mergeSummaries } from "../storage/summary.ts";
 import type { WrittenSegment } from "../storage/writer.ts";
 import { DataFolder } from "./folder.ts";
-import { type JsonObject, parseJson, stringifyJson } from "./json.ts";
+import type { JsonObject } from "./json.ts";
 import { DEFAULT_DATABASE, databaseOf } from "./names.ts";
 import { readSchema, type Schema } from "./schema.ts";
 import type { CatalogSnapshot, TableSnapshot } from "./snapshot.ts";
@@ -65,16 +65,12 @@ export class Catalog {
   }
 
   clusterConfig(): Record<string, string> {
-    const rows = this.store.all<Record<string, string>>("SELECT name, value FROM cluster_config ORDER BY name");
-    return Object.fromEntries(rows.map(({ name, value }) => [name, value]));
+    return this.store.clusterConfig();
   }
 
   /** Replaces all of it. */
   setClusterConfig(entries: Readonly<Record<string, string>>): void {
-    this.store.transaction(() => {
-      this.store.run("DELETE FROM cluster_config");
-      for (const entry of Object.entries(entries)) this.store.run("INSERT INTO cluster_config VALUES (?, ?)", ...entry);
-    });
+    this.store.saveClusterConfig(entries);
   }
 
   /** Those that hold a table. */
@@ -106,7 +102,7 @@ export class Catalog {
     }
     const table = this.tables.get(schema.name);
     if (table) checkSchemaChange(table, schema, options.force ?? false);
-    this.saveSchema(schema);
+    this.store.saveSchema(schema);
     this.schemas.set(schema.name, schema);
     if (table) this.publish(schema.name, { ...table, schema });
     return schema;
@@ -117,7 +113,7 @@ export class Catalog {
     if (this.tables.has(name)) {
       throw new SoleraError("conflict", `Cannot delete schema ${name}, as the table ${name}_OFFLINE uses it.`);
     }
-    this.store.run("DELETE FROM schemas WHERE name = ?", name);
+    this.store.deleteSchema(name);
     this.schemas.delete(name);
   }
 
@@ -164,7 +160,7 @@ export class Catalog {
     const config = readTableConfig(json, database);
     const table = { ...this.table(config.name), config };
     checkAgainstSchema(config, table.schema);
-    this.saveTable(table);
+    this.store.saveTable(table);
     this.publish(config.name, table);
     return config;
   }
@@ -172,10 +168,7 @@ export class Catalog {
   /** Its schema stays, as in Pinot. */
   deleteTable(name: string): void {
     const { segments } = this.table(name);
-    this.store.transaction(() => {
-      this.store.run("DELETE FROM segments WHERE table_name = ?", name);
-      this.store.run("DELETE FROM tables WHERE name = ?", name);
-    });
+    this.store.deleteTable(name);
     this.publish(name, undefined, segments);
   }
 
@@ -199,17 +192,14 @@ export class Catalog {
     const { dropped = [], kept = [] } = Object.groupBy(before.segments, (segment) =>
       !names || named.has(segment.name) ? "dropped" : "kept",
     );
-    const summaries = kept.reduce<ColumnSummary[]>((merged, segment) => {
-      const sql = "SELECT summaries FROM segments WHERE file_name = ?";
-      return mergeSummaries(
-        merged,
-        JSON.parse(this.store.all<{ summaries: string }>(sql, segment.fileName)[0].summaries),
-      );
-    }, []);
+    const summaries = kept.reduce<ColumnSummary[]>(
+      (merged, segment) => mergeSummaries(merged, this.store.summariesOf(segment)),
+      [],
+    );
     const table = { ...before, segments: kept, summaries };
     this.store.transaction(() => {
-      for (const { fileName } of dropped) this.store.run("DELETE FROM segments WHERE file_name = ?", fileName);
-      this.saveTable(table);
+      for (const segment of dropped) this.store.deleteSegment(segment);
+      this.store.saveTable(table);
     });
     this.publish(name, table, dropped);
   }
@@ -226,17 +216,9 @@ export class Catalog {
     const table = { ...before, segments: [...before.segments, ...added], summaries };
     if (written.length > 0) this.files.syncSegments();
     this.store.transaction(() => {
-      this.saveSchema(table.schema);
-      this.saveTable(table);
-      for (const [index, segment] of added.entries()) {
-        const { fileName, rowCount, byteLength, createdMs } = segment;
-        const row = [name, segment.name, fileName, rowCount, byteLength, createdMs];
-        this.store.run(
-          "INSERT INTO segments VALUES (?, ?, ?, ?, ?, ?, ?)",
-          ...row,
-          JSON.stringify(written[index].columns),
-        );
-      }
+      this.store.saveSchema(table.schema);
+      this.store.saveTable(table);
+      for (const [index, segment] of added.entries()) this.store.addSegment(name, segment, written[index].columns);
     });
     this.schemas.set(name, table.schema);
     this.publish(name, table);
@@ -251,35 +233,9 @@ export class Catalog {
     return schema;
   }
 
-  private saveSchema({ name, json }: Schema): void {
-    const sql = "INSERT INTO schemas VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET body = excluded.body";
-    this.store.run(sql, name, stringifyJson(json));
-  }
-
-  private saveTable({ config, summaries }: Table): void {
-    const sql = `INSERT INTO tables VALUES (?, ?, ?)
-      ON CONFLICT (name) DO UPDATE SET config = excluded.config, summaries = excluded.summaries`;
-    this.store.run(sql, config.name, stringifyJson(config.json), JSON.stringify(summaries));
-  }
-
   private restore(): void {
-    for (const { name, body } of this.store.all<Record<string, string>>("SELECT name, body FROM schemas")) {
-      this.schemas.set(name, readSchema(parseJson(body)));
-    }
-    for (const { name, config, summaries } of this.store.all<Record<string, string>>("SELECT * FROM tables")) {
-      const segments = this.store.all<SegmentSummary>(
-        `SELECT name, file_name AS "fileName", row_count AS "rowCount", byte_length AS "byteLength",
-          created_ms AS "createdMs" FROM segments WHERE table_name = ? ORDER BY created_ms`,
-        name,
-      );
-      const schema = found(this.schemas.get(name), `Schema ${name}`);
-      this.hold(name, {
-        schema,
-        config: readTableConfig(parseJson(config)),
-        segments,
-        summaries: JSON.parse(summaries),
-      });
-    }
+    for (const schema of this.store.schemas()) this.schemas.set(schema.name, schema);
+    for (const table of this.store.tables(this.schemas)) this.hold(table.config.name, table);
     this.current = { tables: new Map(this.snapshots) };
     const listed = [...this.tables.values()].flatMap(({ segments }) => segments.map(({ fileName }) => fileName));
     this.files.sweep(new Set(listed));

@@ -1,7 +1,12 @@
 // The catalog's rows in SQLite. Apart from opening the file, the SQL is plain enough for PostgreSQL.
 import { join } from "node:path";
 import { DatabaseSync, type SQLInputValue } from "node:sqlite";
-import { SoleraError } from "../errors/errors.ts";
+import { assert, SoleraError } from "../errors/errors.ts";
+import type { ColumnSummary } from "../storage/summary.ts";
+import { parseJson, stringifyJson } from "./json.ts";
+import { readSchema, type Schema } from "./schema.ts";
+import type { SegmentSummary, Table } from "./table.ts";
+import { readTableConfig } from "./table-config.ts";
 
 export const CATALOG_VERSION = 1;
 export const CATALOG_FILE = "catalog.sqlite";
@@ -54,12 +59,70 @@ export class Store {
     this.database.close();
   }
 
-  all<Row>(sql: string, ...parameters: SQLInputValue[]): Row[] {
-    return this.database.prepare(sql).all(...parameters) as Row[];
+  clusterConfig(): Record<string, string> {
+    const rows = this.all("SELECT name, value FROM cluster_config ORDER BY name");
+    return Object.fromEntries(rows.map(({ name, value }) => [name, value]));
   }
 
-  run(sql: string, ...parameters: SQLInputValue[]): void {
-    this.database.prepare(sql).run(...parameters);
+  saveClusterConfig(entries: Readonly<Record<string, string>>): void {
+    this.transaction(() => {
+      this.run("DELETE FROM cluster_config");
+      for (const entry of Object.entries(entries)) this.run("INSERT INTO cluster_config VALUES (?, ?)", ...entry);
+    });
+  }
+
+  schemas(): Schema[] {
+    return this.all("SELECT body FROM schemas").map(({ body }) => readSchema(parseJson(body)));
+  }
+
+  saveSchema({ name, json }: Schema): void {
+    const sql = "INSERT INTO schemas VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET body = excluded.body";
+    this.run(sql, name, stringifyJson(json));
+  }
+
+  deleteSchema(name: string): void {
+    this.run("DELETE FROM schemas WHERE name = ?", name);
+  }
+
+  tables(schemas: ReadonlyMap<string, Schema>): Table[] {
+    return this.all("SELECT name, config, summaries FROM tables").map(({ name, config, summaries }) => {
+      const schema = schemas.get(name);
+      assert(schema, "a schema for every table");
+      const segments = this.all<SegmentSummary>(
+        `SELECT name, file_name AS "fileName", row_count AS "rowCount", byte_length AS "byteLength",
+          created_ms AS "createdMs" FROM segments WHERE table_name = ? ORDER BY created_ms`,
+        name,
+      );
+      return { schema, config: readTableConfig(parseJson(config)), segments, summaries: JSON.parse(summaries) };
+    });
+  }
+
+  /** Leaves its segments as they are. */
+  saveTable({ config, summaries }: Table): void {
+    const sql = `INSERT INTO tables VALUES (?, ?, ?)
+      ON CONFLICT (name) DO UPDATE SET config = excluded.config, summaries = excluded.summaries`;
+    this.run(sql, config.name, stringifyJson(config.json), JSON.stringify(summaries));
+  }
+
+  deleteTable(name: string): void {
+    this.transaction(() => {
+      this.run("DELETE FROM segments WHERE table_name = ?", name);
+      this.run("DELETE FROM tables WHERE name = ?", name);
+    });
+  }
+
+  addSegment(table: string, segment: SegmentSummary, summaries: readonly ColumnSummary[]): void {
+    const { name, fileName, rowCount, byteLength, createdMs } = segment;
+    const row = [table, name, fileName, rowCount, byteLength, createdMs, JSON.stringify(summaries)];
+    this.run("INSERT INTO segments VALUES (?, ?, ?, ?, ?, ?, ?)", ...row);
+  }
+
+  summariesOf({ fileName }: SegmentSummary): ColumnSummary[] {
+    return JSON.parse(this.all("SELECT summaries FROM segments WHERE file_name = ?", fileName)[0].summaries);
+  }
+
+  deleteSegment({ fileName }: SegmentSummary): void {
+    this.run("DELETE FROM segments WHERE file_name = ?", fileName);
   }
 
   transaction(work: () => void): void {
@@ -72,6 +135,14 @@ export class Store {
       if (this.database.isTransaction) this.database.exec("ROLLBACK");
       throw error;
     }
+  }
+
+  private all<Row = Record<string, string>>(sql: string, ...parameters: SQLInputValue[]): Row[] {
+    return this.database.prepare(sql).all(...parameters) as Row[];
+  }
+
+  private run(sql: string, ...parameters: SQLInputValue[]): void {
+    this.database.prepare(sql).run(...parameters);
   }
 
   private checkVersion(path: string): void {

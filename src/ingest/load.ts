@@ -48,7 +48,7 @@ export async function loadFile(
   const { schema, config } = catalog.table(table);
   const commit = (segments: readonly WrittenSegment[]) => catalog.addSegments(table, segments);
   return withPasses(
-    file,
+    { ...file, columnNames: schema.fields.map(({ name }) => name) },
     () => catalog.temporaryPath(),
     options,
     1,

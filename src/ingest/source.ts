@@ -15,6 +15,8 @@ export type SourceFile = Readonly<{
   name?: string;
   /** Pinot's batch config: `inputFormat` and `recordReader.prop.*`. */
   options?: Readonly<Record<string, string>>;
+  /** Those of the table that it is for. */
+  columnNames?: readonly string[];
 }>;
 
 const FORMATS = new Map<string, FormatName>([
@@ -71,6 +73,7 @@ export async function withSource<Result>(
       name,
       format: formatOf(name, await headOf(path), file.options?.inputFormat),
       byteLength: size,
+      columnNames: file.columnNames,
       options,
     };
   };

@@ -121,6 +121,17 @@ test("Pinot's reader options are followed", async () => {
   await expect(place.load("d.csv", "s\nx\n", { delimeter: ";" })).rejects.toThrow("no reader option delimeter");
 });
 
+test("the semicolons of multi-value cells are not taken for the delimiter", async () => {
+  place.createTable({ id: "STRING", tags: { dataType: "STRING", singleValueField: false } });
+  await place.load("a.csv", "tags\na;b\nc;d\n");
+  await place.load("b.csv", "x,e;f\n", { header: "id,tags" });
+  expect(place.rows()).toEqual([
+    [null, ["a", "b"]],
+    [null, ["c", "d"]],
+    ["x", ["e", "f"]],
+  ]);
+});
+
 test("any text survives quoting, wherever the chunks end", async () => {
   const cells = fc.string({ unit: fc.constantFrom(..."ab é😀,;\"'\n\r\t\\"), minLength: 1, maxLength: 12 });
   const rows = await fc.sample(fc.tuple(cells, cells, cells), { seed: 7, numRuns: 20_000 });

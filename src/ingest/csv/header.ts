@@ -5,6 +5,7 @@ import { plainNumber } from "../../catalog/values/numbers.ts";
 import { SoleraError } from "../../errors/errors.ts";
 import { checkUtf8, chunksOf, readBytes, textStart } from "../formats/chunks.ts";
 import { badRow, type CsvDialect, type Source } from "../formats/format.ts";
+import { matchNames } from "../names.ts";
 import { Cells, measureOf } from "./split.ts";
 
 /** Where several fit equally well, the comma comes last: text and numbers often hold one. */
@@ -37,10 +38,12 @@ export function findHeader(source: Source): Header {
   const base = { newline, quote, escape: options.escapeCharacter ?? quote, comment: options.commentMarker } as const;
   const given = options.delimiter ?? named ?? (options.fileFormat === "TDF" ? "\t" : undefined);
 
-  const { dialect, records, problem } = (given ? [given] : DELIMITERS)
+  const samples = (given ? [given] : DELIMITERS)
     .map((delimiter) => ({ ...base, delimiter, trims: options.ignoreSurroundingSpaces ?? true }))
-    .map((dialect) => sample(source, start, skipped + 1, dialect))
-    .reduce((best, next) => (next.fit > best.fit || best.fit === 0 ? next : best));
+    .map((dialect) => sample(source, start, skipped + 1, dialect));
+  const expected = samples.findLast((candidate) => startsAsExpected(source, candidate));
+  const { dialect, records, problem } =
+    expected ?? samples.reduce((best, next) => (next.fit > best.fit || best.fit === 0 ? next : best));
   const after = (lineCount: number) => ({
     start: afterLines(source, start, newline, lineCount),
     firstRow: skipped + lineCount + 1,
@@ -52,9 +55,10 @@ export function findHeader(source: Source): Header {
     return { dialect, names, notes: [], ...after(options.skipHeader ? (records[0]?.nextLine ?? 0) : 0) };
   }
   if (records.length === 0) throw problem ?? new SoleraError("badInput", `${source.name} is empty: it has no header.`);
-  const index = options.skipRows === undefined ? headerIndex(records) : 0;
+  const isSettled = expected !== undefined || options.skipRows !== undefined;
+  const index = isSettled ? 0 : headerIndex(records);
   const [header, ...data] = records.slice(index);
-  if (options.skipRows === undefined && isData(header.cells)) {
+  if (!isSettled && isData(header.cells)) {
     throw badRow(
       source,
       skipped + header.line + 1,
@@ -75,6 +79,18 @@ function sample(source: Source, start: number, firstRow: number, dialect: CsvDia
   const records = recordsOf(cells.split(bytes));
   const problem = cells.problem ? badRow(source, firstRow + cells.lines[cells.recordCount], cells.problem) : undefined;
   return { dialect, records, problem, fit: fitOf(records) };
+}
+
+/** Whether the first record is as wide as the header that was given, or else names only the table's columns. */
+function startsAsExpected(
+  { options, columnNames = [] }: Source,
+  { dialect, records }: ReturnType<typeof sample>,
+): boolean {
+  const cells = records[0]?.cells ?? [];
+  if (options.header === undefined)
+    return cells.length > 0 && matchNames(columnNames, cells).flat().length === cells.length;
+  const holdsOther = DELIMITERS.some((other) => other !== dialect.delimiter && options.header?.includes(other));
+  return !holdsOther && options.header.split(dialect.delimiter).length === cells.length;
 }
 
 function recordsOf(cells: Cells): Sampled[] {

@@ -11,6 +11,8 @@ export type Source = Readonly<{
   format: FormatName;
   byteLength: number;
   options: ReaderOptions;
+  /** Those of the table, if it exists. They help to find the header. */
+  columnNames?: readonly string[];
 }>;
 
 /** A part of a file that one thread reads. `start` and `end` count bytes, or rows in a Parquet file. */
