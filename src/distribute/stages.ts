@@ -2,38 +2,29 @@
 // With all segments on one server, joins and aggregations need no exchange: threads share their tables.
 // What is left to cut at is a subplan with several readers, and the way out to the broker.
 import type { ColumnId } from "../plan/expression.ts";
-import { inputsOf, type Plan } from "../plan/plan.ts";
-import type { Query } from "../plan/query.ts";
-
-export type Stage = Readonly<{
-  /** The broker is stage 0, and the stage that feeds it is 1. */
-  id: number;
-  /** Its `shared` nodes are where it reads other stages. */
-  plan: Plan;
-  columnIds: ReadonlySet<ColumnId>;
-  output: Readonly<{ kind: "broker" } | { kind: "spool"; sharedId: number }>;
-}>;
+import type { Plan } from "../plan/plan.ts";
+import type { PlanningContext, Query } from "../plan/query.ts";
+import { mapInputs } from "../plan/rewrite.ts";
+import { type Stage, THIS_NODE } from "../plan/stage.ts";
 
 /** Each stage comes after all those that it reads, so the last one feeds the broker. */
-export function distribute({ plan, columns }: Query): readonly Stage[] {
+export function distribute({ plan, columns }: Query, _context: PlanningContext): readonly Stage[] {
+  const slot = { nodeId: THIS_NODE, index: 0 };
   const stages: Stage[] = [];
-  const columnsRead = new Map<number, Set<ColumnId>>();
+  const spools = new Map<number, { id: number; columnIds: ColumnId[] }>();
 
-  function cutBelow(node: Plan): void {
-    if (node.kind !== "shared") {
-      for (const input of inputsOf(node)) cutBelow(input);
-      return;
+  function cut(node: Plan): Plan {
+    if (node.kind !== "shared") return mapInputs(node, cut);
+    let spool = spools.get(node.sharedId);
+    if (!spool) {
+      spool = { id: spools.size + 2, columnIds: [] };
+      spools.set(node.sharedId, spool);
+      stages.push({ ...spool, output: { kind: "spool" }, workers: [{ slot, plan: cut(node.input) }] });
     }
-    const { sharedId, input } = node;
-    const isFirstUse = !columnsRead.has(sharedId);
-    const columnIds = columnsRead.getOrInsert(sharedId, new Set());
-    for (const id of node.columnIds) columnIds.add(id);
-    if (!isFirstUse) return;
-    const id = columnsRead.size + 1;
-    cutBelow(input);
-    stages.push({ id, plan: input, columnIds, output: { kind: "spool", sharedId } });
+    spool.columnIds.push(...node.columnIds.filter((id) => !spool.columnIds.includes(id)));
+    return { ...node, sharedId: spool.id };
   }
 
-  cutBelow(plan);
-  return [...stages, { id: 1, plan, columnIds: new Set(columns.map(({ id }) => id)), output: { kind: "broker" } }];
+  const workers = [{ slot, plan: cut(plan) }];
+  return [...stages, { id: 1, columnIds: columns.map(({ id }) => id), output: { kind: "broker" }, workers }];
 }

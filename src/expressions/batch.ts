@@ -60,6 +60,7 @@ export class Selection {
 export class Batch {
   /** Columns by id, and the results of formulas by the formula. */
   readonly vectors = new Map<ColumnId | object, Vector>();
+  declare readonly awaited?: Promise<unknown>;
 
   /** The batch, and all that is read from it, lasts until `scratch` is reset. */
   constructor(
@@ -72,6 +73,11 @@ export class Batch {
     const batch = new Batch(rowCount, scratch, (field) => assert(false, `a vector for column ${field.id}`) as never);
     for (const [id, vector] of vectors) batch.vectors.set(id, vector);
     return batch;
+  }
+
+  /** No rows, but something to wait for before asking for more. */
+  static waitingFor(awaited: Promise<unknown>, scratch: Scratch): Batch {
+    return Object.assign(Batch.of(0, scratch, []), { awaited });
   }
 
   column(field: Field, selection?: Selection): Vector {

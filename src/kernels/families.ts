@@ -18,6 +18,7 @@ export const FAMILIES = [
   "math",
   "array",
   "encode",
+  "exchange",
 ] as const;
 
 export type Family = (typeof FAMILIES)[number];

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import type * as aggregateBuild from "../../asm/build/aggregate.js";
 import type * as arrayBuild from "../../asm/build/array.js";
 import type * as encodeBuild from "../../asm/build/encode.js";
+import type * as exchangeBuild from "../../asm/build/exchange.js";
 import type * as expressionBuild from "../../asm/build/expression.js";
 import type * as filterBuild from "../../asm/build/filter.js";
 import type * as hashBuild from "../../asm/build/hash.js";
@@ -41,6 +42,7 @@ export type Kernels = Readonly<{
   math: Exports<typeof mathBuild>;
   array: Exports<typeof arrayBuild>;
   encode: Exports<typeof encodeBuild>;
+  exchange: Exports<typeof exchangeBuild>;
 }>;
 
 export type KernelModules = Readonly<Record<Family, WebAssembly.Module>>;

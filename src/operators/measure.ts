@@ -72,7 +72,7 @@ const timedJob = portable("timed job", ({ inner, clock }: Timed<Job<unknown>>, t
 
 const timedSource = portable("timed source", ({ inner, clock }: Timed<Source>, thread): Source => {
   const source = make(inner, thread);
-  return (morsel) => timedItems(clock, () => source(morsel));
+  return Object.assign((morsel: number) => timedItems(clock, () => source(morsel)), { abandon: source.abandon });
 });
 
 const timedOperator = portable("timed operator", ({ inner, clock }: Timed<Operator>, thread): Operator => {

@@ -1,7 +1,6 @@
 // Which operator runs each kind of plan node.
-import { assert } from "../errors/errors.ts";
 import { conjunctsOf, type Expression } from "../plan/expression.ts";
-import type { Filter, Plan, Window } from "../plan/plan.ts";
+import type { Filter, Plan, Shared, Window } from "../plan/plan.ts";
 import { openAggregate } from "./aggregate/aggregate.ts";
 import { withCondition } from "./filter.ts";
 import { openJoin } from "./join/join.ts";
@@ -11,19 +10,15 @@ import { openProject } from "./project.ts";
 import { sourceColumn } from "./runtime-filter.ts";
 import { openScan } from "./scan/scan.ts";
 import { openSort } from "./sort/sort.ts";
-import { readSpool, type Spool } from "./spool.ts";
 import { openUnion } from "./union.ts";
 import { openUnnest } from "./unnest.ts";
 import { openValues } from "./values.ts";
 import { openWindow } from "./window/window.ts";
 
-/** `spools` holds the output of the stages that have run, by the id under which they are shared. */
-export function* openPlan(
-  plan: Plan,
-  demand: Demand,
-  execution: Execution,
-  spools: ReadonlyMap<number, Spool>,
-): Steps<Pipeline> {
+/** Opens what another stage sends: from a spool or from a mailbox. */
+export type OpenShared = (plan: Shared, demand: Demand, execution: Execution) => Steps<Pipeline>;
+
+export function* openPlan(plan: Plan, demand: Demand, execution: Execution, openShared: OpenShared): Steps<Pipeline> {
   switch (plan.kind) {
     case "scan":
       return openScan(plan, undefined, demand, execution);
@@ -47,11 +42,8 @@ export function* openPlan(
       return yield* openUnion(plan, demand, execution);
     case "unnest":
       return yield* openUnnest(plan, demand, execution);
-    case "shared": {
-      const spool = spools.get(plan.sharedId);
-      assert(spool, "a shared stage to run before its readers");
-      return readSpool(plan, spool, demand);
-    }
+    case "shared":
+      return yield* openShared(plan, demand, execution);
   }
 }
 

@@ -53,7 +53,10 @@ export type Job<Result> = Readonly<{ run(unit: number): Steps | undefined; finis
  * Gives the batches of one morsel. A batch has at most `batchRowsMax` rows and lasts until the next is asked for.
  * An empty batch goes no further, so long work can give one as a chance to pause.
  */
-export type Source = (morsel: number) => Iterable<Batch>;
+export type Source = ((morsel: number) => Iterable<Batch>) & {
+  /** Called when no more of its rows are wanted, on any thread. */
+  abandon?(): void;
+};
 
 /** Gives batches as a source does, for one input batch. `isDone` stops what feeds it. */
 export type Operator = Readonly<{ apply(batch: Batch): Iterable<Batch>; isDone?(): boolean }>;
@@ -71,6 +74,8 @@ export type Feed = Readonly<{
   operators: readonly Portable<Operator>[];
   /** Starts only when all earlier feeds have ended, as an outer join's unmatched rows must. */
   waitsForEarlier?: boolean;
+  /** Its morsels draw on one stream until it ends, so they are not to be taken one after another. */
+  isStream?: boolean;
 }>;
 
 /** Rows that have yet to be produced. It can be drained once. */
@@ -93,6 +98,8 @@ export type Demand = Readonly<{
 /** One query on its lead thread. */
 export type Execution = Readonly<{
   catalog: CatalogSnapshot;
+  /** What this node holds, which in a cluster may be more than the query reads here. */
+  held: CatalogSnapshot;
   settings: Settings;
   threadCount: number;
   /** Memory that is kept until the query ends. */
@@ -110,6 +117,14 @@ export type Execution = Readonly<{
 export function withOperator(pipeline: Pipeline, operator: Portable<Operator>): Pipeline {
   return { ...pipeline, feeds: pipeline.feeds.map((feed) => ({ ...feed, operators: [...feed.operators, operator] })) };
 }
+
+/** The same pipeline, with none of its rows wanted. */
+export function abandoned(pipeline: Pipeline): Pipeline {
+  const streams = pipeline.feeds.filter((feed) => feed.isStream);
+  return withOperator({ ...pipeline, feeds: streams }, doneOperator(undefined));
+}
+
+const doneOperator = portable("done", (): Operator => ({ apply: () => [], isDone: () => true }));
 
 export function formulasFor({ fields, estimatedRows }: Pipeline, execution: Execution): Formulas {
   return new Formulas(fields, execution.lasting("expression"), estimatedRows);

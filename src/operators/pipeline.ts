@@ -35,17 +35,22 @@ export function morselCountOf({ feeds }: Pick<Pipeline, "feeds">): number {
 /** The same rows as one morsel, so that one thread sees them all in order. */
 export function inOneMorsel(pipeline: Pipeline): Pipeline {
   if (morselCountOf(pipeline) <= 1) return pipeline;
-  return { ...pipeline, feeds: [{ source: serialSource(pipeline.feeds), morselCount: 1, operators: [] }] };
+  const isStream = pipeline.feeds.some((feed) => feed.isStream);
+  return { ...pipeline, feeds: [{ source: serialSource(pipeline.feeds), morselCount: 1, operators: [], isStream }] };
 }
 
 const serialSource = portable("serial", (feeds: readonly Feed[], thread): Source => {
-  return function* () {
+  function* source(): Iterable<Batch> {
     for (const feed of feeds) {
       const running = new RunningFeed(feed, thread);
       for (let morsel = 0; morsel < feed.morselCount; morsel++) yield* running.batches(morsel);
       running.release();
     }
+  }
+  source.abandon = () => {
+    for (const feed of feeds) if (feed.isStream) make(feed.source, thread).abandon?.();
   };
+  return source;
 });
 
 type PipelinePlan = Readonly<{ feeds: readonly Feed[]; sink: Portable<Sink<unknown>>; morselsEnded: Pointer }>;
@@ -79,7 +84,7 @@ const pipelineJob = portable("pipeline", ({ feeds, morselsEnded, ...plan }: Pipe
     for (const batch of feed.batches(morsel - firstMorsel)) {
       const waiting = batch.rowCount > 0 ? sink.consume(batch, morsel) : undefined;
       if (waiting) yield* waiting;
-      if (thread.shouldPause()) yield;
+      if (batch.awaited || thread.shouldPause()) yield batch.awaited;
     }
     sink.endMorsel?.(morsel);
     if (morselsEnded !== 0) {
@@ -109,8 +114,7 @@ class RunningFeed {
 
   /** The batches that reach the end, and the empty ones from any level, which let the caller pause. */
   *batches(morsel: number): Iterable<Batch> {
-    if (!this.isWanted(0)) return;
-    const levels = [this.source(morsel)[Symbol.iterator]()];
+    const levels = this.isWanted(0) ? [this.source(morsel)[Symbol.iterator]()] : [];
     while (levels.length > 0) {
       const level = levels.length - 1;
       const next = this.isWanted(level) ? levels[level].next() : undefined;
@@ -118,6 +122,7 @@ class RunningFeed {
       else if (next.value.rowCount === 0 || level === this.operators.length) yield next.value;
       else levels.push(this.operators[level].apply(next.value)[Symbol.iterator]());
     }
+    if (!this.isWanted(0)) this.source.abandon?.();
   }
 
   release(): void {

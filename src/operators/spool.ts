@@ -8,6 +8,7 @@ import { type Demand, type Execution, type Pipeline, portable, type Sink, type S
 import { drain } from "./pipeline.ts";
 import { withColumns } from "./project.ts";
 import { layOut, type RowBlock, type RowLayout, RowStore, rowCountOf, rowSource, storedFields } from "./rows.ts";
+import type { RuntimeFilter } from "./runtime-filter.ts";
 
 export type Spool = Readonly<{ layout: RowLayout; blocks: readonly RowBlock[] }>;
 
@@ -18,18 +19,27 @@ export function* fillSpool(input: Pipeline, columnIds: Iterable<ColumnId>, execu
 }
 
 export function readSpool(plan: Shared, spool: Spool, demand: Demand): Pipeline {
-  const fields = storedFields(spool.layout);
   const feed = { source: rowSource(spool), morselCount: spool.blocks.length, operators: [] };
-  const renamed = plan.columns.map(({ id }, position) => ({
-    id,
-    formula: fieldFormula(fieldOf(fields, plan.columnIds[position])),
-  }));
-  const rows = withColumns({ fields, feeds: [feed], estimatedRows: rowCountOf(spool.blocks) }, renamed);
-  return withFilter(
-    rows,
-    demand.filters.filter(({ columnId }) => rows.fields.has(columnId)),
-    [],
+  const rows = { fields: storedFields(spool.layout), feeds: [feed], estimatedRows: rowCountOf(spool.blocks) };
+  return renamedTo(plan, withFilter(rows, filtersBelow(plan, demand), []));
+}
+
+/** A reader's filters, on the columns of the stage that it reads. */
+export function filtersBelow(plan: Shared, { filters }: Demand): RuntimeFilter[] {
+  return filters.flatMap((filter) => {
+    const position = plan.columns.findIndex(({ id }) => id === filter.columnId);
+    return position < 0 ? [] : [{ ...filter, columnId: plan.columnIds[position] }];
+  });
+}
+
+/** Another stage's rows, under the reader's column ids. */
+export function renamedTo(plan: Shared, rows: Pipeline): Pipeline {
+  const renamed = plan.columns.flatMap(({ id }, position) =>
+    id === plan.columnIds[position]
+      ? []
+      : { id, formula: fieldFormula(fieldOf(rows.fields, plan.columnIds[position])) },
   );
+  return withColumns(rows, renamed);
 }
 
 const spoolSink = portable("spool", (layout: RowLayout, thread): Sink<readonly RowBlock[]> => {

@@ -17,6 +17,7 @@ export const pinotErrors: Readonly<Record<ErrorCode, PinotError>> = {
   damagedSegment: { errorCode: 235, status: 404 },
   resourceLimit: { errorCode: 245, status: 503 },
   timeout: { errorCode: 250, status: 408 },
+  unavailable: { errorCode: 427, status: 503 },
   internal: { errorCode: 450, status: 500 },
   cancelled: { errorCode: 503, status: 503 },
   validation: { errorCode: 700, status: 400 },

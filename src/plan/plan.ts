@@ -1,5 +1,6 @@
 // The logical plan: immutable data that the binder makes, the optimizer rewrites and the operators run.
 
+import type { SegmentSnapshot } from "../catalog/snapshot.ts";
 import type { Value } from "../columns/types.ts";
 import type { Column, ColumnId, Expression } from "./expression.ts";
 
@@ -12,7 +13,15 @@ type Node<Kind extends string, Fields> = Readonly<{ kind: Kind; estimatedRows?: 
 export type Output = Readonly<{ column: Column; expression: Expression }>;
 
 /** Each column's `name` is its name in the table, or a virtual one: `$docId`, `$segmentName`, `$hostName`. */
-export type Scan = Node<"scan", { table: string; columns: readonly Column[] }>;
+export type Scan = Node<
+  "scan",
+  {
+    table: string;
+    columns: readonly Column[];
+    /** The segments that one stage worker reads. Without them, all of the table's. */
+    segments?: readonly SegmentSnapshot[];
+  }
+>;
 
 export type Values = Node<"values", { columns: readonly Column[]; rows: readonly (readonly Value[])[] }>;
 

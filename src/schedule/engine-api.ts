@@ -2,19 +2,52 @@
 import type { CatalogSnapshot } from "../catalog/snapshot.ts";
 import type { DataType } from "../columns/types.ts";
 import type { ErrorData } from "../errors/errors.ts";
+import type { MailboxRequest, MailboxStream } from "../mailbox/protocol.ts";
+import type { Slot, Stage } from "../plan/stage.ts";
 import type { Settings } from "../settings/settings.ts";
 
 export interface Engine {
   /** Queries that start from now on see these tables. Resolves once no query reads an older snapshot. */
   publish(catalog: CatalogSnapshot): Promise<void>;
   run(request: QueryRequest): RunningQuery;
+  /** Runs this node's part of a query that some broker has planned. Resolves once its rows have all been taken. */
+  runSlot(work: SlotWork, signal: AbortSignal): Promise<SlotOutcome>;
+  /** May come before the `runSlot` of the sender, and then waits for it. */
+  openMailbox(request: MailboxRequest): MailboxStream;
   close(): Promise<void>;
 }
+
+/** The way to other nodes' engines. What is awaited rejects with the code `unavailable` if the node is lost. */
+export type Network = Readonly<{
+  selfId: string;
+  /** The work stops if `signal` aborts, or if this node is lost. */
+  runSlot(work: SlotWork, signal: AbortSignal): Promise<SlotOutcome>;
+  openMailbox(nodeId: string, request: MailboxRequest): MailboxStream;
+}>;
+
+export type SlotWork = Readonly<{
+  /** Unique in the cluster, and new for each attempt. */
+  queryId: string;
+  slot: Slot;
+  /** All of the query's stages. Only the workers in `slot` have their real plans. */
+  stages: readonly Stage[];
+  /** The tables as the broker saw them, without their segments: the scans name those. */
+  catalog: CatalogSnapshot;
+  settings: Settings;
+  /** Two nodes' clocks may disagree, so this is sent in place of a deadline. */
+  timeLeftMs: number;
+}>;
+
+export type SlotOutcome = Readonly<{ rowsScanned: number; error?: ErrorData }>;
 
 export type QueryRequest = Readonly<{
   sql: string;
   /** With the request's options applied. The statement's own `SET`s come on top. */
   settings: Settings;
+  /** Nodes to plan without, because they are known or suspected to be down. */
+  excludedNodes?: readonly string[];
+  /** When the query first arrived, if this is not its first attempt. */
+  arrivalMs?: number;
 }>;
 
 export interface RunningQuery {

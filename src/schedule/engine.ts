@@ -1,19 +1,26 @@
-// The pool of worker threads, as the main thread sees it. It only hands out queries and passes on their rows.
+// Starts the worker threads and their arenas. The main thread only hands out work and passes on rows.
 import { once } from "node:events";
 import { totalmem } from "node:os";
 import { MessageChannel, type MessagePort, Worker } from "node:worker_threads";
 import type { CatalogSnapshot } from "../catalog/snapshot.ts";
 import { compileKernels } from "../kernels/kernels.ts";
+import type { MailboxRequest, MailboxStream } from "../mailbox/protocol.ts";
 import { createArena } from "../memory/arena.ts";
 import { PAGE_BYTES, PAGE_COUNT } from "../memory/pages.ts";
-import type { Engine, QueryRequest, RunningQuery } from "./engine-api.ts";
-import type { FromWorker, ToWorker, WorkerSetup } from "./messages.ts";
-import { QueryHandle } from "./running-query.ts";
+import { THIS_NODE } from "../plan/stage.ts";
+import type { Engine, Network, QueryRequest, RunningQuery, SlotOutcome, SlotWork } from "./engine-api.ts";
+import type { WorkerSetup } from "./messages.ts";
+import { WorkerPool } from "./pool.ts";
+import { runQuery } from "./running-query.ts";
+import { Slots } from "./slots.ts";
 
 /** Bun gives only eight memories in a process its fast bounds checks, and libraries take some. */
 const ARENA_COUNT_MAX = 3;
 
-export async function startEngine({ threadCount }: Readonly<{ threadCount: number }>): Promise<Engine> {
+/** Without a `network`, every stage runs in this process. */
+export type EngineOptions = Readonly<{ threadCount: number; network?: Network }>;
+
+export async function startEngine({ threadCount, network }: EngineOptions): Promise<Engine> {
   const modules = compileKernels();
   const affordable = Math.floor(totalmem() / 2 / (PAGE_BYTES * PAGE_COUNT));
   const arenas = Array.from({ length: Math.min(Math.max(affordable, 1), ARENA_COUNT_MAX) }, () => createArena(modules));
@@ -22,7 +29,7 @@ export async function startEngine({ threadCount }: Readonly<{ threadCount: numbe
     return new Worker(new URL("./worker.ts", import.meta.url), { workerData, transferList: peers });
   });
   await Promise.all(workers.map((worker) => once(worker, "message")));
-  return new WorkerPool(workers);
+  return new LocalEngine(new WorkerPool(workers), network);
 }
 
 /** A channel between every two threads. Each lists the others from itself on, so that they invite different peers first. */
@@ -38,53 +45,41 @@ function connectAll(threadCount: number): MessagePort[][] {
   return ports;
 }
 
-type Active = Readonly<{ handle: QueryHandle; lead: number; ended: PromiseWithResolvers<void> }>;
+class LocalEngine implements Engine {
+  private readonly network: Network;
+  private readonly slots: Slots;
 
-class WorkerPool implements Engine {
-  private readonly active = new Map<number, Active>();
-  private readonly queriesLed: number[];
-  private lastQueryId = 0;
-
-  constructor(private readonly workers: readonly Worker[]) {
-    this.queriesLed = workers.map(() => 0);
-    for (const worker of workers) worker.on("message", (message: FromWorker) => this.receive(message));
+  constructor(
+    private readonly pool: WorkerPool,
+    network: Network | undefined,
+  ) {
+    const isHere = (nodeId: string) => !network || nodeId === THIS_NODE || nodeId === network.selfId;
+    this.network = {
+      selfId: network?.selfId ?? THIS_NODE,
+      runSlot: (work, signal) => (network && !isHere(work.slot.nodeId) ? network : this).runSlot(work, signal),
+      openMailbox: (nodeId, request) =>
+        network && !isHere(nodeId) ? network.openMailbox(nodeId, request) : this.openMailbox(request),
+    };
+    this.slots = new Slots(pool, this.network);
   }
 
-  async publish(catalog: CatalogSnapshot): Promise<void> {
-    for (const worker of this.workers) worker.postMessage({ kind: "catalog", catalog } satisfies ToWorker);
-    await this.activeQueriesEnded();
+  publish(catalog: CatalogSnapshot): Promise<void> {
+    return this.pool.publish(catalog);
   }
 
   run(request: QueryRequest): RunningQuery {
-    const id = ++this.lastQueryId;
-    const handle = new QueryHandle(id);
-    const lead = this.queriesLed.indexOf(Math.min(...this.queriesLed));
-    this.queriesLed[lead]++;
-    this.active.set(id, { handle, lead, ended: Promise.withResolvers() });
-    const { stop, mailbox } = handle;
-    const assignment: ToWorker = { kind: "query", request, arrivalMs: Date.now(), mailbox: mailbox.address, stop };
-    this.workers[lead].postMessage(assignment);
-    return handle;
+    return runQuery(request, this.pool, this.network);
   }
 
-  async close(): Promise<void> {
-    for (const { handle } of this.active.values()) handle.cancel();
-    await this.activeQueriesEnded();
-    await Promise.all(this.workers.map((worker) => worker.terminate()));
+  runSlot(work: SlotWork, signal: AbortSignal): Promise<SlotOutcome> {
+    return this.slots.run(work, signal);
   }
 
-  private async activeQueriesEnded(): Promise<void> {
-    await Promise.all(Array.from(this.active.values(), ({ ended }) => ended.promise));
+  openMailbox(request: MailboxRequest): MailboxStream {
+    return this.slots.openMailbox(request);
   }
 
-  private receive(message: FromWorker): void {
-    if (message.kind === "ready") return;
-    const id = message.kind === "letter" ? message.mailboxId : message.queryId;
-    const query = this.active.get(id);
-    query?.handle.accept(message);
-    if (!query?.handle.hasEnded) return;
-    this.active.delete(id);
-    this.queriesLed[query.lead]--;
-    query.ended.resolve();
+  close(): Promise<void> {
+    return this.pool.close();
   }
 }

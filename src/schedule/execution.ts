@@ -1,53 +1,100 @@
-// Runs a query's stages from its lead worker, and gives operators what they need for that.
+// Runs the stage workers of one slot from their lead thread, and gives operators what they need for that.
 import type { CatalogSnapshot } from "../catalog/snapshot.ts";
-import type { Stage } from "../distribute/stages.ts";
-import { assert } from "../errors/errors.ts";
-import type { Budget } from "../memory/budget.ts";
-import { type Counter, createCounter } from "../memory/counter.ts";
+import { answerTo, ask } from "../mailbox/office.ts";
+import type { OutboxAddress } from "../mailbox/protocol.ts";
+import { pages } from "../memory/arena.ts";
+import { type Budget, openBudget } from "../memory/budget.ts";
+import { type Counter, countOf, createCounter } from "../memory/counter.ts";
 import { Scratch } from "../memory/scratch.ts";
+import { uniteFilters } from "../operators/exchange/key-filters.ts";
+import { receive } from "../operators/exchange/receive.ts";
+import { routingKeysOf, send } from "../operators/exchange/send.ts";
 import { openPlan } from "../operators/open.ts";
-import type { Demand, Execution, Job, Pipeline, Portable, Steps } from "../operators/operator.ts";
-import { fillSpool, type Spool } from "../operators/spool.ts";
-import type { Plan } from "../plan/plan.ts";
+import {
+  alsoReading,
+  type Demand,
+  type Execution,
+  type Job,
+  type Pipeline,
+  type Portable,
+  type Steps,
+} from "../operators/operator.ts";
+import { fillSpool, readSpool, type Spool } from "../operators/spool.ts";
+import type { Plan, Shared } from "../plan/plan.ts";
+import { receiverCountOf, type Slot, type Stage, stageOf, workerIn } from "../plan/stage.ts";
 import type { Settings } from "../settings/settings.ts";
-import type { Ticket } from "./messages.ts";
-import { budgetOf, type Team } from "./team.ts";
+import type { RunSetup, Ticket } from "./messages.ts";
+import { throwIfStopped } from "./stopping.ts";
+import type { Team } from "./team.ts";
 
-export type Surroundings = Readonly<{ catalog: CatalogSnapshot; team: Team; arenaIndex: number; usedMs(): number }>;
+/** What a lead thread has for any run. */
+export type Surroundings = Readonly<{ held: CatalogSnapshot; team: Team; arenaIndex: number; usedMs(): number }>;
+
+export type Terms = Readonly<{ catalog: CatalogSnapshot; settings: Settings; slot: Slot; arrivalMs: number }>;
+
+/** A spool that is being filled, or is full. */
+type Filling = { spool?: Spool; settled: Promise<void> };
 
 /** Its methods are bound, so that a copy with some of them replaced still works. */
-export class QueryExecution implements Execution {
+export class SlotExecution implements Execution {
   readonly catalog: CatalogSnapshot;
+  readonly held: CatalogSnapshot;
+  readonly settings: Settings;
   readonly threadCount: number;
+  readonly budget: Budget;
   readonly scannedRows: Counter;
-  private readonly budget: Budget;
+  stages: readonly Stage[] = [];
+  private readonly slot: Slot;
+  private readonly ticket: Ticket;
   private readonly memories = new Map<string, Scratch>();
-  private readonly spools = new Map<number, Spool>();
+  private readonly spools = new Map<number, Filling>();
   private readonly cleanUps: (() => void)[] = [];
 
   constructor(
-    readonly settings: Settings,
-    private readonly ticket: Ticket,
+    private readonly setup: RunSetup,
+    { catalog, settings, slot, arrivalMs }: Terms,
     private readonly surroundings: Surroundings,
   ) {
-    this.catalog = surroundings.catalog;
-    this.threadCount = Math.min(surroundings.team.threadCount, settings.queryThreadsMax);
-    this.budget = budgetOf(ticket);
-    this.scannedRows = createCounter(this.lasting("expression"));
+    const { held, team, arenaIndex } = surroundings;
+    const { queryMemoryBytesMax: memoryBytesMax, batchRowsMax, timeoutMs } = settings;
+    this.catalog = catalog;
+    this.held = held;
+    this.settings = settings;
+    this.slot = slot;
+    this.threadCount = Math.min(team.threadCount, settings.queryThreadsMax);
+    this.budget = openBudget(pages, memoryBytesMax);
+    this.ticket = {
+      arenaIndex,
+      owner: this.budget.owner,
+      memoryBytesMax,
+      batchRowsMax,
+      timeoutMs,
+      arrivalMs,
+      stop: setup.stop,
+    };
+    try {
+      this.scannedRows = createCounter(this.lasting("expression"));
+    } catch (error) {
+      pages.closeOwner(this.budget.owner);
+      throw error;
+    }
   }
 
-  /** Fills the spools, and opens the stage that feeds the broker. */
-  *runStages(stages: readonly Stage[], execution: Execution = this): Steps<Pipeline> {
-    for (const { plan, columnIds, output } of stages) {
-      const rows = yield* execution.open(plan, { columns: columnIds, filters: [] });
-      if (output.kind === "broker") return rows;
-      this.spools.set(output.sharedId, yield* fillSpool(rows, columnIds, execution));
-    }
-    assert(false, "a stage that feeds the broker");
+  /** Runs this slot's worker of a stage that sends its rows on. A spool is filled when it is first read. */
+  *runStage(stage: Stage): Steps {
+    const place = { runId: this.setup.runId, stageId: stage.id };
+    const wanted = stage.output.kind === "exchange" ? yield* answerTo(ask("filters", place, {})) : [];
+    const demand = {
+      columns: alsoReading(stage.columnIds, routingKeysOf(stage.output)),
+      filters: uniteFilters(wanted, this.lasting("expression")),
+    };
+    const rows = yield* this.open(this.planOf(stage), demand);
+    const outbox = this.setup.outboxes.get(stage.id) as OutboxAddress;
+    yield* send(rows, stage, { place, outbox, receiverCount: receiverCountOf(stage, this.stages) }, this);
   }
 
   readonly open = (plan: Plan, demand: Demand, execution?: Execution): Steps<Pipeline> =>
-    openPlan(plan, demand, execution ?? this, this.spools);
+    openPlan(plan, demand, execution ?? this, (...request) => this.openShared(...request));
 
   readonly run = <Result>(job: Portable<Job<Result>>, unitCount: number): Steps<Result[]> => {
     const { team, usedMs } = this.surroundings;
@@ -61,7 +108,39 @@ export class QueryExecution implements Execution {
     this.cleanUps.push(cleanUp);
   };
 
-  end(): void {
+  /** Frees all of its memory, and gives the number of rows that it scanned. */
+  end(): number {
+    const rowsScanned = countOf(this.scannedRows);
     for (const cleanUp of this.cleanUps) cleanUp();
+    pages.closeOwner(this.budget.owner);
+    return rowsScanned;
+  }
+
+  private *openShared(plan: Shared, demand: Demand, execution: Execution): Steps<Pipeline> {
+    const stage = stageOf(this.stages, plan.sharedId);
+    if (stage.output.kind === "spool") return readSpool(plan, yield* this.spoolOf(stage, execution), demand);
+    return yield* receive(plan, stage, { runId: this.setup.runId, stageId: stage.id }, demand, execution);
+  }
+
+  /** The first reader fills it, and any others wait. */
+  private *spoolOf(stage: Stage, execution: Execution): Steps<Spool> {
+    for (let known = this.spools.get(stage.id); known; throwIfStopped(this.ticket)) {
+      if (known.spool) return known.spool;
+      yield known.settled;
+    }
+    const { promise: settled, resolve: settle } = Promise.withResolvers<void>();
+    const filling: Filling = { settled };
+    this.spools.set(stage.id, filling);
+    try {
+      const rows = yield* execution.open(this.planOf(stage), { columns: new Set(stage.columnIds), filters: [] });
+      filling.spool = yield* fillSpool(rows, stage.columnIds, execution);
+      return filling.spool;
+    } finally {
+      settle();
+    }
+  }
+
+  private planOf(stage: Stage): Plan {
+    return stage.workers[workerIn(stage, this.slot)].plan;
   }
 }

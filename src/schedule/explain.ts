@@ -1,6 +1,7 @@
 // EXPLAIN: a query whose rows describe another's stages, in the columns that Pinot uses.
 import { type DataType, INT, STRING, type Value } from "../columns/types.ts";
-import { distribute, type Stage } from "../distribute/stages.ts";
+import { distribute } from "../distribute/stages.ts";
+import { SoleraError } from "../errors/errors.ts";
 import { fieldOf } from "../expressions/batch.ts";
 import { countOf } from "../memory/counter.ts";
 import { discardingSink, type Measurement, measuring } from "../operators/measure.ts";
@@ -9,23 +10,28 @@ import { drain } from "../operators/pipeline.ts";
 import { formatPlan } from "../plan/format.ts";
 import type { Plan } from "../plan/plan.ts";
 import type { PlanningContext, Query } from "../plan/query.ts";
-import type { QueryExecution } from "./execution.ts";
+import { runsInOneSlot, type Stage } from "../plan/stage.ts";
+import type { SlotExecution } from "./execution.ts";
 
-export function* explain(query: Query, sql: string, context: PlanningContext, execution: QueryExecution): Steps<Query> {
-  const stages = distribute(query);
+export function* explain(query: Query, sql: string, context: PlanningContext, execution: SlotExecution): Steps<Query> {
+  const stages = distribute(query, context);
   const measurements = new Map<Plan, Measurement>();
   if (query.explain === "analyze") {
+    if (!runsInOneSlot(stages))
+      throw new SoleraError("unsupported", "EXPLAIN ANALYZE needs a query that runs in one process.");
+    execution.stages = stages;
+    const root = stages[stages.length - 1];
     const measured = measuring(execution, execution.open, measurements);
-    const rows = yield* execution.runStages(stages, measured);
+    const rows = yield* measured.open(root.workers[0].plan, { columns: new Set(root.columnIds), filters: [] });
     yield* drain(rows, discardingSink(query.columns.map(({ id }) => fieldOf(rows.fields, id))), execution);
   }
 
   const showsWorkers = query.explain === "implementation";
-  const annotate = (plan: Plan) => noteOn(plan, stages, measurements.get(plan), showsWorkers ? context : undefined);
+  const annotate = (plan: Plan) => noteOn(plan, measurements.get(plan), showsWorkers ? context : undefined);
   const lines = ["Stage 0: the broker streams the rows of stage 1 to the client"];
   for (const stage of stages.toSorted((left, right) => left.id - right.id)) {
     lines.push(headingOf(stage, showsWorkers ? execution.threadCount : undefined));
-    const text = formatPlan(stage.plan, annotate).trimEnd();
+    const text = formatPlan(stage.workers[0].plan, annotate).trimEnd();
     for (const line of text.split("\n")) lines.push(`  ${line}`);
   }
   if (context.settings.multiStageDialect === false) {
@@ -43,15 +49,11 @@ function headingOf({ id, output }: Stage, threadCount: number | undefined): stri
 
 function noteOn(
   plan: Plan,
-  stages: readonly Stage[],
   measurement: Measurement | undefined,
   placement: PlanningContext | undefined,
 ): string | undefined {
   const notes: string[] = [];
-  if (plan.kind === "shared") {
-    const sender = stages.find(({ output }) => output.kind === "spool" && output.sharedId === plan.sharedId);
-    notes.push(`from stage ${sender?.id}`);
-  }
+  if (plan.kind === "shared") notes.push(`from stage ${plan.sharedId}`);
   if (plan.kind === "scan" && placement)
     notes.push(`${placement.catalog.tables.get(plan.table)?.segments.length} segments`);
   if (measurement) {

@@ -1,34 +1,43 @@
 // What the main thread and the workers post to each other.
-import type { MessagePort } from "node:worker_threads";
+import { type MessagePort, parentPort } from "node:worker_threads";
 import type { CatalogSnapshot } from "../catalog/snapshot.ts";
 import type { ErrorData } from "../errors/errors.ts";
-import type { Letter, MailboxAddress } from "../mailbox/protocol.ts";
+import type { Answer, Notice, Question } from "../mailbox/office.ts";
+import type { Letter, OutboxAddress } from "../mailbox/protocol.ts";
 import type { ArenaHandle } from "../memory/arena.ts";
 import type { Owner } from "../memory/pages.ts";
 import type { Job, Portable } from "../operators/operator.ts";
-import type { QueryEvent, QueryRequest } from "./engine-api.ts";
+import type { Stage } from "../plan/stage.ts";
+import type { QueryEvent, QueryRequest, QuerySummary, SlotOutcome, SlotWork } from "./engine-api.ts";
 
 export type WorkerSetup = Readonly<{ arenas: readonly ArenaHandle[]; peers: readonly MessagePort[] }>;
 
-/** A query's id is also its mailbox's. `stop` is shared, and any thread ends the query by writing to it. */
-export type Assignment = Readonly<{
-  kind: "query";
-  request: QueryRequest;
-  arrivalMs: number;
-  mailbox: MailboxAddress;
-  stop: Int32Array;
+/** What the main thread has set up for a run. `stop` is shared, and any thread ends the run by writing to it. */
+export type RunSetup = Readonly<{ runId: number; stop: Int32Array; outboxes: ReadonlyMap<number, OutboxAddress> }>;
+
+export type QueryAssignment = RunSetup & Readonly<{ kind: "query"; request: QueryRequest; arrivalMs: number }>;
+export type SlotAssignment = RunSetup & Readonly<{ kind: "slot"; work: SlotWork }>;
+
+export type ToWorker =
+  QueryAssignment | SlotAssignment | Answer | Readonly<{ kind: "catalog"; catalog: CatalogSnapshot }>;
+
+export type Planned = Readonly<{
+  columns: Extract<QueryEvent, { kind: "columns" }>;
+  /** All but `rowsScanned`, which is known only at the end. */
+  summary: QuerySummary;
+  /** For a query that has to be dispatched. Otherwise its lead goes on to run it. */
+  dispatch?: Readonly<{ stages: readonly Stage[]; catalog: CatalogSnapshot }>;
 }>;
 
-export type ToWorker = Assignment | Readonly<{ kind: "catalog"; catalog: CatalogSnapshot }>;
+export type Report = Readonly<
+  { runId: number } & (
+    | { kind: "planned"; planned: Planned }
+    /** No thread works on the run any more, but its letters may still be on their way. */
+    | { kind: "ended"; outcome: SlotOutcome; multiStage: boolean }
+  )
+>;
 
-export type EventOf<Kind extends QueryEvent["kind"]> = Extract<QueryEvent, { kind: Kind }>;
-
-export type FromWorker =
-  | Letter
-  | Readonly<{ kind: "ready" }>
-  | Readonly<{ kind: "columns"; queryId: number; event: EventOf<"columns"> }>
-  /** No thread works on the query any more, but letters of its `partCount` parts may still be on their way. */
-  | Readonly<{ kind: "end"; queryId: number; partCount: number; event: EventOf<"end"> }>;
+export type FromWorker = Readonly<{ kind: "ready" }> | Letter | Question | Notice | Report;
 
 /** What any thread needs in order to work on a query. */
 export type Ticket = Readonly<{
@@ -56,3 +65,7 @@ export type Invitation = Readonly<{
 export type Outcome = Readonly<{ result?: unknown; error?: ErrorData }>;
 
 export type BetweenPeers = Invitation | Readonly<{ kind: "outcome"; jobId: number; outcome: Outcome }>;
+
+export function report(message: Report | Readonly<{ kind: "ready" }>): void {
+  parentPort?.postMessage(message);
+}

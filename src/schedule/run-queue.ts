@@ -7,7 +7,10 @@ const SLICE_MS = 2;
 /** One slice in this many goes to the task that has waited longest, so that long queries never starve. */
 const FAIR_TURN_EVERY = 4;
 
-export type Task = { readonly steps: Steps; readonly arena: Arena; usedMs: number };
+/** The time that one query's tasks have had on this thread. */
+export type Account = { usedMs: number };
+
+export type Task = Readonly<{ steps: Steps; arena: Arena; account: Account; onEnd?: () => void }>;
 
 const runnable: Task[] = [];
 let sliceEndMs = 0;
@@ -35,9 +38,10 @@ function runSlice(): void {
     const { done, value: awaited } = task.steps.next();
     const startMs = nowMs;
     nowMs = performance.now();
-    task.usedMs += nowMs - startMs;
-    if (awaited) awaited.then(() => start(task));
-    else if (!done) runnable.push(task);
+    task.account.usedMs += nowMs - startMs;
+    if (done) task.onEnd?.();
+    else if (awaited) awaited.then(() => start(task));
+    else runnable.push(task);
   }
   isScheduled = runnable.length > 0;
   if (isScheduled) setImmediate(runSlice);
@@ -45,5 +49,6 @@ function runSlice(): void {
 
 /** Favouring the query that has had the least time lets short ones pass long ones. */
 function leastServed(): number {
-  return runnable.reduce((best, task, index) => (task.usedMs < runnable[best].usedMs ? index : best), 0);
+  const usedMs = runnable.map(({ account }) => account.usedMs);
+  return usedMs.indexOf(Math.min(...usedMs));
 }

@@ -1,55 +1,69 @@
-// The main thread's end of one query: puts what the workers post in order for one reader.
-import { MailboxReceiver } from "../mailbox/receiver.ts";
-import type { QueryEvent, RunningQuery } from "./engine-api.ts";
-import type { EventOf, FromWorker } from "./messages.ts";
-import { createStopFlag, requestStop } from "./stopping.ts";
+// A query as its broker's main thread sees it: planned on a worker, then run there or dispatched.
+import { toErrorData } from "../errors/errors.ts";
+import type { Outbox } from "../mailbox/outbox.ts";
+import { dispatch, type RowSupply } from "./dispatch.ts";
+import type { Network, QueryEvent, QueryRequest, RunningQuery } from "./engine-api.ts";
+import type { Planned } from "./messages.ts";
+import type { WorkerPool } from "./pool.ts";
+import type { Run } from "./run.ts";
+import { cancelled } from "./stopping.ts";
 
-export class QueryHandle implements RunningQuery {
-  readonly mailbox: MailboxReceiver;
-  readonly stop = createStopFlag();
-  private columns: EventOf<"columns"> | undefined;
-  private hasGivenColumns = false;
-  private ending: Extract<FromWorker, { kind: "end" }> | undefined;
-  private wake: (() => void) | undefined;
+const RESULT_STAGE = new Map([[1, 1]]);
+const NOTHING_DONE = { tables: [], rowsTotal: 0, rowsScanned: 0, segmentsQueried: 0 };
 
-  constructor(id: number) {
-    this.mailbox = new MailboxReceiver(id);
-  }
+export function runQuery(request: QueryRequest, pool: WorkerPool, network: Network): RunningQuery {
+  const arrivalMs = request.arrivalMs ?? Date.now();
+  const run = pool.start({
+    settings: request.settings,
+    receiverCounts: RESULT_STAGE,
+    assign: (setup) => ({ kind: "query", request, arrivalMs, ...setup }),
+  });
+  let isCancelled = false;
+  let supply = localSupply(run);
 
-  /** Nothing more will be posted for it, or nothing that is still wanted. */
-  get hasEnded(): boolean {
-    return this.ending !== undefined && this.mailbox.partsEnded >= this.ending.partCount;
-  }
+  const planning = run.planned.then((planned) => {
+    if (!planned?.dispatch) return planned;
+    run.outboxes.get(1)?.end(0);
+    if (!isCancelled)
+      supply = dispatch({ ...planned.dispatch, settings: planned.columns.settings, arrivalMs }, network);
+    return planned;
+  });
 
-  accept(message: Exclude<FromWorker, { kind: "ready" }>): void {
-    if (message.kind === "letter") this.mailbox.accept(message);
-    else if (message.kind === "columns") this.columns = message.event;
-    else this.ending = message;
-    this.wake?.();
-  }
-
-  async next(): Promise<QueryEvent> {
-    while (true) {
-      const event = this.take();
-      if (event) return event;
-      await new Promise<void>((wake) => {
-        this.wake = wake;
-      });
+  async function* events(): AsyncGenerator<QueryEvent, QueryEvent> {
+    const planned: Planned | undefined = await planning;
+    let readError: unknown;
+    try {
+      if (planned) yield planned.columns;
+      for (let chunk = await supply.take(); chunk; chunk = await supply.take()) {
+        yield { kind: "rows", json: chunk.bytes, rowCount: chunk.rowCount };
+      }
+    } catch (error) {
+      readError = error;
     }
+    const { rowsScanned, error } = await supply.outcome(readError);
+    const summary = planned?.summary ?? { ...NOTHING_DONE, multiStage: (await run.ended).multiStage };
+    return { kind: "end", summary: { ...summary, rowsScanned }, error };
   }
 
-  cancel(): void {
-    requestStop(this.stop);
-  }
+  const iterator = events();
+  return {
+    next: async () => (await iterator.next()).value,
+    cancel() {
+      isCancelled = true;
+      supply.cancel();
+    },
+  };
+}
 
-  private take(): QueryEvent | undefined {
-    if (this.columns && !this.hasGivenColumns) {
-      this.hasGivenColumns = true;
-      return this.columns;
-    }
-    // A peer's rows can overtake the lead's columns.
-    const chunk = this.hasGivenColumns && !this.ending?.event.error ? this.mailbox.take() : undefined;
-    if (chunk) return { kind: "rows", json: chunk.bytes, rowCount: chunk.rowCount };
-    return this.hasEnded ? this.ending?.event : undefined;
-  }
+/** The rows of a query that its lead runs itself. */
+function localSupply(run: Run): RowSupply {
+  const stream = (run.outboxes.get(1) as Outbox).open(0, [], Number.POSITIVE_INFINITY);
+  return {
+    take: () => stream.next(),
+    async outcome(readError) {
+      const { outcome } = await run.ended;
+      return outcome.error || !readError ? outcome : { ...outcome, error: toErrorData(readError) };
+    },
+    cancel: () => run.abort(cancelled()),
+  };
 }

@@ -8,7 +8,7 @@ import { Scratch } from "../memory/scratch.ts";
 import { type Job, make, type Portable, type Steps, type Thread } from "../operators/operator.ts";
 import type { BetweenPeers, Invitation, Outcome, Ticket } from "./messages.ts";
 import { sliceIsOver, start } from "./run-queue.ts";
-import { requestStop, throwIfStopped } from "./stopping.ts";
+import { causeOf, requestStop, throwIfStopped } from "./stopping.ts";
 
 const Progress = { nextUnit: 0, helperCount: 1, count: 2 } as const;
 /** What the lead sets `helperCount` to when there is nothing left to help with. */
@@ -61,7 +61,8 @@ export class Team {
 
   private receive(message: BetweenPeers, peer: MessagePort): void {
     if (message.kind === "invitation") {
-      start({ steps: help(message, peer), arena: this.arenas[message.ticket.arenaIndex], usedMs: message.usedMs });
+      const arena = this.arenas[message.ticket.arenaIndex];
+      start({ steps: help(message, peer), arena, account: { usedMs: message.usedMs } });
       return;
     }
     const gathering = this.gatherings.get(message.jobId);
@@ -113,9 +114,8 @@ function* work({ job: recipe, unitCount, progress, ticket }: Work): Steps<Outcom
   }
 }
 
-/** One thread's failure stops the others as if they were cancelled, so any other error is the cause. */
 function resultsOf(outcomes: readonly Outcome[]): unknown[] {
-  const errors = outcomes.flatMap(({ error }) => (error ? [error] : []));
-  if (errors.length > 0) throw fromErrorData(errors.find(({ code }) => code !== "cancelled") ?? errors[0]);
+  const cause = causeOf(outcomes.flatMap(({ error }) => error ?? []));
+  if (cause) throw fromErrorData(cause);
   return outcomes.map(({ result }) => result);
 }

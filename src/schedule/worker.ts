@@ -1,11 +1,14 @@
-// A worker thread: leads the queries that it is given, and helps with those of its peers.
+// A worker thread: leads the runs that it is given, and helps with those of its peers.
 import { parentPort, workerData } from "node:worker_threads";
 import type { CatalogSnapshot } from "../catalog/snapshot.ts";
+import { acceptAnswer } from "../mailbox/office.ts";
 import { attachArena } from "../memory/arena.ts";
+import type { Steps } from "../operators/operator.ts";
 import { forgetSegments } from "../storage/segment.ts";
-import type { Assignment, FromWorker, ToWorker, WorkerSetup } from "./messages.ts";
+import { type QueryAssignment, report, type SlotAssignment, type ToWorker, type WorkerSetup } from "./messages.ts";
 import { QueryRun } from "./run-query.ts";
-import { start, type Task } from "./run-queue.ts";
+import { type Account, start } from "./run-queue.ts";
+import { runSlot } from "./run-slot.ts";
 import { Team } from "./team.ts";
 
 /** Queries share an arena, and so its warm pages, until this much of it is in use. */
@@ -14,22 +17,36 @@ const CROWDED_BYTES = 2 ** 29;
 const setup = workerData as WorkerSetup;
 const arenas = setup.arenas.map(attachArena);
 const team = new Team(setup.peers, arenas);
-let catalog: CatalogSnapshot = { tables: new Map() };
+let held: CatalogSnapshot = { tables: new Map() };
 
 parentPort?.on("message", (message: ToWorker) => {
-  if (message.kind === "query") {
-    lead(message);
-    return;
-  }
-  catalog = message.catalog;
-  forgetSegments(new Set(catalog.tables.values().flatMap(({ segments }) => segments.map(({ path }) => path))));
+  if (message.kind === "answer") acceptAnswer(message);
+  else if (message.kind === "catalog") hold(message.catalog);
+  else lead(message);
 });
-parentPort?.postMessage({ kind: "ready" } satisfies FromWorker);
+report({ kind: "ready" });
 
-function lead(assignment: Assignment): void {
-  const crowding = arenas.map(({ pages }) => Math.max(pages.bytesUsed, CROWDED_BYTES));
-  const arenaIndex = crowding.indexOf(Math.min(...crowding));
-  const run = new QueryRun(assignment, { catalog, team, arenaIndex, usedMs: () => task.usedMs });
-  const task: Task = { steps: run.run(), arena: arenas[arenaIndex], usedMs: 0 };
-  start(task);
+function hold(catalog: CatalogSnapshot): void {
+  held = catalog;
+  forgetSegments(new Set(catalog.tables.values().flatMap(({ segments }) => segments.map(({ path }) => path))));
+}
+
+function lead(assignment: QueryAssignment | SlotAssignment): void {
+  const arenaIndex = chooseArena(assignment.kind === "slot" ? assignment.work.slot.index : 0);
+  const account: Account = { usedMs: 0 };
+  const surroundings = { held, team, arenaIndex, usedMs: () => account.usedMs };
+  const spawn = (steps: Steps) =>
+    new Promise<void>((onEnd) => start({ steps, arena: arenas[arenaIndex], account, onEnd }));
+  spawn(
+    assignment.kind === "slot"
+      ? runSlot(assignment, surroundings, spawn)
+      : new QueryRun(assignment, surroundings).run(),
+  );
+}
+
+/** A query's slots start from different arenas, so that between them they can hold more than one arena does. */
+function chooseArena(slotIndex: number): number {
+  const candidates = arenas.map((_, offset) => (slotIndex + offset) % arenas.length);
+  const crowding = candidates.map((index) => Math.max(arenas[index].pages.bytesUsed, CROWDED_BYTES));
+  return candidates[crowding.indexOf(Math.min(...crowding))];
 }

@@ -1,10 +1,11 @@
 // The registry of settings, and how config files and query options change them.
 import { readSetting, type Setting } from "./define.ts";
 import { engineSettings } from "./engine.ts";
+import { mailboxSettings } from "./mailbox.ts";
 import { brokerSettings, startupSettings } from "./node.ts";
 import { sqlSettings } from "./sql.ts";
 
-export const declarations = { ...sqlSettings, ...engineSettings, ...brokerSettings };
+export const declarations = { ...sqlSettings, ...engineSettings, ...mailboxSettings, ...brokerSettings };
 
 /** What one query runs with. */
 export type Settings = ValuesOf<typeof declarations>;

@@ -6,6 +6,7 @@ import { Formulas } from "../../expressions/prepare.ts";
 import { type ColumnId, conjunctsOf, type Expression, literal } from "../../plan/expression.ts";
 import { columnsOf, inputsOf, type Join, type Plan } from "../../plan/plan.ts";
 import {
+  abandoned,
   alsoReading,
   type Demand,
   type Execution,
@@ -66,7 +67,7 @@ export function* openJoin(plan: Join, demand: Demand, execution: Execution): Ste
 
   const probeInput = yield* execution.open(probeSide.plan, demandOn(probeSide, buildSide, filtersOf(table, filtered)));
   const cannotMatch = build.rowCount === 0 && dropsUnmatchedProbeRows(roles);
-  return probed(plan, roles, table, cannotMatch ? { ...probeInput, feeds: [] } : probeInput, probeSide.keys, execution);
+  return probed(plan, roles, table, cannotMatch ? abandoned(probeInput) : probeInput, probeSide.keys, execution);
 }
 
 function probed(

@@ -20,11 +20,11 @@ const STORED_BYTES_MAX = 2 ** 27;
 const CACHE_BYTES_MAX = 2 ** 28;
 
 type Entry = {
-  segments: readonly SegmentSnapshot[];
-  merged: MergedDictionary;
+  key: string;
+  dictionary: Dictionary;
+  codeMaps: ReadonlyMap<string, Pointer>;
   owner: Owner;
   users: number;
-  key: string;
 };
 
 /** For each arena, with the least recently used first. */
@@ -38,33 +38,35 @@ export function mergedDictionary(
   if ((column.statistics.dictionaryEntries ?? Number.POSITIVE_INFINITY) > ENTRIES_MAX) return undefined;
   const cache = caches.getOrInsertComputed(pages, () => new Set());
   const key = JSON.stringify([table.name, column.name]);
+  // Merging all that the node holds serves every query, whichever of those segments it is routed to.
+  const held = execution.held.tables.get(table.name)?.segments ?? [];
   const entry =
-    cache.values().find((known) => known.key === key && sameSegments(known.segments, table.segments)) ??
-    load(key, table.segments, column.name, cache);
+    cache.values().find((known) => known.key === key && covers(known, table.segments, held)) ??
+    load(key, [...new Set([...held, ...table.segments].map(({ path }) => path))], column.name, cache);
   if (!entry) return undefined;
-  entry.segments = table.segments;
   entry.users++;
   execution.onEnd(() => entry.users--);
   cache.delete(entry);
   cache.add(entry);
-  return entry.merged;
+  return { dictionary: entry.dictionary, codeMaps: table.segments.map(({ path }) => entry.codeMaps.get(path) ?? 0) };
 }
 
-function sameSegments(left: readonly SegmentSnapshot[], right: readonly SegmentSnapshot[]): boolean {
-  return (
-    left === right || (left.length === right.length && left.every(({ path }, index) => path === right[index].path))
-  );
+/** An entry for many more segments than are left would keep values that are long gone. */
+function covers({ codeMaps }: Entry, needed: readonly SegmentSnapshot[], held: readonly SegmentSnapshot[]): boolean {
+  return codeMaps.size <= 2 * Math.max(needed.length, held.length) && needed.every(({ path }) => codeMaps.has(path));
 }
 
-function load(key: string, segments: readonly SegmentSnapshot[], name: string, cache: Set<Entry>): Entry | undefined {
-  const columns = segments.map(({ path }) => openSegment(path).column(name));
+function load(key: string, paths: readonly string[], name: string, cache: Set<Entry>): Entry | undefined {
+  const columns = paths.map((path) => openSegment(path).column(name));
   if (columns.some((column) => column && column.encoding.kind !== "dictionary")) return undefined;
   const storedBytes = columns.reduce((total, column) => total + (column?.dictionary().length ?? 0), 0);
   if (storedBytes > STORED_BYTES_MAX) return undefined;
   evict(cache, key);
   const budget = openBudget(pages, Number.POSITIVE_INFINITY).for("dictionary");
   try {
-    return { key, segments, merged: merge(columns, new Scratch(budget)), owner: budget.owner, users: 0 };
+    const merged = merge(columns, new Scratch(budget));
+    const codeMaps = new Map(paths.map((path, index) => [path, merged.codeMaps[index]]));
+    return { key, dictionary: merged.dictionary, codeMaps, owner: budget.owner, users: 0 };
   } catch (error) {
     pages.closeOwner(budget.owner);
     throw error;

@@ -1,5 +1,5 @@
 // Plans a scan: what is known of each column, and which conditions can run on the stored blocks.
-import type { TableSnapshot } from "../../catalog/snapshot.ts";
+import type { SegmentSnapshot, TableSnapshot } from "../../catalog/snapshot.ts";
 import { boundsOf, intersect, shapeOf, shapeOfCodes, sizeOf } from "../../columns/bounds.ts";
 import { toInteger } from "../../columns/codec.ts";
 import { kindOf } from "../../columns/types.ts";
@@ -28,8 +28,9 @@ export function openScan(
   demand: Demand,
   execution: Execution,
 ): Pipeline {
-  const table = execution.catalog.tables.get(plan.table);
-  assert(table, `table ${plan.table} to be in the snapshot that the query was bound to`);
+  const whole = execution.catalog.tables.get(plan.table);
+  assert(whole, `table ${plan.table} to be in the snapshot that the query was bound to`);
+  const table = plan.segments ? withSegments(whole, plan.segments) : whole;
   const read = alsoReading([...demand.columns, ...demand.filters.map((filter) => filter.columnId)], [condition]);
   const described = plan.columns.filter(({ id }) => read.has(id)).map((column) => describe(column, table, execution));
   const fields = fieldsFrom(described.map(({ field }) => field));
@@ -62,6 +63,10 @@ export function openScan(
   };
   const mostSelectiveFirst = filters.toSorted((left, right) => share(left, fields) - share(right, fields));
   return counting(withFilter(scan, mostSelectiveFirst, tests), execution.scannedRows);
+}
+
+function withSegments(table: TableSnapshot, segments: readonly SegmentSnapshot[]): TableSnapshot {
+  return { ...table, segments, rowCount: segments.reduce((total, segment) => total + segment.rowCount, 0) };
 }
 
 type Described = Readonly<{ field: Field; column: ScanColumn; isStored: boolean }>;

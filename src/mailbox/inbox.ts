@@ -1,0 +1,75 @@
+// One receiver's mailboxes from all the workers of a stage, on the main thread.
+import { mailboxGauges } from "./gauges.ts";
+import type { Chunk, Header, MailboxStream } from "./protocol.ts";
+import { Signal } from "./signal.ts";
+
+type Arrival = Readonly<{ sender: number; chunk: Chunk }>;
+
+export class Inbox {
+  /** Bounded by the senders' windows, since credit is granted only as chunks are taken. */
+  private readonly arrivals: Arrival[] = [];
+  private readonly openSenders: Set<number>;
+  private readonly changed = new Signal();
+  private failure: unknown;
+
+  constructor(private readonly streams: readonly MailboxStream[]) {
+    this.openSenders = new Set(streams.keys());
+    for (const sender of streams.keys()) this.collect(sender);
+  }
+
+  headers(): Promise<Header[]> {
+    let arrived: Header[] | undefined;
+    Promise.all(this.streams.map((stream) => stream.header))
+      .then(
+        (headers) => {
+          arrived = headers;
+        },
+        (error) => {
+          this.failure ??= error;
+        },
+      )
+      .then(() => this.changed.raise());
+    return this.changed.until(() => {
+      if (this.failure) throw this.failure;
+      return arrived;
+    });
+  }
+
+  /** The next chunk from `sender`, or from any. Nothing once there are no more. */
+  async take(sender?: number): Promise<Chunk | undefined> {
+    const { arrival } = await this.changed.until((): { arrival?: Arrival } | undefined => {
+      if (this.failure) throw this.failure;
+      const index = this.arrivals.findIndex((next) => sender === undefined || next.sender === sender);
+      if (index >= 0) return { arrival: this.arrivals.splice(index, 1)[0] };
+      return (sender === undefined ? this.openSenders.size > 0 : this.openSenders.has(sender)) ? undefined : {};
+    });
+    if (!arrival) return undefined;
+    mailboxGauges.inboundBytes -= arrival.chunk.bytes.length;
+    if (this.openSenders.has(arrival.sender)) this.streams[arrival.sender].grant(arrival.chunk.bytes.length);
+    return arrival.chunk;
+  }
+
+  /** Readers then get the end or, if it is given, `error`. */
+  close(error?: Error): void {
+    this.failure ??= error;
+    for (const sender of this.openSenders) this.streams[sender].close();
+    this.openSenders.clear();
+    for (const { chunk } of this.arrivals.splice(0)) mailboxGauges.inboundBytes -= chunk.bytes.length;
+    this.changed.raise();
+  }
+
+  private async collect(sender: number): Promise<void> {
+    const stream = this.streams[sender];
+    try {
+      for (let chunk = await stream.next(); chunk && this.openSenders.has(sender); chunk = await stream.next()) {
+        mailboxGauges.inboundBytes += chunk.bytes.length;
+        this.arrivals.push({ sender, chunk });
+        this.changed.raise();
+      }
+    } catch (error) {
+      if (this.openSenders.has(sender)) this.failure ??= error;
+    }
+    this.openSenders.delete(sender);
+    this.changed.raise();
+  }
+}

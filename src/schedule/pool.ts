@@ -1,0 +1,89 @@
+// The worker threads as the main thread sees them: which leads each run, and where their messages go.
+import type { Worker } from "node:worker_threads";
+import type { CatalogSnapshot } from "../catalog/snapshot.ts";
+import { toErrorData } from "../errors/errors.ts";
+import type { Question } from "../mailbox/office.ts";
+import { Outbox } from "../mailbox/outbox.ts";
+import type { Settings } from "../settings/settings.ts";
+import type { FromWorker, QueryAssignment, RunSetup, SlotAssignment, ToWorker } from "./messages.ts";
+import { type OpenInbox, Run } from "./run.ts";
+import { cancelled } from "./stopping.ts";
+
+export type RunRequest = Readonly<{
+  settings: Settings;
+  /** For each stage that the run sends, how many receivers it has. */
+  receiverCounts: ReadonlyMap<number, number>;
+  openInbox?: OpenInbox;
+  assign(setup: RunSetup): QueryAssignment | SlotAssignment;
+}>;
+
+export class WorkerPool {
+  private readonly runs = new Map<number, Run>();
+  private readonly outboxes = new Map<number, Outbox>();
+  private readonly runsLed: number[];
+  private lastId = 0;
+
+  constructor(private readonly workers: readonly Worker[]) {
+    this.runsLed = workers.map(() => 0);
+    for (const worker of workers) worker.on("message", (message: FromWorker) => this.receive(message, worker));
+  }
+
+  async publish(catalog: CatalogSnapshot): Promise<void> {
+    for (const worker of this.workers) worker.postMessage({ kind: "catalog", catalog } satisfies ToWorker);
+    await this.runsEnded();
+  }
+
+  start({ settings, receiverCounts, openInbox, assign }: RunRequest): Run {
+    const runId = ++this.lastId;
+    const outboxes = new Map(
+      Array.from(receiverCounts, ([stageId, count]) => [stageId, this.addOutbox(count, settings)]),
+    );
+    const run = new Run(outboxes, openInbox);
+    const lead = this.runsLed.indexOf(Math.min(...this.runsLed));
+    this.runsLed[lead]++;
+    this.runs.set(runId, run);
+    run.ended.then(() => this.runsLed[lead]--);
+    run.finished.then(() => {
+      this.runs.delete(runId);
+      for (const { address } of outboxes.values()) this.outboxes.delete(address.id);
+    });
+    const addresses = new Map(Array.from(outboxes, ([stageId, { address }]) => [stageId, address]));
+    this.workers[lead].postMessage(assign({ runId, stop: run.stop, outboxes: addresses }));
+    return run;
+  }
+
+  async close(): Promise<void> {
+    for (const run of this.runs.values()) run.abort(cancelled());
+    await this.runsEnded();
+    await Promise.all(this.workers.map((worker) => worker.terminate()));
+  }
+
+  private addOutbox(receiverCount: number, settings: Settings): Outbox {
+    const { hasBackpressure, queryMemoryBytesMax } = settings;
+    const highWaterBytes = hasBackpressure ? settings.highWaterBytes : queryMemoryBytesMax;
+    const lowWaterBytes = Math.min(hasBackpressure ? settings.lowWaterBytes : queryMemoryBytesMax, highWaterBytes);
+    const outbox = new Outbox(++this.lastId, receiverCount, { highWaterBytes, lowWaterBytes });
+    this.outboxes.set(outbox.address.id, outbox);
+    return outbox;
+  }
+
+  private async runsEnded(): Promise<void> {
+    await Promise.all(Array.from(this.runs.values(), ({ ended }) => ended));
+  }
+
+  private receive(message: FromWorker, worker: Worker): void {
+    if (message.kind === "letter") this.outboxes.get(message.outboxId)?.accept(message);
+    else if (message.kind === "question") this.answer(message, worker);
+    else if (message.kind !== "ready") this.runs.get(message.runId)?.accept(message);
+  }
+
+  private async answer(question: Question, worker: Worker): Promise<void> {
+    const reply = { kind: "answer", questionId: question.questionId } as const;
+    try {
+      const answer = await this.runs.get(question.runId)?.answer(question);
+      worker.postMessage({ ...reply, answer } satisfies ToWorker);
+    } catch (error) {
+      worker.postMessage({ ...reply, error: toErrorData(error) } satisfies ToWorker);
+    }
+  }
+}
