@@ -1,7 +1,7 @@
 // Packs keys into unsigned words that order as the keys do.
 import { mixView } from "../common/hash";
 import { get, orderedBits, put } from "../common/vector";
-import { bytesOf, viewAt } from "../common/view";
+import { bytesOf, firstDifference, lengthOf, viewAt } from "../common/view";
 
 const BOOLEAN: u32 = 0;
 const INTEGER: u32 = 1;
@@ -56,6 +56,44 @@ export function packKey(
   else if (coding === DOUBLE) pack(DOUBLE, values, validity, count, base, flip, left, right, words);
   else if (coding === PREFIX) pack(PREFIX, values, validity, count, base, flip, left, right, words);
   else pack(HASH, values, validity, count, base, flip, left, right, words);
+}
+
+/** How many leading bytes two views share. */
+export function commonPrefixLength(left: usize, right: usize): u32 {
+  const length = <usize>min(lengthOf(left), lengthOf(right));
+  return <u32>min(length, firstDifference(bytesOf(left), bytesOf(right), length));
+}
+
+/**
+ * Packs into the first word of adjacent rows, from bit `right` down, the bytes that follow `length` bytes of the view
+ * `prefix`. A string that does not start with those gets the least or the greatest bits, so the order is the same.
+ */
+export function packPastPrefix(
+  first: usize,
+  rowBytes: usize,
+  count: usize,
+  offset: usize,
+  prefix: usize,
+  length: usize,
+  flip: u64,
+  right: u32,
+): void {
+  const prefixBytes = bytesOf(prefix);
+  const kept = ~(u64.MAX_VALUE >>> right);
+  for (let row = first; row < first + count * rowBytes; row += rowBytes) {
+    const bytes = bytesOf(row + offset);
+    const ownLength = <usize>lengthOf(row + offset);
+    const compared = min(ownLength, length);
+    const difference = firstDifference(bytes, prefixBytes, compared);
+    let code: u64 = 0;
+    if (difference < compared) {
+      if (load<u8>(bytes + difference) > load<u8>(prefixBytes + difference)) code = u64.MAX_VALUE;
+    } else if (ownLength > length) {
+      const missingBits = 64 - 8 * <u64>min<usize>(ownLength - length, 8);
+      code = bswap(load<u64>(bytes + length)) & (u64.MAX_VALUE << missingBits);
+    }
+    store<u64>(row, (load<u64>(row) & kept) | ((code ^ flip) >>> right));
+  }
 }
 
 /** Empties the stored views of NULL rows, so that they tie. */

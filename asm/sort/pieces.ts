@@ -25,6 +25,7 @@ function pieceAmongTies(splitters: usize, low: usize, row: usize, ordinal: u32):
 /**
  * Writes the piece of each of some adjacent rows. `words` has the first word of each splitter,
  * and is padded with the largest word to a power of two, `wordCount`, that exceeds `splitterCount`.
+ * `isOneWord` says that the keys have no more to them, and `settled` has a zero u32 for each splitter.
  */
 export function findPieces(
   first: usize,
@@ -35,6 +36,8 @@ export function findPieces(
   splitterCount: usize,
   words: usize,
   wordCount: usize,
+  isOneWord: bool,
+  settled: usize,
   pieces: usize,
 ): void {
   // Four searches at once hide each other's waits for memory. The last row stands in for those past the end.
@@ -64,9 +67,12 @@ export function findPieces(
   for (let index: usize = 0; index < count; index++) {
     const row = first + index * rowBytes;
     const piece = <usize>get<u32>(pieces, index);
-    if (get<u64>(words, piece) === load<u64>(row) && piece < splitterCount) {
-      put<u32>(pieces, index, pieceAmongTies(splitters, piece, row, firstOrdinal + <u32>index));
-    }
+    if (get<u64>(words, piece) !== load<u64>(row) || piece === splitterCount) continue;
+    // When a word settles the key, all of a block's rows with that key can go to the piece of its first.
+    const known = get<u32>(settled, piece);
+    const found = known !== 0 ? known - 1 : <u32>pieceAmongTies(splitters, piece, row, firstOrdinal + <u32>index);
+    if (isOneWord) put<u32>(settled, piece, found + 1);
+    put<u32>(pieces, index, found);
   }
 }
 
@@ -124,10 +130,23 @@ export function countSpanned(spans: usize, spanCount: usize): u32 {
   return total;
 }
 
-/** Writes nothing past the end, where another thread may be listing the next piece. */
-export function listSpanned(spans: usize, spanCount: usize, rowBytes: usize, rows: usize): void {
+/** Copies the spans' rows to lie side by side. */
+export function joinSpans(spans: usize, spanCount: usize, rowBytes: usize, target: usize): void {
   for (let span = spans; span < spans + spanCount * SPAN_BYTES; span += SPAN_BYTES) {
-    const end = rows + 4 * load<u32>(span, 4);
-    for (let row = load<u32>(span); rows < end; rows += 4, row += <u32>rowBytes) store<u32>(rows, row);
+    const byteLength = rowBytes * load<u32>(span, 4);
+    copyBytes(target, load<u32>(span), byteLength);
+    target += byteLength;
+  }
+}
+
+/** Fills the spans with copies of the listed rows, and lists those instead. Other threads own the bytes around. */
+export function refillSpans(spans: usize, spanCount: usize, rowBytes: usize, rows: usize, copies: usize): void {
+  for (let span = spans; span < spans + spanCount * SPAN_BYTES; span += SPAN_BYTES) {
+    const end = <usize>load<u32>(span) + rowBytes * load<u32>(span, 4);
+    for (let copy = <usize>load<u32>(span); copy < end; copy += rowBytes, rows += 4, copies += 4) {
+      if (copy + rowBytes + 16 <= end) copyBytes(copy, load<u32>(rows), rowBytes);
+      else memory.copy(copy, load<u32>(rows), rowBytes);
+      store<usize>(copies, copy);
+    }
   }
 }

@@ -10,6 +10,12 @@ const VARIANTS = [{}, { batchRows: 40, useOptimizer: false }, { batchRows: 3 }];
 
 const COLOURS = ["", "red", "ultramarine with a hint of grey", "ultramarine with a hint of gold", "青"];
 
+/** Most share a prefix, and a few leave it early, to either side. */
+function label(random) {
+  const usual = `a label with a long prefix ${random.below(1e6)}`;
+  return random.below(20) > 0 ? usual : usual.slice(0, random.below(30)) + random.pick(["", "!", "~"]);
+}
+
 // The doubles are quarters, so their sums do not depend on order.
 const COLUMNS = {
   id: ["INT", (_, row) => row],
@@ -22,7 +28,7 @@ const COLUMNS = {
   price: ["BIG_DECIMAL(9, 2)", (random) => random.orNull(0.1, random.below(1000) / 100)],
   flag: ["BOOLEAN", (random) => random.orNull(0.2, random.below(3) === 0)],
   colour: ["STRING", (random) => random.orNull(0.1, random.pick(COLOURS))],
-  label: ["STRING", (random) => random.orNull(0.05, `a label with a long prefix ${random.below(1e6)}`)],
+  label: ["STRING", (random) => random.orNull(0.05, label(random))],
 };
 
 export class EvenRandom extends Random {

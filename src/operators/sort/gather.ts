@@ -15,6 +15,8 @@ export type Gathering = Readonly<{ ordering: Ordering; purpose: string; leading?
 
 /** A thread that has to keep more rows than this no longer sorts them in order to drop some. */
 const LEADING_ROWS_MAX = 2 ** 18;
+/** The same when there are groups, whose cutoffs are slow to look up once they outgrow the cache. */
+const GROUPED_ROWS_MAX = 2 ** 15;
 const BLOCK_ROWS = 2 ** 14;
 
 export function* gatherRows(input: Pipeline, plan: Gathering, execution: Execution): Steps<RowBlock[]> {
@@ -115,8 +117,11 @@ class LeadingRows implements Sink<RowBlock[]> {
       if (lastWord < BigInt.asUintN(64, this.wordBound)) this.wordBound = lastWord;
     }
     this.rowCount = rowCount;
-    const growth = this.boundsFirstWord ? 2 : 4;
-    this.rowCountToSort = rowCount > LEADING_ROWS_MAX ? Infinity : Math.max(this.rowCountToSort, growth * rowCount);
+    this.rowCountToSort = Math.max(this.rowCountToSort, (this.boundsFirstWord ? 2 : 4) * rowCount);
+    if (rowCount > (this.boundsFirstWord ? LEADING_ROWS_MAX : GROUPED_ROWS_MAX)) {
+      this.rowCountToSort = Infinity;
+      this.cutoffs = undefined;
+    }
   }
 
   private listRows(): Pointer {

@@ -19,6 +19,10 @@ export type Ordering = Readonly<{
   groupSteps: Pointer;
   /** The bits of the first word that belong to the group keys. */
   groupMask: bigint;
+  /** The first word is all there is to compare. */
+  isOneWord: boolean;
+  /** The first bytes of a string, if the first word ends with them. */
+  prefixPart: Part | undefined;
 }>;
 
 /** The bits that one key gives to one word, as `packKey` takes them. */
@@ -64,6 +68,8 @@ export function planOrdering(
     steps: writeSteps(steps, layout, memory),
     groupSteps: writeSteps(groupSteps, layout, memory),
     groupMask: firstStep && "mask" in firstStep ? firstStep.mask : 0n,
+    isOneWord: steps.length === 1,
+    prefixPart: packing.words[0]?.find((part) => part.coding === Coding.prefix),
   };
 }
 

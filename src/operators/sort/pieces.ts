@@ -4,8 +4,9 @@ import type { Pointer } from "../../columns/vector.ts";
 import { heap, kernels } from "../../memory/arena.ts";
 import type { Scratch } from "../../memory/scratch.ts";
 import { type Execution, type Job, portable, type Steps } from "../operator.ts";
-import { type RowBlock, rowCountOf } from "../rows.ts";
+import { addressesOf, type RowBlock, rowCountOf } from "../rows.ts";
 import { type Ordering, sortRows } from "./keys.ts";
+import { skipPrefix } from "./prefix.ts";
 import { chooseSplitters, type Splitters } from "./splitters.ts";
 
 export type Piece = Readonly<{
@@ -37,18 +38,21 @@ export function* cutIntoPieces(
   const splitters = chooseSplitters(blocks, ordering, piecesWanted, memory);
   const spanCount = blocks.length;
   const table = memory.allocate(SPAN_BYTES * spanCount * (splitters.count + 1));
-  const { rowBytes } = ordering.layout;
-  yield* execution.run(cutJob({ blocks, rowBytes, splitters, table, purpose }), blocks.length);
+  yield* execution.run(cutJob({ blocks, ordering, splitters, table, purpose }), blocks.length);
   return [true, ...splitters.startsGroup].map((startsGroup, piece) => {
     const spans = table + SPAN_BYTES * spanCount * piece;
     return { spans, spanCount, rowCount: kernels.sort.countSpanned(spans, spanCount), startsGroup };
   });
 }
 
-/** Lists the piece's rows in order at `rows`. */
-export function sortPiece(piece: Piece, ordering: Ordering, rows: Pointer, scratch: Scratch): void {
-  kernels.sort.listSpanned(piece.spans, piece.spanCount, ordering.layout.rowBytes, rows);
-  sortRows(ordering, rows, piece.rowCount, scratch);
+/** Lists in order copies of the piece's rows. Side by side, they are far quicker to read at random than in spans. */
+export function sortPiece({ spans, spanCount, rowCount }: Piece, ordering: Ordering, scratch: Scratch): Pointer {
+  const { layout } = ordering;
+  const first = scratch.allocate(layout.rowBytes * rowCount);
+  kernels.sort.joinSpans(spans, spanCount, layout.rowBytes, first);
+  const rows = addressesOf({ first, rowCount }, layout, scratch);
+  sortRows(ordering, rows, rowCount, scratch);
+  return rows;
 }
 
 function pieceOf(blocks: readonly RowBlock[], startsGroup: boolean, memory: Scratch): Piece {
@@ -59,22 +63,25 @@ function pieceOf(blocks: readonly RowBlock[], startsGroup: boolean, memory: Scra
 
 type Cut = Readonly<{
   blocks: readonly RowBlock[];
-  rowBytes: number;
+  ordering: Ordering;
   splitters: Splitters;
   /** For each piece, a span in each block. */
   table: Pointer;
   purpose: string;
 }>;
 
-const cutJob = portable("sort cut", ({ blocks, rowBytes, splitters, table, purpose }: Cut, thread): Job<void> => {
+const cutJob = portable("sort cut", ({ blocks, ordering, splitters, table, purpose }: Cut, thread): Job<void> => {
   const scratch = thread.scratch(purpose);
-  const { entries, count, words, wordCount, firstOrdinals } = splitters;
+  const { entries, count, words, wordCount, firstOrdinals, prefix } = splitters;
+  const { rowBytes } = ordering.layout;
   return {
     run(unit) {
       const { first, rowCount } = blocks[unit];
       scratch.reset();
       const pieces = scratch.allocate(4 * rowCount);
-      kernels.sort.findPieces(first, rowBytes, rowCount, firstOrdinals[unit], entries, count, words, wordCount, pieces);
+      skipPrefix(prefix, blocks[unit], rowBytes);
+      const among = [entries, count, words, wordCount, ordering.isOneWord, scratch.filled(4 * count, 0)] as const;
+      kernels.sort.findPieces(first, rowBytes, rowCount, firstOrdinals[unit], ...among, pieces);
       const rows = scratch.allocate(4 * rowCount);
       const counts = scratch.filled(4 * (count + 1), 0);
       const spans = table + SPAN_BYTES * unit;

@@ -67,8 +67,7 @@ const sortedSource = portable(
     return function* (morsel) {
       const { piece, start, end } = morsels[morsel];
       work.reset();
-      const rows = work.allocate(4 * piece.rowCount);
-      sortPiece(piece, ordering, rows, work);
+      const rows = sortPiece(piece, ordering, work);
       for (let row = start; row < end; row += thread.batchRowsMax) {
         scratch.reset();
         yield batchOfRows(ordering.layout, rows + 4 * row, Math.min(thread.batchRowsMax, end - row), scratch);

@@ -4,6 +4,7 @@ import { heap, kernels } from "../../memory/arena.ts";
 import type { Scratch } from "../../memory/scratch.ts";
 import { addressesOf, type RowBlock, rowCountOf } from "../rows.ts";
 import { type Ordering, sortRows, WORD_MAX } from "./keys.ts";
+import { type Prefix, prefixBetween, skipPrefix } from "./prefix.ts";
 
 /** As `findPieces` takes them. A row's ordinal is its number when the blocks are taken in order. */
 export type Splitters = Readonly<{
@@ -14,12 +15,15 @@ export type Splitters = Readonly<{
   startsGroup: readonly boolean[];
   /** Of each block's first row. */
   firstOrdinals: readonly number[];
+  /** The splitters have skipped it, and so must the rows that are compared with them. */
+  prefix: Prefix | undefined;
 }>;
 
 type Sample = Readonly<{ row: Pointer; ordinal: number }>;
 type Splitter = Sample & Readonly<{ startsGroup: boolean }>;
 
 const SAMPLES_PER_PIECE = 16;
+const ODD_SHARE = 1 / 8;
 const GOLDEN_RATIO = (1 + Math.sqrt(5)) / 2;
 
 export function chooseSplitters(
@@ -31,7 +35,12 @@ export function chooseSplitters(
   const firstOrdinals = [0];
   for (const [index, block] of blocks.entries()) firstOrdinals.push(firstOrdinals[index] + block.rowCount);
   const samples = sortedSamples(blocks, firstOrdinals, ordering, SAMPLES_PER_PIECE * piecesWanted, memory);
-  return { ...writeSplitters(splittersAmong(samples, ordering), ordering, memory), firstOrdinals };
+  // A few odd strings at either end should not hide what the others share.
+  const odd = Math.floor(samples.length * ODD_SHARE);
+  const prefix = prefixBetween(samples[odd].row, samples[samples.length - 1 - odd].row, ordering);
+  const splitters = splittersAmong(samples, ordering);
+  for (const { row } of splitters) skipPrefix(prefix, { first: row, rowCount: 1 }, ordering.layout.rowBytes);
+  return { ...writeSplitters(splitters, ordering, memory), firstOrdinals, prefix };
 }
 
 /** Copies of rows, since the rows themselves are about to move. */
@@ -86,7 +95,7 @@ function writeSplitters(
   splitters: readonly Splitter[],
   { steps, groupSteps, groupMask }: Ordering,
   memory: Scratch,
-): Omit<Splitters, "firstOrdinals"> {
+): Omit<Splitters, "firstOrdinals" | "prefix"> {
   const count = splitters.length;
   const wordCount = 2 ** (32 - Math.clz32(count));
   const words = memory.filled(8 * wordCount, 0xff);

@@ -1,6 +1,7 @@
 // Shares a window's work among threads. A piece of whole partitions is a morsel, which one thread sorts, prepares and
 // reads while it is in cache. A partition of several pieces is sorted and prepared ahead, and then read piece by piece.
 import { Batch } from "../../expressions/batch.ts";
+import { kernels } from "../../memory/arena.ts";
 import { type Execution, type Feed, type Job, portable, type Source, type Steps } from "../operator.ts";
 import type { Piece } from "../sort/pieces.ts";
 import { type Prepared, PURPOSE, prepare, Results, type WindowPlan } from "./compute.ts";
@@ -51,7 +52,11 @@ const arrangeJob = portable("window arrange", ({ window, stretches }: Ahead, thr
   return {
     run(unit) {
       scratch.reset();
-      arrange(units[unit].placed, units[unit].arrangement, window.needs, scratch);
+      const { placed, arrangement } = units[unit];
+      const sorted = arrange(placed, arrangement, window.needs, scratch);
+      const { rowBytes } = window.needs.ordering.layout;
+      const { spans, spanCount } = placed.piece;
+      kernels.sort.refillSpans(spans, spanCount, rowBytes, sorted, arrangement.rows + 4 * placed.first);
     },
     finish() {},
   };
@@ -78,9 +83,8 @@ const windowSource = portable("window", ({ window, morsels, prepared }: SourcePl
 
   function* prepareShort(placed: PlacedPiece): Generator<Batch, Prepared> {
     const arrangement = allocateArrangement(window.needs, placed.piece.rowCount, memory);
-    scratch.reset();
-    arrange(placed, arrangement, window.needs, scratch);
-    const steps = prepare(window, joinPieces([placed], arrangement, window.needs, memory), memory);
+    const rows = arrange(placed, arrangement, window.needs, memory);
+    const steps = prepare(window, joinPieces([placed], { ...arrangement, rows }, window.needs, memory), memory);
     for (let step = steps.next(); ; step = steps.next()) {
       if (step.done) return step.value;
       yield Batch.of(0, scratch, []);

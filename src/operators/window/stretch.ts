@@ -46,12 +46,11 @@ export function allocateArrangement(needs: Needs, rowCount: number, memory: Scra
   };
 }
 
-/** Sorts a piece into its place, and takes from its rows all that the calls need while they are still in cache. */
-export function arrange({ piece, first }: PlacedPiece, into: Arrangement, needs: Needs, scratch: Scratch): void {
+/** Sorts a piece, and takes from its rows all that the calls need while they are in cache. Lists copies in `scratch`. */
+export function arrange({ piece, first }: PlacedPiece, into: Arrangement, needs: Needs, scratch: Scratch): Pointer {
   const { ordering } = needs;
   const { rowCount } = piece;
-  const rows = into.rows + 4 * first;
-  sortPiece(piece, ordering, rows, scratch);
+  const rows = sortPiece(piece, ordering, scratch);
   kernels.sort.markChanges(ordering.groupSteps, rows, rowCount, into.partitionChanges + first);
   if (needs.peers) kernels.sort.markChanges(ordering.steps, rows, rowCount, into.peerChanges + first);
   for (const field of needs.columns) {
@@ -60,6 +59,7 @@ export function arrange({ piece, first }: PlacedPiece, into: Arrangement, needs:
     kernels.rows.readSlot(width, rows, offset, rowCount, values + VALUE_BYTES[field.kind] * first);
     if (validity !== 0) kernels.rows.readSlot(1, rows, validityOffset, rowCount, validity + first);
   }
+  return rows;
 }
 
 /** Once every piece is in place. */
