@@ -2,6 +2,7 @@
 import { fieldOf } from "../../expressions/batch.ts";
 import type { Sort } from "../../plan/plan.ts";
 import {
+  abandoned,
   alsoReading,
   type Demand,
   type Execution,
@@ -38,7 +39,7 @@ export function* openSort(plan: Sort, demand: Demand, execution: Execution): Ste
 
   const end = plan.offset + (plan.limit ?? Infinity);
   const gathering = { ordering, purpose: PURPOSE, leading: { limit: end, keepsTies: false } };
-  const blocks = plan.limit === 0 ? [] : yield* gatherRows(pipeline, gathering, execution);
+  const blocks = yield* gatherRows(plan.limit === 0 ? abandoned(pipeline) : pipeline, gathering, execution);
   const morsels = morselsWithin(yield* cutIntoPieces(blocks, ordering, PURPOSE, execution), plan.offset, end);
   return {
     fields: storedFields(ordering.layout),

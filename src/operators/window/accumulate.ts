@@ -1,7 +1,7 @@
 // Lends the aggregate operator's accumulators to windows: a state for each frame, fed with the rows of that frame.
 import type { Pointer, Vector } from "../../columns/vector.ts";
 import { type Field, Selection } from "../../expressions/batch.ts";
-import { kernels } from "../../memory/arena.ts";
+import { heap, kernels } from "../../memory/arena.ts";
 import { Scratch } from "../../memory/scratch.ts";
 import type { Accumulation } from "../../plan/plan.ts";
 import type { Accumulator } from "../accumulators/accumulator.ts";
@@ -31,6 +31,7 @@ export class StateList {
   readonly stateBytes: number;
   readonly first: Pointer;
   private readonly addresses: Pointer;
+  private readonly cursor: Pointer;
 
   constructor(
     private readonly accumulator: Accumulator,
@@ -40,11 +41,13 @@ export class StateList {
     this.stateBytes = Math.ceil(accumulator.stateBytes / 8) * 8;
     this.first = memory.filled(this.stateBytes * count, 0);
     this.addresses = this.list(this.first, 1, count);
+    this.cursor = memory.allocate(8);
   }
 
   /** Adds the rows of frame i to state i. */
   add({ spans, frameBytes, count }: Frames, { fields, vectors, previous }: Inputs): void {
-    const cursor = this.memory.filled(8, 0);
+    const { cursor } = this;
+    heap.words.fill(0, cursor / 4, cursor / 4 + 2);
     const scratch = new Scratch(this.memory.budget);
     for (; ; scratch.reset()) {
       let numbers = scratch.allocate(4 * PAIRS_AT_A_TIME);
