@@ -1,11 +1,14 @@
 // Aggregates that pick one row's value, or gather all of them.
 import { arrayOf, DOUBLE, INT, LONG, STRING } from "../../columns/types.ts";
 import { SoleraError } from "../../errors/errors.ts";
-import { type Expression, literal } from "../../plan/expression.ts";
+import { type Expression, literal, TRUE } from "../../plan/expression.ts";
+import { isCollection } from "../casts/classes.ts";
 import { typeNamed } from "../coerce.ts";
 import { constantOf } from "../declare.ts";
 import { type AggregateOverload, type Aggregates, aggregate, type Group } from "./declare.ts";
-import { castElements, collected, collectedRows, orderedRows, whereNotNull } from "./measures.ts";
+import { castElements, collected, collectedRows, isArray, orderedRows, where, whereNotNull } from "./measures.ts";
+
+const BINS_MAX = 100_000;
 
 type Extreme = "argMin" | "argMax";
 
@@ -131,11 +134,31 @@ function byMeasures(name: Extreme): AggregateOverload {
 }
 
 function atExtreme(name: Extreme, value: Expression, measure: Expression, group: Group): Expression {
-  return whereNotNull([value], group).accumulate({ name, type: value.type, inputs: [measure, value] });
+  return leader(name, value, measure, whereNotNull([value], group));
 }
 
+/** With one key no list is needed: the first row is at an extreme of the key, or is one of those that lack it. */
 function firstInOrder(value: Expression, group: Group): Expression {
-  return group.apply("item", orderedRows(value, group), literal(INT, 1));
+  const { orderBy, apply } = group;
+  if (orderBy.length > 1) return apply("item", orderedRows(value, group), literal(INT, 1));
+  const [{ expression: key, descending, nullsFirst }] = orderBy;
+  const keyless = where(apply("isNull", key), group);
+  const candidates = [
+    leader(descending ? "argMax" : "argMin", value, key, group),
+    leader("argMin", value, TRUE, keyless),
+  ];
+  const [preferred, other] = nullsFirst ? candidates.toReversed() : candidates;
+  const preferredCount = (nullsFirst ? keyless : group).accumulate({
+    name: "count",
+    type: LONG,
+    inputs: nullsFirst ? [] : [key],
+  });
+  return apply("case", apply("greater", preferredCount, literal(LONG, 0n)), preferred, other);
+}
+
+function leader(name: Extreme, value: Expression, measure: Expression, group: Group): Expression {
+  const comparable = isCollection(measure.type) ? group.apply("sortKey", measure) : measure;
+  return group.accumulate({ name, type: value.type, inputs: [comparable, value] });
 }
 
 /** Rows arrive in no order, so the first of them would differ from run to run. */
@@ -153,7 +176,9 @@ function asNamedType(value: Expression, name: Expression, group: Group): Express
 
 function presentValues(value: Expression, distinct: Expression | undefined, group: Group): Expression {
   const rows = { ...group, distinct: group.distinct || (distinct !== undefined && constantOf<boolean>(distinct)) };
-  return collected(value, whereNotNull([value], rows), orderedRows);
+  const values = collected(value, whereNotNull([value], rows), orderedRows);
+  // Taking nothing away still leaves out the NULL elements of the arrays.
+  return isArray(value) ? group.apply("arrayExcept", values, literal(values.type, [])) : values;
 }
 
 function unlessEmpty(values: Expression, finish: (values: Expression) => Expression, group: Group): Expression {
@@ -165,8 +190,6 @@ function unlessEmpty(values: Expression, finish: (values: Expression) => Express
 function histogramOf(value: Expression, edges: Expression, group: Group): Expression {
   return group.apply("countInBins", collected(castElements(value, DOUBLE, group), group), edges);
 }
-
-const BINS_MAX = 100_000;
 
 function evenEdges([lower, upper, binCount]: readonly number[]): Expression {
   if (binCount < 1 || binCount > BINS_MAX) {

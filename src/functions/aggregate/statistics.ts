@@ -56,7 +56,10 @@ export const statistics: Aggregates = {
     example: ["corr(price, qty)", 0.9260705583459882],
     ...ofPairs((y, x, group) => {
       const [spreadY, spreadX] = [y, x].map((value) => group.apply("sqrt", coMoment(value, value, group)));
-      return quotient(coMoment(y, x, group), group.apply("times", spreadY, spreadX), group);
+      const ratio = quotient(coMoment(y, x, group), group.apply("times", spreadY, spreadX), group);
+      // Rounding can take a perfect correlation just past 1.
+      const isPastOne = group.apply("greater", group.apply("abs", ratio), double(1));
+      return group.apply("case", isPastOne, group.apply("sign", ratio), ratio);
     }),
   }),
   regrSlope: aggregate({

@@ -1,6 +1,7 @@
 // Reduces each row's array to one value. All skip NULL elements, and give NULL if no element is left.
 import { formatDecimal, parseDecimal, unitsAt } from "../../columns/decimal.ts";
 import {
+  arrayOf,
   type DataType,
   DOUBLE,
   decimalOf,
@@ -35,9 +36,10 @@ export const reductions: Functions = {
   }),
   arraySum: scalar({
     summary: "The total of the elements, as a DOUBLE.",
-    parameters: { array: "DOUBLE ARRAY" },
+    parameters: { array: "ARRAY" },
+    returns: "DOUBLE",
     example: ["arraySum(ARRAY[1.5, 2])", 3.5],
-    expand: ([array], resolver) => totalOrZero(array, literal(DOUBLE, 0), resolver),
+    expand: ([array], resolver) => totalOrZero(summable(array, resolver), literal(DOUBLE, 0), resolver),
   }),
   arraySumLong: scalar({
     summary: "The exact total of the elements.",
@@ -54,10 +56,12 @@ export const reductions: Functions = {
   }),
   arrayAverage: scalar({
     summary: "The mean of the elements, or NULL if there is none.",
-    parameters: { array: "DOUBLE ARRAY" },
+    parameters: { array: "ARRAY" },
     example: ["arrayAverage(ARRAY[1, 2])", 1.5],
-    expand: ([array], { apply, cast }) =>
-      apply("divide", apply("arrayTotal", array), cast(apply("arrayCount", array), DOUBLE)),
+    expand([array], resolver) {
+      const { apply, cast } = resolver;
+      return apply("divide", apply("arrayTotal", summable(array, resolver)), cast(apply("arrayCount", array), DOUBLE));
+    },
   }),
   arrayToString: scalar({
     summary: "Joins the elements. NULL is left out, unless `nullText` stands for it.",
@@ -105,6 +109,11 @@ export const reductions: Functions = {
   /** Interpolates between the two nearest ranks of an array of integers or doubles. */
   valueAtRank: internal({ parameters: RANKED, returns: "DOUBLE", makesNulls: true, kernel: atRanks(true) }),
 };
+
+/** Casting an array is slow, so it is left as it is if the kernel can add it without overflow. */
+function summable(array: Expression, { cast }: Resolver): Expression {
+  return ["INT", "FLOAT"].includes(elementOf(array).name) ? array : cast(array, arrayOf(DOUBLE));
+}
 
 function totalOrZero(array: Expression, zero: Expression, { apply }: Resolver): Expression {
   return apply(

@@ -20,6 +20,16 @@ export function prepareExtraction({ type, inputs }: Call, constants: Scratch): K
   const convert = constantOf<boolean>(inputs[2]) ? fromJsonOrNull : fromJson;
   const table = path.steps && constants.copyOf(encodeSteps(path.steps));
   const kind = kindOf(type);
+
+  function read(text: string): Value {
+    try {
+      return convert(path.read(text), type);
+    } catch (error) {
+      // The runtime's own limit on depth, which is some thousands of levels.
+      throw error instanceof RangeError ? new SoleraError("resourceLimit", "A JSON document nests too deeply.") : error;
+    }
+  }
+
   return (batch) => {
     const { rowCount, validity, scratch } = batch;
     const documents = batch.input(0).values;
@@ -27,7 +37,7 @@ export function prepareExtraction({ type, inputs }: Call, constants: Scratch): K
       const texts = valuesOf(STRING, { values: documents, validity: rows }, rowCount) as (string | null)[];
       return vectorOf(
         type,
-        texts.map((text) => (text === null ? null : convert(path.read(text), type))),
+        texts.map((text) => (text === null ? null : read(text))),
         scratch,
       );
     };

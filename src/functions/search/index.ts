@@ -9,7 +9,7 @@ import { mapElements } from "../time/elements.ts";
 import { compileJsonFilter } from "./json-filter.ts";
 import { readOptions } from "./options.ts";
 import { compileTextQuery } from "./text-query.ts";
-import { wordsOf } from "./words.ts";
+import { SearchedText } from "./words.ts";
 
 export const functions: Functions = {
   jsonMatch: scalar({
@@ -74,5 +74,6 @@ function textMatcher({ inputs }: Call): Evaluate {
     allowLeadingWildcard: /^true$/i,
   });
   const matches = compileTextQuery(constantOf(inputs[1]), defaultOperator?.toUpperCase() === "AND");
-  return (text: string | (string | null)[]) => matches(wordsOf([text].flat().join(" ")));
+  return (text: string | (string | null)[]) =>
+    matches(new SearchedText(typeof text === "string" ? text : text.join(" ")));
 }

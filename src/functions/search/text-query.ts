@@ -3,9 +3,9 @@ import { distance } from "fastest-levenshtein";
 import { SoleraError } from "../../errors/errors.ts";
 import { compareTexts } from "../collections/order.ts";
 import { compileWildcards, matchingWhole, type TextTest } from "./patterns.ts";
-import { type Word, wordsOf } from "./words.ts";
+import { type SearchedText, type Word, wordsOf } from "./words.ts";
 
-export type TextQuery = (words: readonly Word[]) => boolean;
+export type TextQuery = (text: SearchedText) => boolean;
 
 /** A clause of only stop words has no query, and counts for nothing. */
 type Clause = { need: "must" | "should" | "mustNot"; query: TextQuery | undefined };
@@ -90,8 +90,8 @@ function combined(clauses: readonly Clause[]): TextQuery | undefined {
     clauses.flatMap((clause) => (clause.need === need && clause.query ? [clause.query] : [])),
   );
   if (must.length + should.length + mustNot.length === 0) return undefined;
-  return (words) => {
-    const matches = (query: TextQuery) => query(words);
+  return (text) => {
+    const matches = (query: TextQuery) => query(text);
     return (
       (must.length > 0 || should.length === 0 ? must.every(matches) : should.some(matches)) && !mustNot.some(matches)
     );
@@ -99,16 +99,16 @@ function combined(clauses: readonly Clause[]): TextQuery | undefined {
 }
 
 function someWord(test: TextTest): TextQuery {
-  return (words) => words.some((word) => test(word.text));
+  return ({ words }) => words.some((word) => test(word.text));
 }
 
 /** Each word says where the phrase would start. It matches if, for all its words, those places are within `slop`. */
 function phrase(wanted: readonly Word[], slop: number): TextQuery | undefined {
   if (wanted.length === 0) return undefined;
-  if (wanted.length === 1) return someWord((word) => word === wanted[0].text);
-  return (words) => {
+  return (searched) => {
+    if (!wanted.every((word) => searched.mayHave(word))) return false;
     const starts = wanted.map(({ text, position }) =>
-      words.flatMap((word) => (word.text === text ? [word.position - position] : [])).reverse(),
+      searched.words.flatMap((word) => (word.text === text ? [word.position - position] : [])).reverse(),
     );
     while (starts.every((list) => list.length > 0)) {
       const heads = starts.map((list) => list[list.length - 1]);

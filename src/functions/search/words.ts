@@ -16,6 +16,25 @@ const STOP_WORDS = new Set(
   ).split(" "),
 );
 
+/** Most rows lack what a query looks for, which shows without splitting them. */
+export class SearchedText {
+  private readonly lowerCase: string;
+  private split: readonly Word[] | undefined;
+
+  constructor(text: string) {
+    this.lowerCase = text.toLowerCase();
+  }
+
+  get words(): readonly Word[] {
+    this.split ??= wordsOf(this.lowerCase);
+    return this.split;
+  }
+
+  mayHave({ text }: Word): boolean {
+    return this.lowerCase.includes(text);
+  }
+}
+
 export function wordsOf(text: string): Word[] {
   const words = text.toLowerCase().match(WORD) ?? [];
   return words.map((word, position) => ({ text: word, position })).filter((word) => !STOP_WORDS.has(word.text));

@@ -55,6 +55,9 @@ function centred(numbers) {
 const REFERENCES = {
   "array_agg(text ORDER BY x)": (group) => byX(group).map((row) => row.text),
   "array_agg(n > 0 ORDER BY id DESC)": (group) => group.map(({ n }) => (n === null ? null : n > 0)).reverse(),
+  "first(text ORDER BY x DESC)": (group) => byX(group).at(-1).text,
+  "first(n ORDER BY n)": (group) => ascending(present(group, "n"))[0] ?? null,
+  "last(n ORDER BY n)": (group) => (group.some(({ n }) => n === null) ? null : ascending(present(group, "n")).at(-1)),
   "arg_max(text, x)": (group) => present(byX(group), "text").at(-1) ?? null,
   "arg_min(n, x)": (group) => present(byX(group), "n")[0] ?? null,
   "arg_max(id, CAST(id + 100000 AS STRING) || ' is past a short view')": (group) => group.at(-1).id,
@@ -73,6 +76,7 @@ const REFERENCES = {
   "distinctCountHLLPlus(n)": (group) => new Set(present(group, "n")).size,
   "distinctCountHLLMV(tags)": (group) => new Set(elements(group)).size,
   "distinctCountMV(tags)": (group) => new Set(elements(group)).size,
+  "arrayLength(arrayAgg(tags, 'INT'))": (group) => elements(group).length,
   "countMV(tags)": (group) => elements(group).length,
   "sumMV(tags)": (group) => (elements(group).length === 0 ? null : total(elements(group))),
 };

@@ -67,6 +67,11 @@ test.each([
   ["jsonFormat(ARRAY[9007199254740993])", "[9007199254740993]"],
 ])("%s", (sql, expected) => expect(resultOf(sql)).toEqual(expected));
 
+test("a document that nests too deeply to be shown is refused", () => {
+  const deep = `{"a": ${"[".repeat(200_000)}${"]".repeat(200_000)}}`;
+  expect(() => rowsOf("jsonPathString(j, '$.a')", { j: [STRING, [deep]] })).toThrow("nests too deeply");
+});
+
 test.each([
   [`jsonExtractScalar('{}', '$.a', 'INT')`, "no value at $.a"],
   [`jsonExtractScalar('{"a": "x"}', '$.a', 'INT', 0)`, "Cannot cast"],
