@@ -42,59 +42,13 @@ export function edgeByGroups(
   }
 }
 
+/** An integer that orders as the key does, in the direction of the sort. */
 // @inline
-function ordered<T>(key: T, descending: bool): i64 {
-  const flip = -i64(descending);
-  if (isFloat<T>()) return orderedBits(<f64>key) ^ flip;
-  else return <i64>key ^ flip;
+function ordered(isDouble: bool, bits: i64, descending: bool): i64 {
+  return (isDouble ? orderedBits(reinterpret<f64>(bits)) : bits) ^ -i64(descending);
 }
 
-// @inline
-function edgeByRange<T>(
-  offset: T,
-  isEnd: bool,
-  descending: bool,
-  nullsFirst: bool,
-  keys: usize,
-  validity: usize,
-  partitions: usize,
-  starts: usize,
-  first: usize,
-  count: usize,
-  edges: usize,
-  frameBytes: usize,
-): void {
-  let low: u32 = 0;
-  for (let row = first; row < first + count; row++, edges += frameBytes) {
-    // The edge comes after the keys below `target`, and after those equal to it if `passesEqual`.
-    const key = get<T>(keys, row);
-    const sum = key + offset;
-    let target = ordered<T>(sum, descending);
-    let passesEqual = isEnd;
-    let passesNulls = nullsFirst;
-    const overflows = isInteger<T>() && offset < 0 !== sum < key;
-    if (overflows || !isValid(validity, row)) {
-      passesEqual = isValid(validity, row) ? offset < 0 === descending : !nullsFirst;
-      target = passesEqual ? i64.MAX_VALUE : i64.MIN_VALUE;
-      if (!isValid(validity, row)) passesNulls = isEnd;
-    }
-
-    // Edges only move forward, and seldom far, so the search gallops from the last one until it overshoots.
-    low = max(low, startOfRun(partitions, starts, row));
-    let high = endOfRun(partitions, starts, row);
-    for (let reach: u32 = 1; low < high; ) {
-      const probe = low + min((reach - 1) >>> 2, (high - low) >>> 1);
-      const probed = ordered<T>(get<T>(keys, probe), descending);
-      if (isValid(validity, probe) ? probed < target || (passesEqual && probed === target) : passesNulls) {
-        low = probe + 1;
-        reach = min<u32>(reach * 2, 1 << 30);
-      } else high = probe;
-    }
-    store<u32>(edges, low);
-  }
-}
-
-/** An edge where the order key passes each row's own plus `offset`. The frame of a NULL key is its peers. */
+/** An edge where the order key passes each row's own plus an offset. The frame of a NULL key is its peers. */
 export function edgeByDistance(
   isDouble: bool,
   integerOffset: i64,
@@ -111,11 +65,34 @@ export function edgeByDistance(
   edges: usize,
   frameBytes: usize,
 ): void {
-  // biome-ignore format: the two calls differ only in their type and first argument
-  if (isDouble) {
-    edgeByRange<f64>(doubleOffset, isEnd, descending, nullsFirst, keys, validity, partitions, starts, first, count, edges, frameBytes);
-  } else {
-    edgeByRange<i64>(integerOffset, isEnd, descending, nullsFirst, keys, validity, partitions, starts, first, count, edges, frameBytes);
+  const subtracts = integerOffset < 0;
+  let low: u32 = 0;
+  for (let row = first; row < first + count; row++, edges += frameBytes) {
+    // The edge comes after the keys below `target`, and after those equal to it if `passesEqual`.
+    const key = get<i64>(keys, row);
+    const sum = isDouble ? reinterpret<i64>(reinterpret<f64>(key) + doubleOffset) : key + integerOffset;
+    let target = ordered(isDouble, sum, descending);
+    let passesEqual = isEnd;
+    const hasKey = isValid(validity, row);
+    const passesNulls = hasKey ? nullsFirst : isEnd;
+    const overflows = !isDouble && (subtracts ? sum > key : sum < key);
+    if (overflows || !hasKey) {
+      passesEqual = hasKey ? subtracts === descending : !nullsFirst;
+      target = passesEqual ? i64.MAX_VALUE : i64.MIN_VALUE;
+    }
+
+    // Edges only move forward, and seldom far, so the search gallops from the last one until it overshoots.
+    low = max(low, startOfRun(partitions, starts, row));
+    let high = endOfRun(partitions, starts, row);
+    for (let reach: u32 = 1; low < high; ) {
+      const probe = low + min((reach - 1) >>> 2, (high - low) >>> 1);
+      const probed = ordered(isDouble, get<i64>(keys, probe), descending);
+      if (isValid(validity, probe) ? probed < target || (passesEqual && probed === target) : passesNulls) {
+        low = probe + 1;
+        reach = min<u32>(reach * 2, 1 << 30);
+      } else high = probe;
+    }
+    store<u32>(edges, low);
   }
 }
 

@@ -121,6 +121,13 @@ test("an integer sum fails only if the sum of a frame is out of range", async ()
   await expect(sumOf("2 PRECEDING")).rejects.toThrow("Integer overflow");
 });
 
+test("decimals of any width have exact sums over frames", async () => {
+  const values = Array.from({ length: 40 }, (_, row) => `${10n ** 30n * BigInt(row - 9)}.5`);
+  const sums = await resultsOver("DECIMAL", values, "CAST(sum(x) OVER (ORDER BY id ROWS 19 PRECEDING) AS VARCHAR)");
+  expect(sums[1]).toBe(String(-17n * 10n ** 30n - 1n));
+  expect(sums[39]).toBe(String(410n * 10n ** 30n + 10n));
+});
+
 test("a RANGE frame reaches past the ends of its key's type", async () => {
   const values = [-(2n ** 63n), 1n - 2n ** 63n, 0, 2n ** 63n - 2n, 2n ** 63n - 1n];
   const countOver = (frame) => resultsOver("BIGINT", values, `count(*) OVER (ORDER BY x ${frame})`);

@@ -100,7 +100,7 @@ export function methodOf({ name, inputs, frame, distinct }: CallPlan): Method {
   if (distinct) return name === "count" && frame.exclude === "noOthers" ? distinctCounts : byFrame;
   if (INDIFFERENT_TO_REPEATS.includes(name)) return byMeasure;
   if (name === "sum" && inputs[0].kind === "integer") return integerSums;
-  if (name === "sum") return isGrowing(frame) ? runningDoubleSums : doubleSums;
-  if (name === "coMoment") return byTree;
+  if (name === "sum" && inputs[0].kind === "double") return isGrowing(frame) ? runningDoubleSums : doubleSums;
+  if (name === "sum" || name === "coMoment") return byTree;
   return name === "hyperLogLog" && isGrowing(frame) ? byGrowth : byFrame;
 }
