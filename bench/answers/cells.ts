@@ -21,6 +21,8 @@ export function decimalCell(text: string): Cell {
 
 /** `JSON.parse` that keeps every digit of an integer. */
 export function parseExactly<T = Cell>(json: string): T {
+  // A reviver makes parsing several times slower.
+  if (!/\d{16}/.test(json)) return JSON.parse(json);
   return JSON.parse(json, (_key, value, context?: { source?: string }) => {
     const source = context?.source ?? "";
     return typeof value === "number" && !Number.isSafeInteger(value) && /^-?\d+$/.test(source) ? BigInt(source) : value;

@@ -16,6 +16,7 @@ export type KernelCase = Readonly<{ name: string; rowBytes: number; prepare: (in
 type Column = Readonly<{ type: DataType; stride: number; rowBytes: number; make: (inputs: Inputs) => Pointer }>;
 type Step = (values: Pointer, output: Pointer) => unknown;
 
+const RECEIVER_COUNT = 16;
 const count = BLOCK_ROWS;
 
 function numbers(type: DataType, make: (random: Random) => number | bigint): Column {
@@ -183,6 +184,19 @@ export const kernelCases: readonly KernelCase[] = [
     return (values) => kernels.statistics.addCoMomentsToOne(values, values, 0, state, count);
   }),
   { name: "sort: 64-bit keys", rowBytes: 8, prepare: prepareSort },
+  streaming("window: running sum", integers, (scratch) => {
+    const sums = scratch.allocate(8 * (count + 1));
+    return (values) => kernels.window.sumBefore(values, count, sums);
+  }),
+  streaming("exchange: partition by hash", integers, (scratch) => {
+    const [receivers, ends] = [scratch.allocate(4 * count), scratch.allocate(4 * RECEIVER_COUNT)];
+    return (values, output) => {
+      heap.bytes.fill(0, ends, ends + 4 * RECEIVER_COUNT);
+      kernels.hash.hashColumn(8, false, values, 0, count, true, receivers);
+      kernels.exchange.receiversOfHashes(receivers, count, RECEIVER_COUNT);
+      kernels.exchange.listByReceiver(receivers, count, RECEIVER_COUNT, ends, output);
+    };
+  }),
   streaming("string: contains", texts, (scratch) => {
     const needles = vectorOf(STRING, Array(count).fill("cafe"), scratch).values;
     return (values, output) => kernels.string.contains(count, output, values, needles);

@@ -171,6 +171,10 @@ SELECT count(DISTINCT customer, channel) FROM orders;
 -- any
 SELECT count(*) FROM orders WHERE amount < ANY (SELECT target FROM shops WHERE shop < 3);
 
+-- all, with NULLs
+-- duckdb: SELECT discount >= (SELECT max(rate / 40) FROM rates), count(*) FROM orders GROUP BY 1
+SELECT discount >= ALL (SELECT rate / 40 FROM rates), count(*) FROM orders GROUP BY 1;
+
 -- all, correlated
 SELECT count(*) FROM orders o WHERE quantity * 5 > ALL (SELECT rate FROM rates r WHERE r.shop = o.shop);
 

@@ -132,11 +132,11 @@ SELECT n FROM dozen LIMIT 100
 12
 
 -- sse
--- error: unsupported | useMultistageEngine
+-- error: syntax | useMultistageEngine
 SELECT * FROM staff JOIN teams USING (team)
 
 -- sse
--- error: unsupported | useMultistageEngine
+-- error: syntax | useMultistageEngine
 SELECT rank() OVER (ORDER BY n) FROM dozen
 
 -- sse

@@ -31,55 +31,55 @@ null, 6000, 5383, 2662988.75, 2725919.92, "a key with a long prefix 10000", 4610
 
 SELECT id, count(*), count(amount), sum(amount), sum(price), min(label), max(wide) FROM facts GROUP BY id
 ----
-26000 rows with digest 1df1c2e6d92b4f6f
+26000 rows with digest 058429a129ddc3a6
 
 SELECT item, count(*), count(amount), sum(amount), sum(price), min(label), max(wide) FROM facts GROUP BY item
 ----
-3221 rows with digest 6414c62764baf151
+3221 rows with digest 329dff5673af13ac
 
 SELECT wide, count(*), count(amount), sum(amount), sum(price), min(label), max(wide) FROM facts GROUP BY wide
 ----
-10655 rows with digest e42dbdbb73c53907
+10655 rows with digest 99ed9861bd28aa75
 
 SELECT growing, count(*), count(amount), sum(amount), sum(price), min(label), max(wide) FROM facts GROUP BY growing
 ----
-496 rows with digest 79ba6202713c73ee
+496 rows with digest e816bcf983e257a5
 
 SELECT amount, count(*), count(amount), sum(amount), sum(price), min(label), max(wide) FROM facts GROUP BY amount
 ----
-7540 rows with digest 1e324843bb7b2f16
+7540 rows with digest c5964e4aca1975ac
 
 SELECT label, count(*), count(amount), sum(amount), sum(price), min(label), max(wide) FROM facts GROUP BY label
 ----
-18853 rows with digest f8e4922d837626ef
+18853 rows with digest 4caa05d8ee5432b4
 
 SELECT colour, flag, small, count(*), count(amount), sum(amount), sum(price), min(label), max(wide) FROM facts GROUP BY
 colour, flag, small
 ----
-168 rows with digest 2142e92f1d72ed56
+168 rows with digest 89b812c8298b2184
 
 SELECT item, colour, count(*), count(amount), sum(amount), sum(price), min(label), max(wide) FROM facts GROUP BY item,
 colour
 ----
-10235 rows with digest dae94397c2922ead
+10235 rows with digest 4c0a200f8377fefe
 
 SELECT wide, label, price, count(*), count(amount), sum(amount), sum(price), min(label), max(wide) FROM facts GROUP BY
 wide, label, price
 ----
-26000 rows with digest 1249573cf8639804
+26000 rows with digest 14d94b7e2aec3098
 
 SELECT id / 3, count(*), count(amount), sum(amount), sum(price), min(label), max(wide) FROM facts GROUP BY id / 3
 ----
-8667 rows with digest 2939a7723c29f0f9
+8667 rows with digest ad207783a9e4dc98
 
 SELECT upper(colour) || phase, count(*), count(amount), sum(amount), sum(price), min(label), max(wide) FROM facts
 GROUP BY upper(colour) || phase
 ----
-57 rows with digest 94c4e233a71db0ef
+57 rows with digest bf33ab0e97cbc98c
 
 SELECT tags, count(*), count(amount), sum(amount), sum(price), min(label), max(wide) FROM facts GROUP BY tags
 ----
-5708 rows with digest 27dce0681db9b318
+5708 rows with digest 1adf899bd7a078ad
 
 SELECT count(DISTINCT id), count(DISTINCT wide), count(DISTINCT label), count(DISTINCT phase), sum(DISTINCT amount) FROM
 facts
@@ -99,11 +99,11 @@ null, 2453, 475, 505.7333830421815
 
 SELECT item, count(DISTINCT small), bool_or(flag) FROM facts GROUP BY item
 ----
-3221 rows with digest 483860292f664aed
+3221 rows with digest 62e18a3e742baa06
 
 SELECT DISTINCT label, small FROM facts
 ----
-24389 rows with digest c9df828bd8770da1
+24389 rows with digest b018fc89e35a56d7
 
 SELECT label, count(*) AS n FROM facts GROUP BY label ORDER BY n DESC, label LIMIT 5
 ----
@@ -115,7 +115,7 @@ null, 511
 
 SELECT item, colour, flag, grouping(item, colour, flag), sum(amount) FROM facts GROUP BY CUBE (item, colour, flag)
 ----
-34942 rows with digest d23ed38e9d5ce0d8
+34942 rows with digest 9e4c3f658dbffeee
 
 -- duckdb: SELECT small, var_samp(amount), covar_pop(amount, id), mode(item), arg_max(id, seen) FROM facts GROUP BY
 -- duckdb: small
@@ -155,7 +155,7 @@ null, 4785, 4230, 23368, 13400, 19697
 -- duckdb: SELECT item, string_agg(label, ',' ORDER BY id DESC) FROM facts GROUP BY item
 SELECT item, listAgg(label, ',') WITHIN GROUP (ORDER BY id DESC) FROM facts GROUP BY item
 ----
-3221 rows with digest 8159c807bb5f234f
+3221 rows with digest a2dce0fb859e9630
 
 SELECT tag, count(*), sum(amount) FROM facts CROSS JOIN UNNEST(tags) AS u(tag) GROUP BY tag
 ----
@@ -182,23 +182,23 @@ SELECT tag, count(*), sum(amount) FROM facts CROSS JOIN UNNEST(tags) AS u(tag) G
 
 SELECT item, colour FROM facts WHERE small < 1 UNION SELECT item, colour FROM facts WHERE id > 15000
 ----
-8613 rows with digest cbe949e6d757bdc5
+8613 rows with digest d78575a9b318ccd3
 
 SELECT item, colour FROM facts WHERE small < 1 INTERSECT SELECT item, colour FROM facts WHERE id > 15000
 ----
-4431 rows with digest 569a02a75e56db2c
+4431 rows with digest beaaad588ab3be7f
 
 SELECT item, colour FROM facts WHERE small < 1 INTERSECT ALL SELECT item, colour FROM facts WHERE id > 15000
 ----
-8776 rows with digest 15479109a12cec5c
+8776 rows with digest 96a11eecb204095e
 
 SELECT item, colour FROM facts WHERE small < 1 EXCEPT SELECT item, colour FROM facts WHERE id > 15000
 ----
-2800 rows with digest d5f1ee062fd3f370
+2800 rows with digest 7cf341a3b961253a
 
 SELECT item, colour FROM facts WHERE small < 1 EXCEPT ALL SELECT item, colour FROM facts WHERE id > 15000
 ----
-6165 rows with digest 96ebbbe601d3165e
+6165 rows with digest e18eb27483c9b3a7
 
 -- The two sides have different dictionaries.
 SELECT colour, count(*) FROM (SELECT colour FROM facts UNION ALL SELECT colour FROM items) AS t GROUP BY colour

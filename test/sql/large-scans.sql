@@ -4,7 +4,7 @@ use facts
 
 SELECT * FROM facts
 ----
-26000 rows with digest fc098fcc9a70dfa5
+26000 rows with digest 49d1208fb110a07f
 
 SELECT count(*), sum(id), sum(amount), max(label) FROM facts WHERE id BETWEEN 8191 AND 8192
 ----
@@ -129,7 +129,7 @@ SELECT id, label, tags, price FROM facts WHERE id IN (0, 8191, 8192, 9999, 10000
 SELECT id, CASE WHEN flag THEN colour WHEN small > 0 THEN label ELSE phase || '!' END, coalesce(amount, item, 0) * 2
 FROM facts
 ----
-26000 rows with digest 68ab2533668198f4
+26000 rows with digest 1a8fefee49ab9ea0
 
 SELECT count(*) FROM (SELECT label FROM facts WHERE small <> 0 LIMIT 12345 OFFSET 9000) AS t
 ----
@@ -137,27 +137,27 @@ SELECT count(*) FROM (SELECT label FROM facts WHERE small <> 0 LIMIT 12345 OFFSE
 
 SELECT id FROM facts ORDER BY id DESC
 ----
-26000 rows with digest e823c455477ce93e
+26000 rows with digest 9e54990dea7b69d8
 
 SELECT id FROM facts ORDER BY wide, id
 ----
-26000 rows with digest aa43350128045f10
+26000 rows with digest 54d71e0cdb0aaf62
 
 SELECT id FROM facts ORDER BY amount DESC, id
 ----
-26000 rows with digest 1eb8b725bfc8bdfc
+26000 rows with digest 561c790fd9953a1e
 
 SELECT id FROM facts ORDER BY label, id
 ----
-26000 rows with digest 0e53052c8e644dc5
+26000 rows with digest 2fb3ec967324088b
 
 SELECT id FROM facts ORDER BY colour DESC NULLS LAST, phase, flag, price, seen
 ----
-26000 rows with digest 7743b5da3713cdf6
+26000 rows with digest e9e2acf368951135
 
 SELECT id FROM facts ORDER BY label DESC, id LIMIT 9000 OFFSET 9000
 ----
-9000 rows with digest 25ad7e077356b383
+9000 rows with digest e008e726ca1bb8f1
 
 SELECT id, label FROM facts ORDER BY amount, id LIMIT 5
 ----
@@ -201,7 +201,7 @@ SELECT id, label FROM facts ORDER BY phase NULLS FIRST, id DESC LIMIT 5
 
 SELECT * FROM facts ORDER BY item, id
 ----
-26000 rows with digest 7655bde9d5f2f45f
+26000 rows with digest 515050031bc961d8
 
 SELECT id, label FROM facts ORDER BY growing, id LIMIT 3 OFFSET 25000
 ----

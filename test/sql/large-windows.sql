@@ -4,56 +4,56 @@ use facts
 
 SELECT id, row_number() OVER (PARTITION BY item ORDER BY amount, id) FROM facts
 ----
-26000 rows with digest 7f5d52615abae59e
+26000 rows with digest 6a4649e5cfec672d
 
 SELECT id, rank() OVER (ORDER BY label), dense_rank() OVER (ORDER BY amount DESC) FROM facts
 ----
-26000 rows with digest 46ec2978d86b092b
+26000 rows with digest 6f1c073ec1e00706
 
 SELECT id, ntile(7) OVER (PARTITION BY colour ORDER BY id) FROM facts
 ----
-26000 rows with digest 5a6a0afddabde858
+26000 rows with digest 4eb11e71be1d9f0d
 
 SELECT id, lag(label) OVER (PARTITION BY flag ORDER BY seen), lead(amount, 9000, 0) OVER (ORDER BY id) FROM facts
 ----
-26000 rows with digest 5b767d84a01d400e
+26000 rows with digest e2e9baab88f39a90
 
 SELECT id, sum(amount) OVER (ORDER BY id) FROM facts
 ----
-26000 rows with digest bb2597ad8d37bcf2
+26000 rows with digest aacad57afe058399
 
 SELECT id, sum(price) OVER (PARTITION BY phase ORDER BY small) FROM facts
 ----
-26000 rows with digest 81d22d81fbbb0538
+26000 rows with digest 8c97bcfe98e0e69a
 
 SELECT id, count(*) OVER (), max(label) OVER (PARTITION BY wide) FROM facts
 ----
-26000 rows with digest c2b252117327e753
+26000 rows with digest e31c315387cb8009
 
 SELECT id, min(amount) OVER (PARTITION BY small ORDER BY id ROWS BETWEEN 100 PRECEDING AND 7 FOLLOWING) FROM facts
 ----
-26000 rows with digest 40fc0e64654c3cb8
+26000 rows with digest c980104c887a30de
 
 SELECT id, max(label) OVER (ORDER BY id ROWS BETWEEN 9000 PRECEDING AND 1 PRECEDING) FROM facts
 ----
-26000 rows with digest c5677eef4ed34116
+26000 rows with digest 69eb84e86c36d2d0
 
 SELECT id, sum(id) OVER (PARTITION BY colour ORDER BY amount RANGE BETWEEN 10 PRECEDING AND 2.5 FOLLOWING) FROM facts
 ----
-26000 rows with digest 4c6edc30a28b1e1a
+26000 rows with digest c7a9df74b3c2fdd5
 
 SELECT id, sum(amount) OVER (ORDER BY item GROUPS BETWEEN 2 PRECEDING AND 1 FOLLOWING EXCLUDE TIES) FROM facts
 ----
-26000 rows with digest d882a358f9a5ce05
+26000 rows with digest dc78fbfc7b1f92a2
 
 SELECT id, count(DISTINCT item) OVER (PARTITION BY flag ORDER BY id ROWS 50 PRECEDING) FROM facts
 ----
-26000 rows with digest 21457bfdf146c5ae
+26000 rows with digest 3e0fb4484c6fd262
 
 SELECT id, label FROM facts QUALIFY row_number() OVER (PARTITION BY item ORDER BY wide DESC, id) <= 2
 ----
-6148 rows with digest e62eaece69ec3b9f
+6148 rows with digest 593a0b3f82e63532
 
 SELECT id FROM facts QUALIFY rank() OVER (PARTITION BY colour ORDER BY small) = 1
 ----
-3672 rows with digest fb950ef11064ca9b
+3672 rows with digest 5932f63a2b6f994c

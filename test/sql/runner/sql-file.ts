@@ -3,7 +3,6 @@ import { createHash } from "node:crypto";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { formatRow, parseRow } from "../../../bench/answers/cells.ts";
-import { compareCells } from "../../../bench/answers/compare.ts";
 import { readNotedQuery } from "../../../bench/answers/notes.ts";
 import { generateRows } from "../../../bench/workloads/generate.ts";
 import { generatedTables } from "../tables/generated.ts";
@@ -53,7 +52,7 @@ export const DIGEST = /^\d+ rows with digest /;
 
 /** Stands for a long answer. Its numbers must not depend on rounding, nor its order on ties. */
 export function digestOf(rows, isOrdered) {
-  const hash = createHash("sha256");
-  for (const row of isOrdered ? rows : rows.toSorted(compareCells)) hash.update(`${formatRow(row)}\n`);
+  const lines = rows.map(formatRow);
+  const hash = createHash("sha256").update((isOrdered ? lines : lines.sort()).join("\n"));
   return `${rows.length} rows with digest ${hash.digest("hex").slice(0, 16)}`;
 }
