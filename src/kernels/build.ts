@@ -9,6 +9,8 @@ const FLAGS = [
   ...["--runtime", "stub", "--use", "abort=", "--enable", "threads,simd"],
   ...["--importMemory", "--sharedMemory", "--noExportMemory"],
   ...["--initialMemory", "65536", "--maximumMemory", "65536"],
+  // Keeps the names of kernels, for profiles and stack traces.
+  "--debug",
   // Only for the declaration files, from which TypeScript knows each kernel's signature.
   ...["--bindings", "raw"],
 ];
