@@ -8,12 +8,14 @@ import type { Stage } from "../../plan/stage.ts";
 import {
   type Demand,
   type Execution,
+  formulasFor,
   type Pipeline,
   portable,
   type Source,
   type Steps,
   type Thread,
 } from "../operator.ts";
+import { type MergePlan, mergeSorted, planMerge } from "../sort/merge.ts";
 import { filtersBelow, renamedTo } from "../spool.ts";
 import { exportFilters } from "./key-filters.ts";
 import { unpackBatches } from "./wire.ts";
@@ -48,17 +50,48 @@ export function* receive(
 
   const sent = headers.reduce((total, header) => total + header.estimatedRows, 0);
   const estimatedRows = Math.min(sent, Math.max(plan.estimatedRows ?? sent, ROWS_PER_THREAD_MIN));
+  const inlet = { place, fields };
+  const rows: Pipeline = { fields: fieldsFrom(fields), feeds: [], estimatedRows };
+  const { output } = sender;
+  if (output.kind === "exchange" && output.distribution.kind === "merge") {
+    const merge = planMerge(
+      fields,
+      output.distribution.keys,
+      formulasFor(rows, execution),
+      execution.lasting("exchange"),
+    );
+    const source = mergingSource({ inlet, merge, senderCount: headers.length });
+    return renamedTo(plan, {
+      ...rows,
+      feeds: [{ source, morselCount: 1, operators: [], isStream: true }],
+      ordered: true,
+    });
+  }
   const morselCount = Math.min(execution.threadCount, Math.ceil((sent + 1) / ROWS_PER_THREAD_MIN));
-  const feed = { source: inboxSource({ place, fields }), morselCount, operators: [], isStream: true };
-  return renamedTo(plan, { fields: fieldsFrom(fields), feeds: [feed], estimatedRows });
+  return renamedTo(plan, {
+    ...rows,
+    feeds: [{ source: inboxSource(inlet), morselCount, operators: [], isStream: true }],
+  });
 }
 
 const ROWS_PER_THREAD_MIN = 2 ** 14;
 
 const inboxSource = portable("inbox", (inlet: Inlet, thread): Source => {
   const read = inboxReader(inlet, thread);
-  return Object.assign(() => read(), { abandon: () => notify({ kind: "closeInbox", ...inlet.place }) });
+  return closable(inlet, () => read());
 });
+
+const mergingSource = portable(
+  "merging inbox",
+  ({ inlet, merge, senderCount }: { inlet: Inlet; merge: MergePlan; senderCount: number }, thread): Source => {
+    const streams = Array.from({ length: senderCount }, (_, sender) => inboxReader(inlet, thread)(sender));
+    return closable(inlet, () => mergeSorted(merge, streams, thread));
+  },
+);
+
+function closable({ place }: Inlet, read: () => Iterable<Batch>): Source {
+  return Object.assign(read, { abandon: () => notify({ kind: "closeInbox", ...place }) });
+}
 
 /** Reads the batches of one sender, or of any. An empty batch says what to wait for. */
 export function inboxReader({ place, fields }: Inlet, thread: Thread): (sender?: number) => Iterable<Batch> {
