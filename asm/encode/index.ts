@@ -1,2 +1,3 @@
-// Kernels that render result rows as JSON.
+// Kernels that render result rows as JSON, and single values as text.
+export * from "./casts";
 export { encodeRows, measureColumn } from "./rows";

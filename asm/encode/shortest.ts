@@ -1,6 +1,6 @@
 // The shortest decimal that reads back as a given binary fraction, by Raffaello Giulietti's Schubfach method.
 
-/** The table of powers starts at 10 to this. See `src/operators/encode/powers-of-ten.ts`. */
+/** The table of powers starts at 10 to this. See `src/columns/powers-of-ten.ts`. */
 const POWER_MIN: i32 = -292;
 const POWER_BYTES: i32 = 16;
 const LOW_HALF: u64 = 0xffffffff;

@@ -1,8 +1,9 @@
 // Describes a type to the encoding kernels. A style is three u32: a form, and two details that depend on it.
+
+import { powersOfTen } from "../../columns/powers-of-ten.ts";
 import type { DataType } from "../../columns/types.ts";
 import type { Pointer } from "../../columns/vector.ts";
 import type { Scratch } from "../../memory/scratch.ts";
-import { powersOfTen } from "./powers-of-ten.ts";
 
 /** The numbers of `Form` in `asm/encode/cells.ts`. */
 const FORMS: Readonly<Record<DataType["name"], number>> = {
