@@ -11,6 +11,21 @@ export function absIntegers(rowCount: usize, result: usize, values: usize, valid
   return true;
 }
 
+/** Adds to each magnitude, by the number's sign, and then divides toward zero. */
+export function roundedQuotient(
+  rowCount: usize,
+  result: usize,
+  values: usize,
+  step: i64,
+  ifPositive: i64,
+  ifNegative: i64,
+): void {
+  for (let row: usize = 0; row < rowCount; row++) {
+    const value = get<i64>(values, row);
+    put<i64>(result, row, (value + select<i64>(-ifNegative, ifPositive, value < 0)) / step);
+  }
+}
+
 export function bitAnd(rowCount: usize, result: usize, left: usize, right: usize): void {
   for (let row: usize = 0; row < rowCount; row++) put<i64>(result, row, get<i64>(left, row) & get<i64>(right, row));
 }

@@ -3,14 +3,14 @@
 // Each is called twice. With no `target` it returns the room that it needs, or TOO_LONG. Then it writes its strings
 // end to end from `target`, and each one's length in its view. `finishViews` completes the views afterwards, when
 // reading the bytes back no longer waits for the stores.
-import { get, isValid, put } from "../common/vector";
+import { get, isValid } from "../common/vector";
 import { bytesOf, copyBytes, lengthOf, viewAt, writeView } from "../common/view";
 import { find, NOT_FOUND } from "./search";
 import { isAscii, lastCharacter, offsetOfUnit, unitsOf } from "./units";
 
 const TEXT_BYTES_MAX: u64 = 1 << 24;
 const TOO_LONG: f64 = -1;
-const INTEGER_BYTES_MAX: f64 = 20;
+const GROWTH_GUESSED_MAX: u32 = 4;
 
 export function finishViews(rowCount: usize, views: usize, target: usize): void {
   let bytes = target;
@@ -56,15 +56,8 @@ export function concat(rowCount: usize, result: usize, target: usize, parts: usi
   return <f64>total;
 }
 
-/** Changes the ASCII letters from `firstLetter` on to the other case, and marks the rows that hold anything else. */
-export function changeCase(
-  rowCount: usize,
-  result: usize,
-  target: usize,
-  texts: usize,
-  firstLetter: u8,
-  marks: usize,
-): f64 {
+/** Changes the ASCII letters from `firstLetter` on to the other case. */
+export function changeCase(rowCount: usize, result: usize, target: usize, texts: usize, firstLetter: u8): f64 {
   let total: u64 = 0;
   for (let row: usize = 0; row < rowCount; row++) {
     const text = viewAt(texts, row);
@@ -72,27 +65,13 @@ export function changeCase(
     putLength(result, row, lengthOf(text));
     total += lengthOf(text);
   }
-  if (target === 0) return <f64>total;
-  // One pass over all the copies, which has no branch for the end of each row.
-  let seen = i8x16.splat(0);
-  v128.store(target + <usize>total, seen);
-  for (let block = target; block < target + <usize>total; block += 16) {
+  // One pass over all the copies has no branch for the end of each row.
+  for (let block = target; target !== 0 && block < target + <usize>total; block += 16) {
     const bytes = v128.load(block);
     const isLetter = i8x16.lt_u(i8x16.sub(bytes, i8x16.splat(firstLetter)), i8x16.splat(26));
     v128.store(block, v128.xor(bytes, v128.and(isLetter, i8x16.splat(0x20))));
-    seen = v128.or(seen, bytes);
-  }
-  memory.fill(marks, 0, rowCount);
-  if (i8x16.bitmask(seen) !== 0) {
-    for (let row: usize = 0; row < rowCount; row++) put<bool>(marks, row, !isAscii(viewAt(texts, row)));
   }
   return <f64>total;
-}
-
-export function copyMarked(rowCount: usize, result: usize, views: usize, marks: usize): void {
-  for (let row: usize = 0; row < rowCount; row++) {
-    if (get<bool>(marks, row)) put<v128>(result, row, get<v128>(views, row));
-  }
 }
 
 export function reverse(rowCount: usize, result: usize, target: usize, texts: usize): f64 {
@@ -100,8 +79,15 @@ export function reverse(rowCount: usize, result: usize, target: usize, texts: us
   for (let row: usize = 0; row < rowCount; row++) {
     const start = bytesOf(viewAt(texts, row));
     const length = <usize>lengthOf(viewAt(texts, row));
+    const isBytewise = target !== 0 && isAscii(viewAt(texts, row));
     let written = target + <usize>total;
     for (let end = start + length; target !== 0 && end > start; ) {
+      if (isBytewise) {
+        store<u64>(written, bswap(load<u64>(end - 8)));
+        written += 8;
+        end -= 8;
+        continue;
+      }
       const last = lastCharacter(start, end);
       store<u32>(written, load<u32>(last));
       written += end - last;
@@ -126,9 +112,10 @@ export function replace(
     const text = viewAt(texts, row);
     const needle = viewAt(needles, row);
     const replacement = viewAt(replacements, row);
-    let length = <u64>lengthOf(text);
-    // A text that cannot grow needs no search to be measured.
-    if (target !== 0 || lengthOf(replacement) > lengthOf(needle)) {
+    const growth = (lengthOf(replacement) + lengthOf(needle) - 1) / max<u32>(lengthOf(needle), 1);
+    let length = <u64>lengthOf(text) * max<u32>(growth, 1);
+    // A bound that is not far off spares the search that would measure the text.
+    if (target !== 0 || growth > GROWTH_GUESSED_MAX || length > TEXT_BYTES_MAX) {
       length = replaceAll(target === 0 ? 0 : target + <usize>total, text, needle, replacement);
       if (length > max(TEXT_BYTES_MAX, <u64>lengthOf(text))) return TOO_LONG;
     }
@@ -213,42 +200,4 @@ export function pad(
     total += length;
   }
   return <f64>total;
-}
-
-export function integerToText(rowCount: usize, result: usize, target: usize, values: usize): f64 {
-  let end = target;
-  for (let row: usize = 0; target !== 0 && row < rowCount; row++) {
-    const value = get<i64>(values, row);
-    const start = end;
-    store<u8>(end, 0x2d);
-    end = appendDigits(end + usize(value < 0), <u64>abs(value));
-    putLength(result, row, end - start);
-  }
-  return <f64>rowCount * INTEGER_BYTES_MAX;
-}
-
-const EIGHT_DIGITS: u64 = 100_000_000;
-const ASCII_ZEROS: u64 = 0x3030303030303030;
-
-function appendDigits(target: usize, value: u64): usize {
-  if (value >= EIGHT_DIGITS) {
-    const end = appendDigits(target, value / EIGHT_DIGITS);
-    store<u64>(end, digitBytes(value % EIGHT_DIGITS) | ASCII_ZEROS);
-    return end + 8;
-  }
-  const digits = digitBytes(value);
-  const leadingZeros = min<u64>(ctz(digits) >> 3, 7);
-  store<u64>(target, (digits | ASCII_ZEROS) >> (8 * leadingZeros));
-  return target + 8 - <usize>leadingZeros;
-}
-
-/** Eight digits, one in each byte, made by halving all groups of digits at once. */
-// @inline
-function digitBytes(value: u64): u64 {
-  const high = (value * 109_951_163) >> 40;
-  const fours = high | ((value - high * 10_000) << 32);
-  const hundreds = ((fours * 10_486) >> 20) & 0x0000007f_0000007f;
-  const twos = hundreds | ((fours - hundreds * 100) << 16);
-  const tens = ((twos * 103) >> 10) & 0x000f000f_000f000f;
-  return tens | ((twos - tens * 10) << 8);
 }

@@ -1,6 +1,7 @@
 // Kernels of the string functions. Strings are UTF-8, and positions in them count UTF-16 units.
-export { changeCase, concat, copyMarked, finishViews, integerToText, pad, repeat, replace, reverse } from "./build";
+export { changeCase, concat, finishViews, pad, repeat, replace, reverse } from "./build";
 export { likeCharacters, likePieces } from "./like";
+export { readDoubles, readIntegers } from "./numbers";
 export { contains, endsWith, startsWith, strpos } from "./search";
 export { right, splitPart, substr, substring, trim } from "./slices";
-export { byteLengths, codePointCounts, lengths } from "./units";
+export { byteLengths, codePointCounts, keepNonAscii, lengths } from "./units";

@@ -1,5 +1,5 @@
 // LIKE, on tables that `src/functions/text/like.ts` compiles.
-import { put } from "../common/vector";
+import { isValid, put } from "../common/vector";
 import { bytesOf, lengthOf, viewAt } from "../common/view";
 import { NOT_FOUND } from "./search";
 import { widthOf } from "./units";
@@ -36,7 +36,7 @@ function isPieceAt(place: usize, piece: usize, length: usize): bool {
 }
 
 /**
- * For a pattern with no `_`, whose letters are all ASCII. The first piece must begin the text and the last must
+ * For a pattern whose letters are all ASCII, where `_` is one byte. The first piece must begin the text and the last must
  * end it. Each of the others is taken where it first occurs, which leaves the most room for the rest.
  *
  * It works a piece at a time over the rows that still match, so a piece's probes stay in registers. `work` has room
@@ -121,9 +121,17 @@ function firstMatch(block: usize, hits: i32, lastPlace: usize, piece: usize): us
   return NOT_FOUND;
 }
 
-/** For any pattern. Each token is a wildcard, or the four code points that match it. */
-export function likeCharacters(rowCount: usize, result: usize, texts: usize, tokens: usize, tokenCount: usize): void {
+/** For any pattern, and the rows that are `marked`. Each token is a wildcard, or the four code points that match it. */
+export function likeCharacters(
+  rowCount: usize,
+  result: usize,
+  texts: usize,
+  marked: usize,
+  tokens: usize,
+  tokenCount: usize,
+): void {
   for (let row: usize = 0; row < rowCount; row++) {
+    if (!isValid(marked, row)) continue;
     const start = bytesOf(viewAt(texts, row));
     const end = start + lengthOf(viewAt(texts, row));
     put<bool>(result, row, matchesTokens(start, end, tokens, tokens + tokenCount * TOKEN_BYTES));

@@ -1,5 +1,5 @@
 // Counts UTF-16 units in UTF-8, quickly where the text is ASCII.
-import { put } from "../common/vector";
+import { get, put } from "../common/vector";
 import { bytesOf, INLINE_BYTES_MAX, lengthOf, viewAt } from "../common/view";
 
 const HIGH_BITS: u64 = 0x8080808080808080;
@@ -10,9 +10,11 @@ export function isAscii(view: usize): bool {
   if (length <= INLINE_BYTES_MAX) return ((<u64>load<u32>(view, 4) | load<u64>(view, 8)) & HIGH_BITS) === 0;
   const bytes = <usize>load<u32>(view, 8);
   if (length < 16) return ((load<u64>(bytes) | load<u64>(bytes + length - 8)) & HIGH_BITS) === 0;
-  // The last load overlaps the one before it, which spares a mask.
-  let seen = v128.load(bytes + length - 16);
-  for (let offset: usize = 0; offset + 16 < length; offset += 16) seen = v128.or(seen, v128.load(bytes + offset));
+  // Loads that overlap spare a mask, and for most strings a loop whose end is hard to predict.
+  const last = length - 16;
+  let seen = v128.or(v128.or(v128.load(bytes), v128.load(bytes + last)), v128.load(bytes + min<usize>(last, 16)));
+  seen = v128.or(seen, v128.or(v128.load(bytes + min<usize>(last, 32)), v128.load(bytes + min<usize>(last, 48))));
+  for (let offset: usize = 64; offset < last; offset += 16) seen = v128.or(seen, v128.load(bytes + offset));
   return ((i64x2.extract_lane(seen, 0) | i64x2.extract_lane(seen, 1)) & HIGH_BITS) === 0;
 }
 
@@ -86,4 +88,10 @@ export function codePointCounts(rowCount: usize, result: usize, views: usize): v
     }
     put<u64>(result, row, count);
   }
+}
+
+/** Clears the marks of the rows that are ASCII. */
+export function keepNonAscii(rowCount: usize, marks: usize, views: usize): void {
+  for (let row: usize = 0; row < rowCount; row++)
+    put<bool>(marks, row, get<bool>(marks, row) && !isAscii(viewAt(views, row)));
 }

@@ -11,7 +11,6 @@ import {
   FLOAT,
   INT,
   JSON_TEXT,
-  kindOf,
   LONG,
   mapOf,
   NULL,
@@ -26,6 +25,7 @@ import { dialectOf } from "../plan/dialect.ts";
 import { call, type Expression, literal } from "../plan/expression.ts";
 import type { PlanningContext } from "../plan/query.ts";
 import { fixedPointOf, isCollection, isFloating, isInteger, isNumeric, isText } from "./casts/classes.ts";
+import { castByKernel } from "./casts/kernel-casts.ts";
 import { canCast, castValue, toDecimal } from "./casts/value.ts";
 import { DECIMAL_DIGITS_MAX, digitCount } from "./numbers/decimals.ts";
 
@@ -44,29 +44,11 @@ export function castTo(expression: Expression, type: DataType, context: Planning
     return call("fitDecimal", WIDE_DECIMAL, [castTo(expression, WIDE_DECIMAL, context), ...digits]);
   }
   if (from.name === "NULL") return literal(type, null);
-  if (expression.kind === "literal") return literal(type, castValue(expression.value, from, type));
-  return castByKernel(expression, type) ?? call("cast", type, [expression]);
-}
-
-function castByKernel(expression: Expression, to: DataType): Expression | undefined {
-  const from = expression.type;
-  if (isText(from) && isText(to)) return call("retype", to, [expression]);
-  if ((from.name === "INT" || from.name === "LONG") && isText(to)) return call("integerToText", to, [expression]);
-  if (kindOf(from) === "bytes" || kindOf(to) === "bytes") return undefined;
-  const fromScale = fixedPointOf(from)?.scale ?? 0;
-  const shift = (fixedPointOf(to)?.scale ?? 0) - fromScale;
-  const factor = literal(LONG, 10n ** BigInt(Math.abs(shift)));
-  if (to.name === "BIG_DECIMAL") {
-    // These must round, which the core operations do not.
-    if (kindOf(from) !== "integer" || shift < 0) return undefined;
-    if (shift > 0) return call("times", to, [expression, factor]);
-  } else if (fromScale > 0 && isFloating(to)) {
-    const units = call("convert", DOUBLE, [expression]);
-    return call("divide", to, [units, literal(DOUBLE, Number(factor.value))]);
-  } else if (fromScale > 0 && isInteger(to)) {
-    return call("divide", to, [expression, factor]);
-  }
-  return call("convert", to, [expression]);
+  const cast = castByKernel(expression, type) ?? call("cast", type, [expression]);
+  if (expression.kind !== "literal") return cast;
+  // Two texts of a float can be equally short, and a literal must get the same one as a column does.
+  const asksKernel = isFloating(from) && isText(type);
+  return literal(type, asksKernel ? context.evaluateConstant(cast) : castValue(expression.value, from, type));
 }
 
 /** Nothing if the types have none in common. */

@@ -51,7 +51,7 @@ type Traits = Readonly<{
   handlesNulls?: boolean;
   volatile?: boolean;
   /** Some values make it fail, limits on size aside. Unless stated, a kernel cannot and TypeScript can. */
-  canFail?: boolean;
+  canFail?: boolean | ((call: Call) => boolean);
   bounds?: (inputs: readonly Shape[]) => Bounds | undefined;
   /** Refuses bad constants while the query is planned, even if no row reaches the function. */
   check?: (call: Call) => void;

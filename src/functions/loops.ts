@@ -2,11 +2,12 @@
 import { kindOf, STRING, typeText } from "../columns/types.ts";
 import { type Pointer, VALUE_BYTES } from "../columns/vector.ts";
 import { SoleraError } from "../errors/errors.ts";
-import { kernels } from "../memory/arena.ts";
+import { heap, kernels } from "../memory/arena.ts";
 import type { Scratch } from "../memory/scratch.ts";
-import { valuesOf } from "../memory/values.ts";
+import { valuesOf, vectorOf } from "../memory/values.ts";
 import type { Call } from "../plan/expression.ts";
-import type { KernelImplementation } from "./implementation.ts";
+import type { Evaluate } from "./declare.ts";
+import type { KernelImplementation, RowImplementation } from "./implementation.ts";
 
 /** The longest string that a function may build. */
 export const TEXT_BYTES_MAX = 2 ** 24;
@@ -21,6 +22,9 @@ export type Rows = Readonly<{
 }>;
 
 export type Write = (rows: Rows) => void;
+
+/** Reads the first input's texts into the result where it can, and clears those rows' `pending` bytes. */
+export type Reader = (rows: Rows, pending: Pointer) => void;
 
 type Prepare = KernelImplementation["prepare"];
 
@@ -51,6 +55,31 @@ export function checkedLoop(write: (rows: Rows, call: Call) => boolean): Prepare
 }
 
 /**
+ * For a kernel that does only the usual cases, and clears the `pending` byte of each row that it did. `evaluate`
+ * does the rest, and must not give NULL.
+ */
+export function writeWithFallback(rows: Rows, call: Call, write: (pending: Pointer) => void, evaluate: Evaluate): void {
+  const { count, validity, result, scratch } = rows;
+  const pending = scratch.filled(count, 1);
+  if (validity !== 0) heap.bytes.copyWithin(pending, validity, validity + count);
+  write(pending);
+  if (!heap.bytes.subarray(pending, pending + count).includes(1)) return;
+
+  const columns = call.inputs.map(({ type }, index) =>
+    valuesOf(type, { values: rows.input(index), validity: pending }, count),
+  );
+  const left = [...columns[0].keys()].filter((row) => heap.bytes[pending + row] === 1);
+  const results = left.map((row) =>
+    (evaluate as RowImplementation["evaluate"])(...columns.map((column) => column[row])),
+  );
+  const { values } = vectorOf(call.type, results, scratch);
+  const width = VALUE_BYTES[kindOf(call.type)];
+  for (const [index, row] of left.entries()) {
+    heap.bytes.copyWithin(result + row * width, values + index * width, values + (index + 1) * width);
+  }
+}
+
+/**
  * For a kernel that makes new strings (see `asm/string/build.ts`). It runs with no `target` to say how much room
  * it needs, which is taken from the query's budget, and then runs again to write there.
  */
@@ -78,10 +107,11 @@ export function compiledLoop(index: number, compile: (text: string, scratch: Scr
   return preparedLoop((call, constants) => {
     const source = call.inputs[index];
     if (source.kind === "literal") {
-      if (source.value === null) return () => {};
+      if (source.value === null) return (rows) => clear(rows, call);
       return compile(source.value as string, constants, call);
     }
     return (rows) => {
+      clear(rows, call);
       const texts = valuesOf(STRING, { values: rows.input(index), validity: rows.validity }, rows.count);
       const known = new Map<string, Write>();
       for (let start = 0, end = 0; start < rows.count; start = end) {
@@ -104,4 +134,9 @@ function slice(rows: Rows, call: Call, start: number, end: number): Rows {
     scratch: rows.scratch,
     input: (index) => rows.input(index) + start * VALUE_BYTES[kindOf(call.inputs[index].type)],
   };
+}
+
+/** A NULL row's view must be safe to follow. */
+function clear({ count, result }: Rows, call: Call): void {
+  heap.bytes.fill(0, result, result + count * VALUE_BYTES[kindOf(call.type)]);
 }

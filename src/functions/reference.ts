@@ -1,17 +1,17 @@
 // Writes docs/functions.md from the declarations, when run as a script.
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { aggregateEntries } from "./aggregate/reference.ts";
+import { aggregateEntries, SAMPLE_TABLE } from "./aggregate/reference.ts";
 import type { Description, Functions, Overload, Shown } from "./declare.ts";
 import { TEXT_BYTES_MAX } from "./loops.ts";
 import { DECIMAL_DIGITS_MAX } from "./numbers/decimals.ts";
-import { declaredFunctions, sections } from "./registry.ts";
+import { sections } from "./registry.ts";
 import { signatureText } from "./signature.ts";
 import { unsupportedFamilies } from "./unsupported.ts";
 
 export const REFERENCE_PATH = join(import.meta.dirname, "../../docs/functions.md");
 
-type Row = Readonly<{ signatures: readonly string[]; aliases?: readonly string[]; summary: string; example: string }>;
+type Row = Description & Readonly<{ signatures: readonly string[] }>;
 
 const INTRODUCTION = `# Functions
 
@@ -41,6 +41,15 @@ const CASTS = `## Casts
 | BYTES | From hexadecimal text, in the SSE dialect only. |
 `;
 
+const AGGREGATES = `## Aggregates
+
+Each also works as a window function. The examples read from this table:
+
+\`\`\`sql
+${SAMPLE_TABLE}
+\`\`\`
+`;
+
 export function renderReference(): string {
   const scalars = Object.entries(sections).map(([title, functions]) => scalarSection(title, functions));
   const missing = unsupportedFamilies.map(({ what }) => `- ${what}\n`).join("");
@@ -48,23 +57,21 @@ export function renderReference(): string {
     INTRODUCTION,
     CASTS,
     ...scalars,
-    `## Aggregates\n\nEach also works as a window function.\n\n${table(aggregateEntries())}`,
+    AGGREGATES,
+    table(aggregateEntries()),
     `## Not supported\n\n${missing}`,
   ].join("\n");
 }
 
 function scalarSection(title: string, functions: Functions): string {
   const rows = Object.entries(functions).flatMap(([name, { description, overloads }]) =>
-    description ? [rowOf(name, description, overloads)] : [],
+    description
+      ? [{ ...description, signatures: overloads.map((one) => signatureText(name, one) + resultText(one)) }]
+      : [],
   );
-  const variants = Object.keys(functions).filter((name) => declaredFunctions.get(name)?.variantOf);
+  const variants = Object.keys(functions).filter((name) => functions[name].variantOf);
   const note = `\nThese take an array in place of one argument, and give an array: ${variants.map(code).join(", ")}.\n`;
   return `## ${title}\n\n${table(rows)}${variants.length > 0 ? note : ""}`;
-}
-
-function rowOf(name: string, { summary, aliases, example }: Description, overloads: readonly Overload[]): Row {
-  const signatures = overloads.map((overload) => signatureText(name, overload) + resultText(overload));
-  return { signatures, aliases, summary, example: `${code(example[0])} → ${code(shownText(example[1]))}` };
 }
 
 function resultText({ returns }: Overload): string {
@@ -80,7 +87,11 @@ function shownText(value: Shown): string {
 function table(rows: readonly Row[]): string {
   const lines = rows.map(({ signatures, aliases = [], summary, example }) => {
     const also = aliases.length > 0 ? ` Also ${aliases.map(code).join(", ")}.` : "";
-    const cells = [signatures.map(code).join("<br>"), summary + also, example];
+    const cells = [
+      signatures.map(code).join("<br>"),
+      summary + also,
+      `${code(example[0])} → ${code(shownText(example[1]))}`,
+    ];
     return `| ${cells.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |\n`;
   });
   return `| Function | Meaning | Example |\n| --- | --- | --- |\n${lines.join("")}`;

@@ -50,6 +50,7 @@ export function isVolatile(target: Call): boolean {
 /** Whether some rows may make this call fail, so that it must stay behind its guards. Not for a `CoreFunction`. */
 export function canFail(target: Call): boolean {
   const overload = overloadOf(target);
+  if (typeof overload?.canFail === "function") return overload.canFail(target);
   return overload?.canFail ?? !(overload && "kernel" in overload);
 }
 

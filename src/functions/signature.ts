@@ -141,7 +141,7 @@ function costAsNumber(given: DataType, wanted: ParameterType, dialect: Dialect):
   const converts = isNumeric(given) || isInteger(given) || isText(given);
   if (!converts && !(given.name === "BOOLEAN" && dialect.convertsFreely)) return Cost.refused;
   // Where digits may be lost, DOUBLE loses the fewest, and then LONG.
-  return Cost.conversion + (wanted === "DOUBLE" ? 0 : wanted === "LONG" ? 1 : 2);
+  return Cost.conversion * (wanted === "DOUBLE" ? 1 : wanted === "LONG" ? 1.25 : 1.5);
 }
 
 /** What an argument contributes to the type `T`. */

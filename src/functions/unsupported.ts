@@ -3,8 +3,10 @@ import { SoleraError } from "../errors/errors.ts";
 import { canonicalName } from "./declare.ts";
 
 /** Each pattern matches canonical names. */
-export const unsupportedFamilies: readonly Readonly<{ what: string; names: RegExp }>[] = [
+export const unsupportedFamilies: readonly Readonly<{ what: string; names: RegExp; advice?: string }>[] = [
   { what: "Groovy scripts", names: /^groovy$/ },
+  { what: "vector indexes", names: /^vectorsimilarity$/, advice: " Use ORDER BY l2Distance(...) LIMIT k." },
+  { what: "128-bit CityHash", names: /^cityhash128$/ },
   { what: "CLP-encoded logs", names: /^clp(decode|encodedvarsmatch)$/ },
   {
     what: "geospatial functions",
@@ -20,5 +22,9 @@ export const unsupportedFamilies: readonly Readonly<{ what: string; names: RegEx
 
 export function refuseIfUnsupported(name: string): void {
   const family = unsupportedFamilies.find(({ names }) => names.test(canonicalName(name)));
-  if (family) throw new SoleraError("unsupported", `${name} is not supported: Solera has no ${family.what}.`);
+  if (family)
+    throw new SoleraError(
+      "unsupported",
+      `${name} is not supported: Solera has no ${family.what}.${family.advice ?? ""}`,
+    );
 }

@@ -1,8 +1,13 @@
 // The calls that casts turn into where the core `convert` does not reach.
-import { type Value, WIDE_DECIMAL } from "../../columns/types.ts";
+import { boundsOfType } from "../../columns/bounds.ts";
+import { powersOfTen } from "../../columns/powers-of-ten.ts";
+import { type DataType, STRING, type Value, WIDE_DECIMAL } from "../../columns/types.ts";
 import { kernels } from "../../memory/arena.ts";
-import { type Functions, internal } from "../declare.ts";
-import { builtText } from "../loops.ts";
+import type { Scratch } from "../../memory/scratch.ts";
+import { constantOf, type Functions, internal } from "../declare.ts";
+import { buildText, loop, preparedLoop, type Reader, writeWithFallback } from "../loops.ts";
+import { layoutReader } from "../time/layouts.ts";
+import { fixedPointOf, isFloating, isText } from "./classes.ts";
 import { castValue } from "./value.ts";
 
 /** `castTo` builds these calls itself, since only it knows their types. */
@@ -10,6 +15,8 @@ export const casts: Functions = {
   cast: internal({
     parameters: { value: "T" },
     returns: "T",
+    canFail: ({ type, inputs: [{ type: from }] }) =>
+      !isText(type) && (isText(from) || isFloating(from) || !holdsAnyNumber(type)),
     specialize:
       ({ type, inputs }) =>
       (value: Value) =>
@@ -21,14 +28,71 @@ export const casts: Functions = {
     evaluate: (value: string, precision: number, scale: number) =>
       castValue(value, WIDE_DECIMAL, { name: "BIG_DECIMAL", fixed: { precision, scale } }),
   }),
+  roundedQuotient: internal({
+    parameters: { units: "ANY", step: "LONG", ifPositive: "LONG", ifNegative: "LONG" },
+    returns: "LONG",
+    kernel: loop(({ count, result, input }, { inputs }) => {
+      const [step, ifPositive, ifNegative] = inputs.slice(1).map(constantOf<bigint>);
+      kernels.math.roundedQuotient(count, result, input(0), step, ifPositive, ifNegative);
+    }),
+  }),
   retype: internal({
     parameters: { value: "T" },
     returns: "T",
     kernel: () => (batch) => batch.input(0),
   }),
-  integerToText: internal({
-    parameters: { value: "LONG" },
+  castToText: internal({
+    parameters: { value: "ANY" },
     returns: "STRING",
-    kernel: builtText((rows, target) => kernels.string.integerToText(rows.count, rows.result, target, rows.input(0))),
+    kernel: preparedLoop((call, constants) => {
+      const { type } = call.inputs[0];
+      const write = kernels.encode[TEXT_WRITERS[type.name] ?? "integersToText"];
+      const detail = isFloating(type) ? constants.copyOf(powersOfTen()) : (fixedPointOf(type)?.scale ?? 0);
+      return (rows) => buildText(rows, call, (target) => write(rows.count, rows.result, target, rows.input(0), detail));
+    }),
+  }),
+  castFromText: internal({
+    parameters: { text: "STRING" },
+    returns: "T",
+    canFail: true,
+    kernel: preparedLoop((call, constants) => {
+      const read = readerOf(call.type, constants);
+      const readAnyForm = (text: string) => castValue(text, STRING, call.type);
+      return (rows) => writeWithFallback(rows, call, (pending) => read(rows, pending), readAnyForm);
+    }),
   }),
 };
+
+const TEXT_WRITERS: Partial<Record<DataType["name"], `${"timestamps" | "decimals" | "doubles" | "floats"}ToText`>> = {
+  TIMESTAMP: "timestampsToText",
+  BIG_DECIMAL: "decimalsToText",
+  DOUBLE: "doublesToText",
+  FLOAT: "floatsToText",
+};
+
+const TIMESTAMP_LAYOUTS = [
+  " HH:mm:ss",
+  " HH:mm:ss.SSS",
+  " HH:mm:ss.S",
+  " HH:mm:ss.SS",
+  "",
+  "'T'HH:mm:ss'Z'",
+  "'T'HH:mm:ss.SSS'Z'",
+];
+
+function readerOf(type: DataType, constants: Scratch): Reader {
+  if (type.name === "TIMESTAMP") {
+    return layoutReader(
+      TIMESTAMP_LAYOUTS.map((time) => `yyyy-MM-dd${time}`),
+      constants,
+    );
+  }
+  if (type.name === "DOUBLE")
+    return (rows, pending) => kernels.string.readDoubles(rows.count, rows.result, rows.input(0), pending);
+  return (rows, pending) =>
+    kernels.string.readIntegers(rows.count, rows.result, rows.input(0), pending, boundsOfType(type).max);
+}
+
+function holdsAnyNumber(type: DataType): boolean {
+  return isFloating(type) || (type.name === "BIG_DECIMAL" && !type.fixed);
+}

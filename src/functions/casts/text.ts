@@ -20,14 +20,16 @@ export function parseTimestamp(text: string): bigint | undefined {
 
 /** Such as `2024-01-02 03:04:05.0`. */
 export function formatTimestamp(epochMs: bigint): string {
-  return utcDateOf(Number(epochMs))
-    .toISOString()
+  const iso = utcDateOf(Number(epochMs)).toISOString();
+  return iso
+    .replace(/^(?:\+|(-))0{0,2}/, "$1")
     .replace("T", " ")
     .replace(/0{0,2}Z$/, "");
 }
 
 /** The double with the fewest digits that rounds to this 32-bit float. */
 export function shortestFloat(value: number): number {
+  if (value === 0) return value;
   for (let digits = 1; digits < FLOAT_DIGITS_MAX; digits++) {
     const candidate = Number(value.toPrecision(digits));
     if (Math.fround(candidate) === value) return candidate;
@@ -38,6 +40,7 @@ export function shortestFloat(value: number): number {
 /** As Java does: `1.0`, `0.001`, `1.0E7`. */
 export function formatFloating(value: number): string {
   if (!Number.isFinite(value)) return String(value);
+  if (Object.is(value, -0)) return "-0.0";
   const magnitude = Math.abs(value);
   const isPlain = magnitude === 0 || (magnitude >= 1e-3 && magnitude < 1e7);
   const [digits, exponent] = (isPlain ? String(value) : value.toExponential()).split("e");

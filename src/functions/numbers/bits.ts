@@ -1,8 +1,8 @@
 // Functions on the bits of whole numbers, in two's complement. An INT has 32 bits and a LONG 64, in either dialect.
 import { INT, LONG } from "../../columns/types.ts";
 import { kernels } from "../../memory/arena.ts";
-import { literal } from "../../plan/expression.ts";
-import { type Functions, type Overload, scalar } from "../declare.ts";
+import { type Expression, literal } from "../../plan/expression.ts";
+import { type Functions, type Overload, type Resolver, scalar } from "../declare.ts";
 import { loop } from "../loops.ts";
 
 const WIDTHS = [
@@ -44,20 +44,24 @@ export const bits: Functions = {
     overloads: shifting("shiftRightUnsigned"),
   }),
   bitMask: scalar({
-    summary: "The number with only the bit at `position` set.",
+    summary: "The number with only the bit at `position` set, or 0 if there is no such bit.",
     parameters: { position: "LONG" },
     returns: "LONG",
     example: ["bitMask(4)", 16],
-    expand: ([position], { apply }) => apply("bitShiftLeft", literal(LONG, 1n), position),
+    expand: ([position], resolver) =>
+      ifWithin(position, 64, resolver.apply("bitShiftLeft", literal(LONG, 1n), position), resolver),
   }),
   bitExtract: scalar({
-    summary: "The bit at `position`, where the lowest is 0.",
+    summary: "The bit at `position`, where the lowest is 0, or 0 if there is no such bit.",
     aliases: ["extractBit"],
     example: ["bitExtract(10, 1)", 1],
-    overloads: WIDTHS.map(([type]) => ({
+    overloads: WIDTHS.map(([type, width]) => ({
       parameters: { number: type, position: "LONG" },
       returns: "INT",
-      expand: (inputs, { apply }) => apply("bitAnd", apply("bitShiftRight", ...inputs), literal(INT, 1)),
+      expand([number, position], resolver) {
+        const bit = resolver.apply("bitAnd", resolver.apply("bitShiftRight", number, position), literal(INT, 1));
+        return ifWithin(position, width, bit, resolver);
+      },
     })),
   }),
   bitCount: scalar({
@@ -81,6 +85,15 @@ export const bits: Functions = {
     ...swapping(WIDTHS[1]),
   }),
 };
+
+function ifWithin(position: Expression, width: number, result: Expression, { apply }: Resolver): Expression {
+  const isOutside = apply(
+    "or",
+    apply("less", position, literal(INT, 0)),
+    apply("greaterOrEqual", position, literal(INT, width)),
+  );
+  return apply("case", isOutside, literal(INT, 0), result);
+}
 
 function combining(name: "bitAnd" | "bitOr" | "bitXor"): Overload[] {
   return WIDTHS.map(([type]) => ({

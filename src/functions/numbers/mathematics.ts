@@ -51,7 +51,13 @@ export const mathematics: Functions = {
   sigmoid: byFormula("`1 / (1 + exp(-x))`.", ["sigmoid(0)", 0.5], (x, { apply }) =>
     apply("divide", double(1), apply("plus", double(1), apply("exp", apply("negate", x)))),
   ),
-  hypot: scalar({ summary: "`sqrt(a * a + b * b)`.", example: ["hypot(3, 4)", 5], ...OF_TWO, evaluate: Math.hypot }),
+  hypot: scalar({
+    summary: "`sqrt(a * a + b * b)`.",
+    example: ["hypot(3, 4)", 5],
+    ...OF_TWO,
+    canFail: false,
+    evaluate: Math.hypot,
+  }),
   factorial: scalar({
     summary: `The product of the numbers from 1 to \`n\`, for \`n\` from 0 to ${FACTORIAL_MAX}.`,
     parameters: { n: "INT" },
@@ -66,8 +72,8 @@ export const mathematics: Functions = {
     aliases: ["random"],
     example: ["rand() < 1 AND rand(7) = rand(7)", true],
     overloads: [
-      { parameters: {}, returns: "DOUBLE", volatile: true, evaluate: Math.random },
-      { parameters: { seed: "LONG" }, returns: "DOUBLE", evaluate: scrambled },
+      { parameters: {}, returns: "DOUBLE", volatile: true, canFail: false, evaluate: Math.random },
+      { parameters: { seed: "LONG" }, returns: "DOUBLE", canFail: false, evaluate: scrambled },
     ],
   }),
   isNaN: test("1 for NaN, else 0.", ["isNaN(sqrt(-1))", 1], (x, { apply }) => apply("equals", x, double(Number.NaN))),
@@ -105,6 +111,7 @@ export const mathematics: Functions = {
     parameters: { y: "DOUBLE", x: "DOUBLE" },
     returns: "DOUBLE",
     example: ["atan2(1, -1) / pi()", 0.75],
+    canFail: false,
     evaluate: Math.atan2,
   }),
   sinh: byRow("The hyperbolic sine.", ["roundDecimal(sinh(1), 4)", 1.1752], Math.sinh),
@@ -132,7 +139,7 @@ function byKernel(name: "squareRoots" | "exp" | "ln" | "log2" | "log10" | "sin" 
 }
 
 function byRow(summary: string, example: Example, evaluate: (x: number) => number): ScalarFunction {
-  return scalar({ summary, example, ...OF_DOUBLE, evaluate });
+  return scalar({ summary, example, ...OF_DOUBLE, canFail: false, evaluate });
 }
 
 function byFormula(summary: string, example: Example, formula: Formula): ScalarFunction {

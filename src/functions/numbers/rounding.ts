@@ -5,6 +5,7 @@ import { DOUBLE, decimalOf, INT, kindOf, LONG, STRING } from "../../columns/type
 import { kernels } from "../../memory/arena.ts";
 import { call, type Expression, literal } from "../../plan/expression.ts";
 import { fixedPointOf, isFloating, isInteger } from "../casts/classes.ts";
+import { rescaled } from "../casts/kernel-casts.ts";
 import { type Functions, internal, type Overload, type Resolver, scalar } from "../declare.ts";
 import { checkedLoop, loop } from "../loops.ts";
 import { asNumber } from "../operators/arithmetic.ts";
@@ -14,17 +15,17 @@ export const rounding: Functions = {
   abs: scalar({
     summary: "The magnitude.",
     example: ["abs(-7)", 7],
-    ...onNumber((number, { apply }) => {
-      if (kindOf(number.type) !== "bytes") return apply("magnitude", number);
-      return apply("magnitudeOfDecimal", number);
-    }),
+    ...onNumber((number, { apply }) =>
+      apply(kindOf(number.type) === "bytes" ? "magnitudeOfDecimal" : "magnitude", number),
+    ),
   }),
   sign: scalar({
     summary: "-1, 0 or 1.",
     example: ["sign(-2.5)", -1],
     ...onNumber((number, { apply, cast }) => {
-      const sign = apply("signOfDouble", cast(number, DOUBLE));
-      return cast(sign, number.type.name === "BIG_DECIMAL" ? decimalOf(1, 0) : number.type);
+      if (isFloating(number.type)) return apply("signOfDouble", number);
+      const [above, below] = ["greater", "less"].map((name) => cast(apply(name, number, literal(INT, 0)), INT));
+      return cast(call("minus", INT, [above, below]), isInteger(number.type) ? number.type : decimalOf(1, 0));
     }),
   }),
   floor: scalar({
@@ -46,8 +47,12 @@ export const rounding: Functions = {
     overloads: [
       onNumber((number, resolver) => toWhole(number, "halfUp", resolver)),
       {
-        parameters: { number: "LONG", step: "LONG" },
-        expand: ([number, step]) => call("times", LONG, [call("divide", LONG, [number, step]), step]),
+        parameters: { number: "ANY", step: "LONG" },
+        expand([number, step], { apply, cast }) {
+          // Pinot refuses a step of 0, so that can have its usual meaning.
+          if (step.kind === "literal" && step.value === 0n) return apply("round", number);
+          return call("times", LONG, [call("divide", LONG, [cast(number, LONG), step]), step]);
+        },
       },
     ],
   }),
@@ -96,6 +101,7 @@ export const rounding: Functions = {
   magnitudeOfDecimal: internal({
     parameters: { number: "BIG_DECIMAL" },
     returns: "BIG_DECIMAL",
+    canFail: false,
     evaluate: (number: string) => number.replace("-", ""),
   }),
   signOfDouble: doubleToWhole("sign"),
@@ -104,12 +110,8 @@ export const rounding: Functions = {
   halfUpDouble: doubleToWhole("roundHalfUp"),
   roundDecimalBy: internal({
     parameters: { number: "BIG_DECIMAL", places: "INT", rounding: "literal STRING" },
-    returns: ([number, places]) => {
-      const fixed = fixedPointOf(number.type);
-      if (!fixed || places.kind !== "literal" || (places.value as number) < 0) return { name: "BIG_DECIMAL" };
-      const scale = Math.min(fixed.scale, places.value as number);
-      return decimalOf(fixed.precision - fixed.scale + scale + 1, scale);
-    },
+    returns: "BIG_DECIMAL",
+    canFail: false,
     evaluate(number: string, places: number, rounding: Rounding) {
       const decimal = parseDecimal(number);
       const scale = Math.max(Math.min(places, decimal.scale), -DECIMAL_DIGITS_MAX);
@@ -130,13 +132,10 @@ function onNumber(expand: (number: Expression, resolver: Resolver) => Expression
   };
 }
 
-function toWhole(number: Expression, rounding: Rounding, { apply, cast, dialect }: Resolver): Expression {
+function toWhole(number: Expression, rounding: Rounding, resolver: Resolver): Expression {
   if (isInteger(number.type)) return number;
-  if (!isFloating(number.type)) return apply("roundDecimalBy", number, literal(INT, 0), literal(STRING, rounding));
-  const whole = apply(`${rounding}Double`, number);
-  // In the MSE dialect a literal such as 2.5 is a decimal, and Pinot reports a short whole decimal as an INT.
-  const isShortLiteral = number.kind === "literal" && Math.abs(number.value as number) < 1e9;
-  return isShortLiteral && !dialect.computesInDoubles ? cast(whole, INT) : whole;
+  if (!isFloating(number.type)) return roundExactly(number, literal(INT, 0), rounding, resolver);
+  return resolver.apply(`${rounding}Double`, number);
 }
 
 function doubleToWhole(name: "sign" | "floorDoubles" | "ceilDoubles" | "roundHalfUp") {
@@ -151,6 +150,16 @@ function decimalToPlaces(rounding: Rounding): Overload {
   return {
     parameters: { number: "BIG_DECIMAL", places: "INT?" },
     defaults: { places: 0 },
-    expand: ([number, places], { apply }) => apply("roundDecimalBy", number, places, literal(STRING, rounding)),
+    expand: ([number, places], resolver) => roundExactly(number, places, rounding, resolver),
   };
+}
+
+function roundExactly(number: Expression, places: Expression, rounding: Rounding, { apply }: Resolver): Expression {
+  const fixed = fixedPointOf(number.type);
+  const scale = places.kind === "literal" ? (places.value as number | null) : null;
+  if (!fixed || scale === null || scale < 0) return apply("roundDecimalBy", number, places, literal(STRING, rounding));
+  // Rounding up may carry into one more whole digit.
+  return scale >= fixed.scale
+    ? number
+    : rescaled(number, decimalOf(fixed.precision - fixed.scale + scale + 1, scale), rounding);
 }

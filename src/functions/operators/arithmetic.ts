@@ -43,11 +43,12 @@ export const arithmetic: Functions = {
   }),
   plusDecimals: onDecimals((left, right, scale) => ({ units: left + right, scale })),
   minusDecimals: onDecimals((left, right, scale) => ({ units: left - right, scale })),
-  divideDecimals: onDecimals((left, right, scale) => quotient(left, divisor(right), scale)),
-  modDecimals: onDecimals((left, right, scale) => ({ units: left % divisor(right), scale })),
+  divideDecimals: onDecimals((left, right, scale) => quotient(left, divisor(right), scale), true),
+  modDecimals: onDecimals((left, right, scale) => ({ units: left % divisor(right), scale }), true),
   timesDecimals: internal({
     parameters: { a: "BIG_DECIMAL", b: "BIG_DECIMAL" },
     returns: "BIG_DECIMAL",
+    canFail: false,
     evaluate(leftText: string, rightText: string) {
       checkDigits(leftText.length + rightText.length);
       const [left, right] = [parseDecimal(leftText), parseDecimal(rightText)];
@@ -105,8 +106,12 @@ function decimalResult(name: Operator, leftType: DataType, rightType: DataType):
   return decimalHolding(left, right, name === "mod" ? 0 : 1);
 }
 
-function onDecimals(operation: (left: bigint, right: bigint, scale: number) => Decimal): ScalarFunction {
+function onDecimals(
+  operation: (left: bigint, right: bigint, scale: number) => Decimal,
+  canFail = false,
+): ScalarFunction {
   return internal({
+    canFail,
     parameters: { a: "BIG_DECIMAL", b: "BIG_DECIMAL" },
     returns: "BIG_DECIMAL",
     evaluate(leftText: string, rightText: string) {

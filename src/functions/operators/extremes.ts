@@ -8,7 +8,8 @@ import { kernels } from "../../memory/arena.ts";
 import { isCollection } from "../casts/classes.ts";
 import { type Functions, internal, type Overload, type ScalarFunction, scalar } from "../declare.ts";
 
-const KERNELS = { integer: "extremeIntegers", double: "extremeDoubles", bytes: "extremeViews" } as const;
+/** In the order of `Kind` in `asm/math/extremes.ts`. */
+const KINDS = ["integer", "double", "bytes"];
 const TYPE_NOTE = "NULLs are skipped. As in Pinot, the MSE dialect gives a DOUBLE for INTs and FLOATs.";
 
 export const extremes: Functions = {
@@ -50,12 +51,13 @@ function ofTwo(wantsLeast: boolean): ScalarFunction {
     kernel:
       ({ type }) =>
       ({ rowCount, input, scratch }) => {
-        const kind = kindOf(type) as keyof typeof KERNELS;
+        const kind = kindOf(type);
         const [left, right] = [input(0), input(1)];
         const values = scratch.allocate(rowCount * VALUE_BYTES[kind]);
-        kernels.math[KERNELS[kind]](
+        kernels.math.extreme(
           rowCount,
           values,
+          KINDS.indexOf(kind),
           left.values,
           left.validity,
           right.values,

@@ -1,11 +1,11 @@
 // Functions that make new strings.
 import { STRING } from "../../columns/types.ts";
+import type { Pointer } from "../../columns/vector.ts";
 import { SoleraError } from "../../errors/errors.ts";
-import { heap, kernels } from "../../memory/arena.ts";
-import { valuesOf, vectorOf } from "../../memory/values.ts";
+import { kernels } from "../../memory/arena.ts";
 import { type Expression, literal } from "../../plan/expression.ts";
 import { type Functions, internal, type Overload, type Resolver, scalar } from "../declare.ts";
-import { buildText, builtText, loop } from "../loops.ts";
+import { buildText, builtText, loop, writeWithFallback } from "../loops.ts";
 
 const OF_TEXT = { parameters: { text: "STRING" }, returns: "STRING" } as const;
 const EMPTY = literal(STRING, "");
@@ -51,6 +51,7 @@ export const building: Functions = {
     summary: "In lower case, with a capital after each white space and at the start.",
     example: ["initcap('big BAD wolf')", "Big Bad Wolf"],
     ...OF_TEXT,
+    canFail: false,
     evaluate: (text: string) => text.toLowerCase().replace(/(?<!\S)\S/gu, (first) => first.toUpperCase()),
   }),
   reverse: scalar({
@@ -80,6 +81,7 @@ export const building: Functions = {
     parameters: { text: "STRING", from: "STRING", to: "STRING" },
     returns: "STRING",
     example: ["translate('banana', 'nba', 'lB')", "Bll"],
+    canFail: false,
     evaluate(text: string, from: string, to: string) {
       const targets = [...to];
       const replacements = new Map([...from].map((source, index) => [source, targets[index] ?? ""] as const).reverse());
@@ -91,6 +93,7 @@ export const building: Functions = {
     parameters: { text: "STRING", replacement: "STRING", from: "INT", length: "INT?" },
     returns: "STRING",
     example: ["overlay('solera', 'ON', 3)", "soONra"],
+    canFail: false,
     evaluate(text: string, replacement: string, from: number, length = replacement.length) {
       const start = Math.max(from - 1, 0);
       return text.slice(0, start) + replacement + text.slice(start + Math.max(length, 0));
@@ -183,20 +186,14 @@ function padding(atStart: boolean): Overload {
 /** The kernel does ASCII, and leaves the rows with other characters to the runtime's Unicode tables. */
 function changingCase(firstLetter: string, change: (text: string) => string): Overload {
   const kernel = loop((rows, target) => {
-    const { count, result, scratch } = rows;
-    const marks = scratch.allocate(count);
-    const texts = rows.input(0);
-    buildText(rows, target, (bytes) =>
-      kernels.string.changeCase(count, result, bytes, texts, firstLetter.charCodeAt(0), marks),
-    );
-    if (!heap.bytes.subarray(marks, marks + count).includes(1)) return;
-    const marked = valuesOf(STRING, { values: texts, validity: marks }, count) as (string | null)[];
-    const changed = vectorOf(
-      STRING,
-      marked.map((text) => text && change(text)),
-      scratch,
-    );
-    kernels.string.copyMarked(count, result, changed.values, marks);
+    const { count, result, input } = rows;
+    const changeAscii = (pending: Pointer) => {
+      buildText(rows, target, (bytes) =>
+        kernels.string.changeCase(count, result, bytes, input(0), firstLetter.charCodeAt(0)),
+      );
+      kernels.string.keepNonAscii(count, pending, input(0));
+    };
+    writeWithFallback(rows, target, changeAscii, change);
   });
   return { ...OF_TEXT, kernel };
 }

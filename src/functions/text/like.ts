@@ -11,6 +11,8 @@ const ANY_RUN = 0xffff_ffff;
 const ANY_CHARACTER = 0xffff_fffe;
 const WORD_BYTES = 8;
 const CANDIDATE_BYTES = 12;
+/** It is in no UTF-8, and as bits to ignore it matches any byte. */
+const ANY_BYTE = 0xff;
 const ASCII_CASE_BIT = 0x20;
 
 /** A character to match, or a wildcard. */
@@ -49,7 +51,17 @@ export const like: Functions = {
 
 function compile(pattern: string, scratch: Scratch, { inputs }: Call): Write {
   const tokens = tokenize(pattern, constantOf(inputs[2]));
-  return tokens.every(isMatchedByBytes) ? compilePieces(tokens, scratch) : compileCharacters(tokens, scratch);
+  if (!tokens.every(isMatchedByBytes)) return compileCharacters(tokens, scratch);
+  const byBytes = compilePieces(tokens, scratch);
+  if (!tokens.includes(ANY_CHARACTER)) return byBytes;
+  // A `_` is one byte only in ASCII, so the other rows are matched again.
+  const byCharacters = compileCharacters(tokens, scratch);
+  return (rows) => {
+    byBytes(rows);
+    const others = rows.scratch.filled(rows.count, 1);
+    kernels.string.keepNonAscii(rows.count, others, rows.input(0));
+    byCharacters({ ...rows, validity: others });
+  };
 }
 
 function tokenize(pattern: string, escapeCharacter: string): Token[] {
@@ -66,7 +78,7 @@ function tokenize(pattern: string, escapeCharacter: string): Token[] {
 }
 
 function isMatchedByBytes(token: Token): boolean {
-  if (typeof token !== "string") return token === ANY_RUN;
+  if (typeof token !== "string") return true;
   return token < "\x80" || casesOf(token).every((variant) => variant === token);
 }
 
@@ -80,10 +92,10 @@ function casesOf(character: string): string[] {
 
 /** The pieces between the `%`s, each as its length in a word, then pairs of words: bytes, and the bits to ignore. */
 function compilePieces(tokens: readonly Token[], scratch: Scratch): Write {
-  const pieces = [""];
+  const pieces: number[][] = [[]];
   for (const token of tokens) {
-    if (typeof token === "string") pieces[pieces.length - 1] += token;
-    else pieces.push("");
+    if (token === ANY_RUN) pieces.push([]);
+    else pieces[pieces.length - 1].push(...(typeof token === "string" ? Buffer.from(token) : [ANY_BYTE]));
   }
   const table = scratch.copyOf(Buffer.concat(pieces.map(encodePiece)));
   return (rows) => {
@@ -92,12 +104,12 @@ function compilePieces(tokens: readonly Token[], scratch: Scratch): Write {
   };
 }
 
-function encodePiece(piece: string): Uint8Array {
-  const bytes = Buffer.from(piece);
+function encodePiece(bytes: readonly number[]): Uint8Array {
   // The padding ignores every bit, so a last word that is not full needs no mask.
-  const record = Buffer.alloc(WORD_BYTES + 2 * WORD_BYTES * Math.ceil(bytes.length / WORD_BYTES), 0xff);
+  const record = Buffer.alloc(WORD_BYTES + 2 * WORD_BYTES * Math.ceil(bytes.length / WORD_BYTES), ANY_BYTE);
   record.writeUInt32LE(bytes.length);
   for (const [index, byte] of bytes.entries()) {
+    if (byte === ANY_BYTE) continue;
     const position = WORD_BYTES + index + WORD_BYTES * Math.floor(index / WORD_BYTES);
     const ignored = /[a-z]/i.test(String.fromCharCode(byte)) ? ASCII_CASE_BIT : 0;
     record[position] = byte | ignored;
@@ -114,5 +126,6 @@ function compileCharacters(tokens: readonly Token[], scratch: Scratch): Write {
       : [token, token, token, token],
   );
   const table = scratch.copyOf(new Uint8Array(Uint32Array.from(codePoints).buffer));
-  return (rows) => kernels.string.likeCharacters(rows.count, rows.result, rows.input(0), table, tokens.length);
+  return (rows) =>
+    kernels.string.likeCharacters(rows.count, rows.result, rows.input(0), rows.validity, table, tokens.length);
 }

@@ -55,6 +55,7 @@ export const measures: Functions = {
     aliases: ["ascii", "unicode"],
     example: ["codepoint('A')", 65],
     ...OF_TEXT,
+    canFail: false,
     evaluate: (text: string) => text.codePointAt(0) ?? 0,
   }),
   startsWith: finding("startsWith", "Whether `text` begins with `part`.", ["startsWith('solera', 'so')", true]),
@@ -75,6 +76,7 @@ export const measures: Functions = {
     parameters: { text: "STRING", part: "STRING", from: "INT?" },
     returns: "INT",
     example: ["strrpos('banana', 'an')", 3],
+    canFail: false,
     evaluate: (text: string, part: string, from = text.length) => (from < 0 ? -1 : text.lastIndexOf(part, from)),
   }),
   position: scalar({

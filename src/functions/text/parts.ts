@@ -11,6 +11,7 @@ export const parts: Functions = {
     parameters: { text: "STRING", delimiter: "STRING", limit: "INT?" },
     returns: "STRING ARRAY",
     example: ["split('a,,b,', ',')", ["a", "b", ""]],
+    canFail: false,
     evaluate: split,
   }),
   substringIndex: scalar({
@@ -18,6 +19,7 @@ export const parts: Functions = {
     parameters: { text: "STRING", delimiter: "STRING", count: "INT" },
     returns: "STRING",
     example: ["substringIndex('www.example.org', '.', -2)", "example.org"],
+    canFail: false,
     evaluate(text: string, delimiter: string, count: number) {
       const pieces = delimiter === "" ? [] : text.split(delimiter);
       return (count < 0 ? pieces.slice(count) : pieces.slice(0, count)).join(delimiter);
@@ -28,6 +30,7 @@ export const parts: Functions = {
     parameters: { text: "STRING" },
     returns: "STRING",
     example: ["firstLine('a' || chr(10) || 'b')", "a"],
+    canFail: false,
     evaluate: (text: string) => text.split(/[\r\n]/, 1)[0],
   }),
   prefixes: scalar({
@@ -36,6 +39,7 @@ export const parts: Functions = {
     parameters: { text: "STRING", longest: "INT", marker: "STRING?" },
     returns: "STRING ARRAY",
     example: ["prefixes('solera', 2)", ["s", "so"]],
+    canFail: false,
     evaluate: (text: string, longest: number, marker = "") =>
       runsOf("prefixes", text, 1, longest, (characters, length) => [marker + characters.slice(0, length).join("")]),
   }),
@@ -45,6 +49,7 @@ export const parts: Functions = {
     parameters: { text: "STRING", longest: "INT", marker: "STRING?" },
     returns: "STRING ARRAY",
     example: ["suffixes('solera', 2)", ["a", "ra"]],
+    canFail: false,
     evaluate: (text: string, longest: number, marker = "") =>
       runsOf("suffixes", text, 1, longest, (characters, length) => [characters.slice(-length).join("") + marker]),
   }),
@@ -53,6 +58,7 @@ export const parts: Functions = {
     parameters: { text: "STRING", shortest: "INT", longest: "INT?" },
     returns: "STRING ARRAY",
     example: ["uniqueNgrams('banana', 2)", ["ba", "an", "na"]],
+    canFail: false,
     evaluate: (text: string, shortest: number, longest = shortest) =>
       runsOf("uniqueNgrams", text, shortest, longest, ngrams),
   }),

@@ -1,8 +1,9 @@
 // Compiles regular expressions with RE2, whose matching takes time in proportion to the text whatever the pattern.
-import { createRequire } from "node:module";
 import type { RE2JS } from "re2js";
 import { SoleraError } from "../../errors/errors.ts";
+import { lazyLibrary } from "../library.ts";
 
+const re2 = lazyLibrary<typeof import("re2js")>("re2js");
 const CACHED_MAX = 256;
 const compiled = new Map<string, RE2JS>();
 let latest = { pattern: "", flags: "", regex: undefined as RE2JS | undefined };
@@ -19,8 +20,7 @@ export function regexOf(pattern: string, flags = ""): RE2JS {
 }
 
 function compile(pattern: string, flags: string): RE2JS {
-  // Loaded on first use, which most processes never reach.
-  const { RE2JS }: typeof import("re2js") = createRequire(import.meta.url)("re2js");
+  const { RE2JS } = re2();
   const bitsByLetter: Record<string, number> = {
     i: RE2JS.CASE_INSENSITIVE,
     m: RE2JS.MULTILINE,

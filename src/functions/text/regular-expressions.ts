@@ -8,6 +8,8 @@ import { TEXT_BYTES_MAX, textTooLong } from "../loops.ts";
 import { regexOf } from "./regex.ts";
 
 const TEXT_AND_PATTERN = { text: "STRING", pattern: "STRING" } as const;
+/** A constant pattern is compiled while the query is planned, so no row can make it fail. */
+const CHECKED = { check: checkPattern, canFail: ({ inputs }: Call) => inputs[1].kind !== "literal" };
 const EVERY_MATCH = -1;
 /** A pattern of ordinary characters, which may be tied to the start or the end. */
 const PLAIN_PATTERN = /^(\^?)([^\\^$.|?*+()[\]{}]*)(\$?)$/;
@@ -31,7 +33,7 @@ export const regularExpressions: Functions = {
     defaults: { group: 0, otherwise: "" },
     returns: "STRING",
     example: ["regexpExtract('error 404', '(\\w+) (\\d+)', 2)", "404"],
-    check: checkPattern,
+    ...CHECKED,
     evaluate(text: string, pattern: string, group: number, otherwise: string) {
       const matcher = regexOf(pattern).matcher(text);
       return group <= matcher.groupCount() && matcher.find() ? matcher.group(group) : otherwise;
@@ -42,7 +44,7 @@ export const regularExpressions: Functions = {
     parameters: TEXT_AND_PATTERN,
     returns: "STRING",
     example: ["regexpSubstr('a12b', '\\d+')", "12"],
-    check: checkPattern,
+    ...CHECKED,
     evaluate: (text: string, pattern: string) => matches(text, pattern).next().value?.group() ?? null,
   }),
   regexpCount: scalar({
@@ -50,7 +52,7 @@ export const regularExpressions: Functions = {
     parameters: TEXT_AND_PATTERN,
     returns: "INT",
     example: ["regexpCount('a1b22', '\\d+')", 2],
-    check: checkPattern,
+    ...CHECKED,
     evaluate: (text: string, pattern: string) => [...matches(text, pattern)].length,
   }),
   regexpReplace: scalar({
@@ -63,13 +65,13 @@ export const regularExpressions: Functions = {
       {
         parameters: { ...TEXT_AND_PATTERN, replacement: "STRING", from: "INT?", occurrence: "INT?", flags: "STRING?" },
         returns: "STRING",
-        check: checkPattern,
+        ...CHECKED,
         evaluate: replaceMatches,
       },
       {
         parameters: { ...TEXT_AND_PATTERN, replacement: "STRING", flags: "STRING" },
         returns: "STRING",
-        check: checkPattern,
+        ...CHECKED,
         evaluate: (text: string, pattern: string, replacement: string, flags: string) =>
           replaceMatches(text, pattern, replacement, 0, EVERY_MATCH, flags),
       },
@@ -79,7 +81,7 @@ export const regularExpressions: Functions = {
   matchesRegex: internal({
     parameters: { ...TEXT_AND_PATTERN, flags: "STRING?" },
     returns: "BOOLEAN",
-    check: checkPattern,
+    ...CHECKED,
     evaluate: (text: string, pattern: string, flags?: string) => regexOf(pattern, flags).test(text),
   }),
 };

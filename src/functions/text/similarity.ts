@@ -13,6 +13,7 @@ export const similarity: Functions = {
     summary: "The difference between the first UTF-16 units that differ, or else between the lengths.",
     example: ["strcmp('abd', 'abf')", -2],
     ...OF_TWO,
+    canFail: false,
     evaluate(a: string, b: string) {
       for (let index = 0; index < Math.min(a.length, b.length); index++) {
         if (a[index] !== b[index]) return a.charCodeAt(index) - b.charCodeAt(index);
@@ -24,6 +25,7 @@ export const similarity: Functions = {
     summary: "The number of positions that differ, or -1 if the lengths do.",
     example: ["hammingDistance('karolin', 'kathrin')", 3],
     ...OF_TWO,
+    canFail: false,
     evaluate: (a: string, b: string) => (a.length === b.length ? countDifferences(a, b) : -1),
   }),
   levenshteinDistance: scalar({
@@ -32,6 +34,7 @@ export const similarity: Functions = {
     aliases: ["levenshtein"],
     example: ["levenshteinDistance('kitten', 'sitting')", 3],
     ...OF_TWO,
+    canFail: false,
     evaluate: levenshtein,
   }),
   soundex: scalar({
@@ -39,12 +42,14 @@ export const similarity: Functions = {
     parameters: { text: "STRING" },
     returns: "STRING",
     example: ["soundex('Tymczak')", "T522"],
+    canFail: false,
     evaluate: soundex,
   }),
   difference: scalar({
     summary: "In how many of their four places the Soundex codes agree.",
     example: ["difference('Robert', 'Rupert')", 4],
     ...OF_TWO,
+    canFail: false,
     evaluate: (a: string, b: string) => soundex(a).length - countDifferences(soundex(a), soundex(b)),
   }),
 };

@@ -65,17 +65,20 @@ export const timeArithmetic: Functions = {
     },
   }),
   dateBin: scalar({
-    summary: "The start of the bucket that holds `time`, where buckets are a duration wide and one starts at `origin`.",
+    summary:
+      "The start of the bucket that holds `time`, where buckets are a duration wide and one starts at `origin`. " +
+      "**Before `origin` it is the bucket's end**, as in Pinot.",
     parameters: { width: "literal STRING", time: "TIMESTAMP", origin: "TIMESTAMP" },
     returns: "TIMESTAMP",
     example: [
       "dateBin('15m', TIMESTAMP '2024-01-01 10:19:00', TIMESTAMP '2000-01-01 00:05:00')",
       "2024-01-01 10:05:00.0",
     ],
-    expand([width, time, origin], resolver) {
+    expand([width, time, origin]) {
       const widthMs = durationMs(constantOf(width));
       if (widthMs <= 0) throw new SoleraError("validation", "The width of dateBin must be a millisecond or more.");
-      return floorTo(time, widthMs, resolver, origin);
+      const buckets = exact("divide", exact("minus", time, origin), widthMs);
+      return exact("plus", origin, exact("times", buckets, widthMs));
     },
   }),
   lastDay: scalar({

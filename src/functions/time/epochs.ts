@@ -3,8 +3,8 @@ import { LONG, STRING } from "../../columns/types.ts";
 import { SoleraError } from "../../errors/errors.ts";
 import { type Expression, literal } from "../../plan/expression.ts";
 import { constantOf, type Functions, internal, type Resolver, scalar } from "../declare.ts";
+import { mapElements } from "../elements.ts";
 import { roundedInZone, startOf } from "./arithmetic.ts";
-import { mapElements } from "./elements.ts";
 import { type Granularity, readGranularity, readTimeFormat, type TimeFormat } from "./formats.ts";
 import { exact, floorTo, long } from "./steps.ts";
 import {

@@ -2,7 +2,7 @@
 import { INT } from "../../columns/types.ts";
 import { SoleraError } from "../../errors/errors.ts";
 import type { Functions, ScalarFunction } from "../declare.ts";
-import { eachElement, mapElements } from "./elements.ts";
+import { eachElement, mapElements } from "../elements.ts";
 import { unitConversions } from "./epochs.ts";
 import { FIELDS } from "./fields.ts";
 

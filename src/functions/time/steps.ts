@@ -1,12 +1,13 @@
 // The few kernels and core operations from which the date and time functions are put together.
 import { LONG } from "../../columns/types.ts";
-import type { Bounds, Shape } from "../../columns/vector.ts";
+import type { Bounds, Pointer, Shape } from "../../columns/vector.ts";
 import { kernels } from "../../memory/arena.ts";
+import type { Scratch } from "../../memory/scratch.ts";
 import { call, type Expression, type Literal, literal } from "../../plan/expression.ts";
 import { constantOf, type Functions, internal, type Resolver, type ScalarFunction } from "../declare.ts";
-import { checkedLoop, compiledLoop, loop } from "../loops.ts";
+import { checkedLoop, compiledLoop, loop, type Rows } from "../loops.ts";
 import { MS_PER_DAY } from "./calendar.ts";
-import { TABLE_END_MS, zoneNamed } from "./zones.ts";
+import { type ShiftTable, TABLE_END_MS, zoneNamed } from "./zones.ts";
 
 const DAY = BigInt(MS_PER_DAY);
 
@@ -56,7 +57,7 @@ export const steps: Functions = {
   addMonths: internal({
     parameters: { time: "LONG", months: "LONG" },
     returns: "LONG",
-    canFail: true,
+    canFail: ({ inputs }) => inputs[1].kind !== "literal",
     kernel: checkedLoop((rows) =>
       kernels.time.addMonths(rows.count, rows.result, rows.input(0), rows.input(1), rows.validity),
     ),
@@ -123,12 +124,18 @@ function shifting(direction: "toLocal" | "toUtc"): ScalarFunction {
   return internal({
     parameters: { time: "LONG", zone: "STRING" },
     returns: "LONG",
+    canFail: ({ inputs }) => inputs[1].kind !== "literal",
     kernel: compiledLoop(1, (name, scratch) => {
-      const { starts, shifts } = zoneNamed(name)[direction];
-      const words = BigInt64Array.from([...starts, TABLE_END_MS, ...shifts], BigInt);
-      const table = scratch.copyOf(new Uint8Array(words.buffer));
-      return (rows) => kernels.time.shift(rows.count, rows.result, rows.input(0), table, starts.length);
+      const shift = shifter(zoneNamed(name)[direction], scratch);
+      return (rows) => shift(rows, rows.input(0));
     }),
     bounds: ([{ bounds }]) => bounds && { min: bounds.min - DAY, max: bounds.max + DAY },
   });
+}
+
+/** Gives a function that writes `times`, shifted by the table, to a batch's result. */
+export function shifter({ starts, shifts }: ShiftTable, scratch: Scratch): (rows: Rows, times: Pointer) => void {
+  const words = BigInt64Array.from([...starts, TABLE_END_MS, ...shifts], BigInt);
+  const table = scratch.copyOf(new Uint8Array(words.buffer));
+  return ({ count, result }, times) => kernels.time.shift(count, result, times, table, starts.length);
 }

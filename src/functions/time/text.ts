@@ -1,12 +1,18 @@
 // Times to and from text.
 import { STRING } from "../../columns/types.ts";
 import { SoleraError } from "../../errors/errors.ts";
-import { type Call, literal } from "../../plan/expression.ts";
+import type { Scratch } from "../../memory/scratch.ts";
+import { type Call, type Expression, literal } from "../../plan/expression.ts";
 import { parseTimestamp } from "../casts/text.ts";
-import { type Functions, type ScalarFunction, scalar } from "../declare.ts";
+import { constantOf, type Evaluate, type Functions, internal, type ScalarFunction, scalar } from "../declare.ts";
+import { compiledLoop, preparedLoop, type Reader, writeWithFallback } from "../loops.ts";
 import { TIME_RESULT } from "./arithmetic.ts";
 import { utcDateOf } from "./calendar.ts";
-import { compilePattern } from "./joda.ts";
+import { layoutReader } from "./layouts.ts";
+import { tokensOf } from "./pattern.ts";
+import { compileParser } from "./reading.ts";
+import { localTime, shifter } from "./steps.ts";
+import { compileWriter, Input } from "./writing.ts";
 import { zoneNamed } from "./zones.ts";
 
 export const timeText: Functions = {
@@ -16,29 +22,39 @@ export const timeText: Functions = {
     defaults: { zone: "UTC" },
     returns: "STRING",
     example: ["toDateTime(0, 'EEE d MMM yyyy, HH:mm ZZ', 'Asia/Tokyo')", "Thu 1 Jan 1970, 09:00 +09:00"],
-    check: checkConstants,
-    specialize() {
-      const [patternOf, zoneOf] = [rememberLast(compilePattern), rememberLast(zoneNamed)];
-      return (time: bigint, pattern: string, zone: string) => patternOf(pattern).format(Number(time), zoneOf(zone));
+    expand([time, given, zone], resolver) {
+      const pattern = resolver.fold(given);
+      const tokens = pattern.kind === "literal" ? tokensOf(String(pattern.value ?? "")) : undefined;
+      const namesZone = tokens?.some(({ letter }) => letter === "z") ?? true;
+      const names = ["short", "long"].map((style) =>
+        namesZone ? resolver.apply("zoneName", time, zone, literal(STRING, style)) : literal(STRING, ""),
+      );
+      return resolver.apply("writeTime", pattern, localTime(time, zone, resolver), time, zone, ...names);
     },
   }),
   fromDateTime: scalar({
     summary: "Reads a time by a Joda-Time pattern. Text that does not fit gives `otherwise`, or else an error.",
-    parameters: { text: "STRING", pattern: "STRING", zone: "STRING?", otherwise: "LONG?" },
-    defaults: { zone: "UTC" },
-    returns: TIME_RESULT,
-    handlesNulls: true,
     example: ["fromDateTime('2/1/2024 3 PM', 'd/M/yyyy h a')", "2024-01-02 15:00:00.0"],
-    check: checkConstants,
-    specialize() {
-      const [patternOf, zoneOf] = [rememberLast(compilePattern), rememberLast(zoneNamed)];
-      return (text: string | null, pattern: string | null, zone: string | null, otherwise?: bigint | null) => {
-        if (text === null || pattern === null || zone === null) return null;
-        const time = patternOf(pattern).parse(text, zoneOf(zone)) ?? otherwise;
-        if (time === undefined) throw new SoleraError("execution", `'${text}' is not a time of the form ${pattern}.`);
-        return time;
-      };
-    },
+    overloads: [
+      {
+        parameters: { text: "STRING", pattern: "STRING", zone: "STRING?" },
+        defaults: { zone: "UTC" },
+        returns: TIME_RESULT,
+        check: checkConstants,
+        canFail: true,
+        kernel: preparedLoop((call, constants) => {
+          const [read, parse] = [usualFormReader(call, constants), parser()];
+          return (rows) => writeWithFallback(rows, call, (pending) => read(rows, pending), parse);
+        }),
+      },
+      {
+        parameters: { text: "STRING", pattern: "STRING", zone: "STRING", otherwise: "LONG" },
+        returns: TIME_RESULT,
+        check: checkConstants,
+        handlesNulls: true,
+        specialize: parser,
+      },
+    ],
   }),
   toIso8601: scalar({
     summary: "Writes a time as ISO 8601, in UTC.",
@@ -60,7 +76,54 @@ export const timeText: Functions = {
   }),
   dayName: named("The weekday in English.", "EEEE", ["dayName(0)", "Thursday"]),
   monthName: named("The month in English.", "MMMM", ["monthName(0)", "January"]),
+
+  writeTime: internal({
+    parameters: { pattern: "STRING", local: "LONG", time: "TIMESTAMP", zone: "...STRING" },
+    returns: "STRING",
+    canFail: ({ inputs: [pattern] }) => pattern.kind !== "literal",
+    kernel: compiledLoop(Input.pattern, compileWriter),
+  }),
+  zoneName: internal({
+    parameters: { time: "TIMESTAMP", zone: "STRING", style: "literal STRING" },
+    returns: "STRING",
+    specialize({ inputs }) {
+      const timeZoneName = constantOf<"short" | "long">(inputs[2]);
+      const formatOf = rememberLast(
+        (zone) => new Intl.DateTimeFormat("en-US", { timeZone: zoneNamed(zone).id, timeZoneName }),
+      );
+      return (time: bigint, zone: string) =>
+        formatOf(zone)
+          .formatToParts(Number(time))
+          .find(({ type }) => type === "timeZoneName")?.value ?? zone;
+    },
+  }),
 };
+
+function parser(): Evaluate {
+  const [parserOf, zoneOf] = [rememberLast(compileParser), rememberLast(zoneNamed)];
+  return (text: string | null, pattern: string | null, zone: string | null, otherwise?: bigint | null) => {
+    if (text === null || pattern === null || zone === null) return null;
+    const time = parserOf(pattern)(text, zoneOf(zone)) ?? otherwise;
+    if (time === undefined) throw new SoleraError("execution", `'${text}' is not a time of the form ${pattern}.`);
+    return time;
+  };
+}
+
+/** It reads nothing unless the pattern and zone are constants. */
+function usualFormReader({ inputs }: Call, constants: Scratch): Reader {
+  const [pattern, zone] = inputs.slice(1).map(constantText);
+  if (pattern === undefined || zone === undefined) return () => {};
+  const read = layoutReader([pattern], constants);
+  const shift = shifter(zoneNamed(zone).toUtc, constants);
+  return (rows, pending) => {
+    read(rows, pending);
+    shift(rows, rows.result);
+  };
+}
+
+function constantText(input: Expression): string | undefined {
+  return input.kind === "literal" && typeof input.value === "string" ? input.value : undefined;
+}
 
 function named(summary: string, pattern: string, example: [string, string]): ScalarFunction {
   return scalar({
@@ -73,8 +136,8 @@ function named(summary: string, pattern: string, example: [string, string]): Sca
 }
 
 function checkConstants({ inputs: [, pattern, zone] }: Call): void {
-  if (pattern.kind === "literal" && pattern.value !== null) compilePattern(pattern.value as string);
-  if (zone.kind === "literal" && zone.value !== null) zoneNamed(zone.value as string);
+  tokensOf(constantText(pattern) ?? "");
+  zoneNamed(constantText(zone) ?? "UTC");
 }
 
 /** For an argument that is nearly always the same in every row. */

@@ -1,6 +1,7 @@
 // Every example in the reference is true, and the reference is current.
 import { expect, test } from "bun:test";
 import { readFileSync } from "node:fs";
+import { functions as aggregateParts } from "../../../src/functions/aggregate/index.ts";
 import { formatTimestamp, shortestFloat } from "../../../src/functions/casts/text.ts";
 import { REFERENCE_PATH, renderReference } from "../../../src/functions/reference.ts";
 import { declaredFunctions } from "../../../src/functions/registry.ts";
@@ -17,7 +18,8 @@ function shown(value, type) {
 }
 
 for (const { name, description } of declaredFunctions.values()) {
-  if (!description) continue;
+  // The parts of funnelCount are tested with the aggregates, since their examples need a table.
+  if (!description || name in aggregateParts) continue;
   const [sql, expected] = description.example;
   test(`${name}: ${sql}`, () => expect(shown(resultOf(sql), bindOver(sql).type)).toEqual(expected));
 }

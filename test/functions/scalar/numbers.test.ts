@@ -119,6 +119,11 @@ test("IN takes items of mixed types", () => {
   expect(rowsOf("x IN (2.5)", { x })).toEqual([false, false, false, null]);
 });
 
+test("nesting that would multiply an expression's size is refused", () => {
+  const nested = `${"intDiv(".repeat(30)}l${", 2)".repeat(30)}`;
+  expect(() => bindOver(nested, { l: [LONG] })).toThrow("more than 100000 terms");
+});
+
 test("least and greatest skip NULLs and keep a LONG whole", () => {
   const columns = { a: [LONG, [2n ** 60n + 1n, null, 5n, null]], b: [INT, [1, 2, null, null]] };
   expect(rowsOf("greatest(a, b)", columns)).toEqual([2n ** 60n + 1n, 2n, 5n, null]);
@@ -155,6 +160,8 @@ test.each([
 
 test.each([
   ["CAST(2 AS DECIMAL) / 3", `0.${"6".repeat(33)}7`],
+  ["floor(3.5) / 2", 1.5],
+  ["intDiv(CAST(-1.25 AS DECIMAL), 1)", -2n],
   ["CAST(1 AS DECIMAL) / 8", "0.125"],
   ["CAST(' 1.9 ' AS INT)", 1],
   ["CAST(1e7 AS VARCHAR)", "1.0E7"],

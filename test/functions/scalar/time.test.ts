@@ -74,6 +74,31 @@ describe.each(ZONES)("in %s", (zone) => {
     ));
 });
 
+test("times of a fixed layout are read in their zone", () =>
+  expectLike(
+    "fromDateTime(toDateTime(t, 'dd/MM/yyyy HH:mm:ss.SSS'), 'dd/MM/yyyy HH:mm:ss.SSS', 'America/New_York')",
+    { t: modern },
+    (time) => epochMs(at(time).toPlainDateTime().toZonedDateTime("America/New_York")),
+  ));
+
+test("the pattern may vary by row", () => {
+  const columns = { p: [STRING, ["G C YY K k h S SS", null, "z, zzzz, ZZZ", "'o''clock' ''"]] };
+  expect(rowsOf("toDateTime(TIMESTAMP '2024-07-04 04:00:00.25', p, 'America/New_York')", columns)).toEqual([
+    "AD 20 24 0 24 12 2 25",
+    null,
+    "EDT, Eastern Daylight Time, America/New_York",
+    "o'clock '",
+  ]);
+});
+
+test("the calendar holds at the ends of a LONG", () => {
+  const ends = { t: [TIMESTAMP, [-(2n ** 63n), 2n ** 63n - 1n]] };
+  expect(rowsOf("toDateTime(t, 'y-MM-dd HH:mm:ss.SSS')", ends)).toEqual([
+    "-292275055-05-16 16:47:04.192",
+    "292278994-08-17 07:12:55.807",
+  ]);
+});
+
 test("the zone may vary by row", () =>
   expectLike(
     "hour(t, z)",

@@ -1,8 +1,8 @@
 // Applies a scalar expression to each element of an array, so that an array form needs no code of its own.
-import { arrayOf, NULL, STRING, type Value } from "../../columns/types.ts";
-import { valuesOf, vectorOf } from "../../memory/values.ts";
-import { call, type Expression, literal, reference } from "../../plan/expression.ts";
-import { constantOf, internal } from "../declare.ts";
+import { arrayOf, NULL, STRING, type Value } from "../columns/types.ts";
+import { valuesOf, vectorOf } from "../memory/values.ts";
+import { call, type Expression, literal, reference } from "../plan/expression.ts";
+import { constantOf, internal } from "./declare.ts";
 
 /**
  * `build` gets the `inputs`, with an element in place of the array at `arrayIndex`. Its expression travels in the
