@@ -7,7 +7,7 @@ const SOURCE = join(import.meta.dirname, "../../src");
 
 /** A folder may import only from those before it. Imports of types count too. */
 const LAYERS = [
-  ...["errors", "platform", "settings", "kernels", "columns", "memory"],
+  ...["errors", "platform", "settings", "rpc", "kernels", "columns", "memory"],
   ...["storage", "catalog", "plan", "sql", "functions", "expressions"],
   ...["bind", "optimize", "distribute", "mailbox", "operators", "schedule", "ingest"],
   ...["pinot", "server", "broker", "controller", "node", "cli"],
