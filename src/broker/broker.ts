@@ -5,6 +5,7 @@ import type { Engine } from "../schedule/engine-api.ts";
 import { type Settings, withOptions } from "../settings/settings.ts";
 import { ActiveQuery, type Identity } from "./active-query.ts";
 import { failedReply, type Reply, replyTo } from "./reply.ts";
+import { runWithRetries } from "./retry.ts";
 
 export type Origin = Readonly<{
   /** The endpoint is MSE's own. On the others, the configuration decides, and failing that SSE. */
@@ -38,7 +39,7 @@ export class Broker {
     const identity = this.#nextIdentity();
     const request = { sql, settings };
     const forget = () => this.active.delete(identity.requestId);
-    const query = new ActiveQuery(identity, request, this.engine.run(request), forget);
+    const query = new ActiveQuery(identity, request, runWithRetries(this.engine, request), forget);
     this.active.set(identity.requestId, query);
     origin.signal.addEventListener("abort", () => query.cancel());
     if (origin.signal.aborted) query.cancel();

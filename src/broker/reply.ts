@@ -2,15 +2,13 @@
 import type { ErrorData } from "../errors/errors.ts";
 import { type Outcome, replyHead, replyTail, replyWithoutRows } from "../pinot/query-reply.ts";
 import type { ActiveQuery } from "./active-query.ts";
+import { HELD_BYTES_MAX } from "./retry.ts";
 
 export type Reply = Readonly<{
   body: string | Uint8Array | ReadableStream<Uint8Array>;
   /** Only a failure that came before anything was sent. A later one is in the body. */
   error?: ErrorData;
 }>;
-
-/** Until this much is ready, a failure can still be a plain error with no rows. */
-export const HELD_BYTES_MAX = 2 ** 20;
 
 export async function replyTo(query: ActiveQuery): Promise<Reply> {
   const held: Uint8Array[] = [];

@@ -4,6 +4,8 @@ import { createServer, type ServerHttp2Session } from "node:http2";
 import type { AddressInfo } from "node:net";
 import type { ConnectRouter } from "@connectrpc/connect";
 import { connectNodeAdapter } from "@connectrpc/connect-node";
+import { readStartupSettings, type StartupSettings } from "../settings/settings.ts";
+import { policePings } from "./keep-alive.ts";
 import { checkCaller, HTTP2_OPTIONS, HTTP2_WINDOW_BYTES } from "./protocol.ts";
 
 export type Routes = (router: ConnectRouter) => void;
@@ -13,18 +15,21 @@ export type RpcServerOptions = Readonly<{
   /** A free one if it is missing. */
   port?: number;
   routes: Routes;
+  settings?: StartupSettings;
 }>;
 
 /** `close` cuts off the calls under way. */
 export type RpcServer = Readonly<{ port: number; url: string; close(): Promise<void> }>;
 
-export async function startRpcServer({ host, port: wanted = 0, routes }: RpcServerOptions): Promise<RpcServer> {
+export async function startRpcServer(options: RpcServerOptions): Promise<RpcServer> {
+  const { host, port: wanted = 0, routes, settings = readStartupSettings([]) } = options;
   const handler = connectNodeAdapter({ routes, interceptors: [checkCaller], acceptCompression: [] });
   const server = createServer(HTTP2_OPTIONS, handler);
   const sessions = new Set<ServerHttp2Session>();
   server.on("session", (session) => {
     sessions.add(session);
     session.once("close", () => sessions.delete(session));
+    policePings(session, settings);
     session.setLocalWindowSize(HTTP2_WINDOW_BYTES);
   });
   await once(server.listen(wanted, host), "listening");

@@ -23,6 +23,8 @@ export type Network = Readonly<{
   /** The work stops if `signal` aborts, or if this node is lost. */
   runSlot(work: SlotWork, signal: AbortSignal): Promise<SlotOutcome>;
   openMailbox(nodeId: string, request: MailboxRequest): MailboxStream;
+  /** Those that have failed and not answered since. Queries are planned without them. */
+  lostNodes(): readonly string[];
 }>;
 
 export type SlotWork = Readonly<{

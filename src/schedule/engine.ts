@@ -59,6 +59,7 @@ class LocalEngine implements Engine {
       runSlot: (work, signal) => (network && !isHere(work.slot.nodeId) ? network : this).runSlot(work, signal),
       openMailbox: (nodeId, request) =>
         network && !isHere(nodeId) ? network.openMailbox(nodeId, request) : this.openMailbox(request),
+      lostNodes: () => network?.lostNodes() ?? [],
     };
     this.slots = new Slots(pool, this.network);
   }
@@ -80,6 +81,7 @@ class LocalEngine implements Engine {
   }
 
   close(): Promise<void> {
+    this.slots.close();
     return this.pool.close();
   }
 }

@@ -13,10 +13,11 @@ const NOTHING_DONE = { tables: [], rowsTotal: 0, rowsScanned: 0, segmentsQueried
 
 export function runQuery(request: QueryRequest, pool: WorkerPool, network: Network): RunningQuery {
   const arrivalMs = request.arrivalMs ?? Date.now();
+  const excludedNodes = [...(request.excludedNodes ?? []), ...network.lostNodes()];
   const run = pool.start({
     settings: request.settings,
     receiverCounts: RESULT_STAGE,
-    assign: (setup) => ({ kind: "query", request, arrivalMs, ...setup }),
+    assign: (setup) => ({ kind: "query", request: { ...request, excludedNodes }, arrivalMs, ...setup }),
   });
   let isCancelled = false;
   let supply = localSupply(run);

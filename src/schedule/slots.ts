@@ -1,5 +1,5 @@
 // The slots that brokers have dispatched to this node, and their mailboxes as other nodes see them.
-import { toErrorData } from "../errors/errors.ts";
+import { SoleraError, toErrorData } from "../errors/errors.ts";
 import { Inbox } from "../mailbox/inbox.ts";
 import type { Outbox } from "../mailbox/outbox.ts";
 import type { KeyFilter, MailboxKey, MailboxRequest, MailboxStream } from "../mailbox/protocol.ts";
@@ -12,6 +12,9 @@ import { cancelled, onDeadline, timedOut } from "./stopping.ts";
 export class Slots {
   private readonly outboxes = new Map<string, Outbox>();
   private readonly changed = new Signal();
+  /** For each slot under way, how to end it with an error. */
+  private readonly interruptions = new Set<(error: Error) => void>();
+  private closure: Error | undefined;
 
   constructor(
     private readonly pool: WorkerPool,
@@ -19,6 +22,7 @@ export class Slots {
   ) {}
 
   async run(work: SlotWork, signal: AbortSignal): Promise<SlotOutcome> {
+    if (this.closure) throw this.closure;
     const { queryId, slot, stages, settings } = work;
     const sending = stages.filter((stage) => stage.output.kind !== "spool" && workerIn(stage, slot) >= 0);
     const run = this.pool.start({
@@ -36,21 +40,31 @@ export class Slots {
     for (const [index, name] of names.entries()) this.outboxes.set(name, run.outboxes.get(sending[index].id) as Outbox);
     this.changed.raise();
 
-    let timeout: Error | undefined;
+    let interruption: Error | undefined;
+    const interrupt = (error: Error) => {
+      interruption ??= error;
+      run.abort(error);
+    };
+    this.interruptions.add(interrupt);
     const cancel = () => run.abort(cancelled());
-    const callOff = onDeadline(work.timeLeftMs, () => {
-      timeout = timedOut(settings.timeoutMs);
-      run.abort(timeout);
-    });
+    const callOff = onDeadline(work.timeLeftMs, () => interrupt(timedOut(settings.timeoutMs)));
     signal.addEventListener("abort", cancel);
     if (signal.aborted) cancel();
     run.abortOnStop();
 
     const { outcome } = await run.finished;
     callOff();
+    this.interruptions.delete(interrupt);
     signal.removeEventListener("abort", cancel);
     for (const name of names) this.outboxes.delete(name);
-    return timeout ? { ...outcome, error: toErrorData(timeout) } : outcome;
+    return interruption ? { ...outcome, error: toErrorData(interruption) } : outcome;
+  }
+
+  /** Fails the slots under way, and any that come later, so that their brokers try elsewhere. */
+  close(): void {
+    const nodeId = this.network.selfId;
+    this.closure = new SoleraError("unavailable", `${nodeId} is stopping.`, { nodeId });
+    for (const interrupt of this.interruptions) interrupt(this.closure);
   }
 
   /** A receiver may be quicker than the broker's call to the sender, so the mailbox need not be there yet. */

@@ -1,8 +1,10 @@
 // Settings of the process and of its HTTP edge.
 import { flag, integer, text } from "./define.ts";
+import { transportSettings } from "./transport.ts";
 
 /** Read once, when a node starts. */
 export const startupSettings = {
+  ...transportSettings,
   dataFolder: text({
     summary: "The folder that holds the catalog and the segments.",
     default: "solera-data",

@@ -9,7 +9,7 @@ const SOURCE = join(import.meta.dirname, "../../src");
 const LAYERS = [
   ...["errors", "platform", "settings", "rpc", "kernels", "columns", "memory"],
   ...["storage", "catalog", "plan", "sql", "functions", "expressions"],
-  ...["bind", "optimize", "distribute", "mailbox", "operators", "schedule", "ingest"],
+  ...["bind", "optimize", "distribute", "mailbox", "operators", "schedule", "network", "ingest"],
   ...["pinot", "server", "broker", "controller", "node", "cli"],
 ];
 

@@ -12,10 +12,10 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file solera/stage/v1/stage.proto.
  */
 export const file_solera_stage_v1_stage: GenFile = /*@__PURE__*/
-  fileDesc("Chtzb2xlcmEvc3RhZ2UvdjEvc3RhZ2UucHJvdG8SD3NvbGVyYS5zdGFnZS52MSI5CgtMaW5rUmVxdWVzdBIqCghjb21tYW5kcxgBIAMoCzIYLnNvbGVyYS5zdGFnZS52MS5Db21tYW5kIjYKDExpbmtSZXNwb25zZRImCgZldmVudHMYASADKAsyFi5zb2xlcmEuc3RhZ2UudjEuRXZlbnQi3AEKB0NvbW1hbmQSDwoHY2hhbm5lbBgBIAEoDRIsCghydW5fc2xvdBgCIAEoCzIYLnNvbGVyYS5zdGFnZS52MS5SdW5TbG90SAASNAoMb3Blbl9tYWlsYm94GAMgASgLMhwuc29sZXJhLnN0YWdlLnYxLk9wZW5NYWlsYm94SAASJwoFZ3JhbnQYBCABKAsyFi5zb2xlcmEuc3RhZ2UudjEuR3JhbnRIABIpCgZjYW5jZWwYBSABKAsyFy5zb2xlcmEuc3RhZ2UudjEuQ2FuY2VsSABCCAoGYWN0aW9uIhcKB1J1blNsb3QSDAoEd29yaxgBIAEoCSJ6CgtPcGVuTWFpbGJveBIQCghxdWVyeV9pZBgBIAEoCRIQCghzdGFnZV9pZBgCIAEoDRIOCgZzZW5kZXIYAyABKA0SEAoIcmVjZWl2ZXIYBCABKA0SFAoMd2luZG93X2J5dGVzGAUgASgBEg8KB2ZpbHRlcnMYBiABKAkiGwoFR3JhbnQSEgoKYnl0ZV9jb3VudBgBIAEoDSIICgZDYW5jZWwiqAEKBUV2ZW50Eg8KB2NoYW5uZWwYASABKA0SEQoHb3V0Y29tZRgCIAEoCUgAEhAKBmhlYWRlchgDIAEoCUgAEicKBWNodW5rGAQgASgLMhYuc29sZXJhLnN0YWdlLnYxLkNodW5rSAASIwoDZW5kGAUgASgLMhQuc29sZXJhLnN0YWdlLnYxLkVuZEgAEhEKB2ZhaWx1cmUYBiABKAlIAEIICgZyZXBvcnQiKAoFQ2h1bmsSDAoEZGF0YRgBIAEoDBIRCglyb3dfY291bnQYAiABKA0iBQoDRW5kMlcKDFN0YWdlU2VydmljZRJHCgRMaW5rEhwuc29sZXJhLnN0YWdlLnYxLkxpbmtSZXF1ZXN0Gh0uc29sZXJhLnN0YWdlLnYxLkxpbmtSZXNwb25zZSgBMAFiBnByb3RvMw");
+  fileDesc("Chtzb2xlcmEvc3RhZ2UvdjEvc3RhZ2UucHJvdG8SD3NvbGVyYS5zdGFnZS52MSI5CgtMaW5rUmVxdWVzdBIqCghjb21tYW5kcxgBIAMoCzIYLnNvbGVyYS5zdGFnZS52MS5Db21tYW5kIjYKDExpbmtSZXNwb25zZRImCgZldmVudHMYASADKAsyFi5zb2xlcmEuc3RhZ2UudjEuRXZlbnQijQIKB0NvbW1hbmQSDwoHY2hhbm5lbBgBIAEoDRIsCghydW5fc2xvdBgCIAEoCzIYLnNvbGVyYS5zdGFnZS52MS5SdW5TbG90SAASNAoMb3Blbl9tYWlsYm94GAMgASgLMhwuc29sZXJhLnN0YWdlLnYxLk9wZW5NYWlsYm94SAASJwoFZ3JhbnQYBCABKAsyFi5zb2xlcmEuc3RhZ2UudjEuR3JhbnRIABIpCgZjYW5jZWwYBSABKAsyFy5zb2xlcmEuc3RhZ2UudjEuQ2FuY2VsSAASLwoJaGVhcnRiZWF0GAYgASgLMhouc29sZXJhLnN0YWdlLnYxLkhlYXJ0YmVhdEgAQggKBmFjdGlvbiIzCglIZWFydGJlYXQSEAoIbGVhc2VfbXMYASABKAESFAoMd2FudHNfYW5zd2VyGAIgASgIIhcKB1J1blNsb3QSDAoEd29yaxgBIAEoCSKWAQoLT3Blbk1haWxib3gSEAoIcXVlcnlfaWQYASABKAkSEAoIc3RhZ2VfaWQYAiABKA0SDgoGc2VuZGVyGAMgASgNEhAKCHJlY2VpdmVyGAQgASgNEhQKDHdpbmRvd19ieXRlcxgFIAEoARIrCgdmaWx0ZXJzGAYgAygLMhouc29sZXJhLnN0YWdlLnYxLktleUZpbHRlciIuCglLZXlGaWx0ZXISEwoLZGVzY3JpcHRpb24YASABKAkSDAoEYml0cxgCIAEoDCIbCgVHcmFudBISCgpieXRlX2NvdW50GAEgASgNIggKBkNhbmNlbCLRAQoFRXZlbnQSDwoHY2hhbm5lbBgBIAEoDRIRCgdvdXRjb21lGAIgASgJSAASEAoGaGVhZGVyGAMgASgJSAASJwoFY2h1bmsYBCABKAsyFi5zb2xlcmEuc3RhZ2UudjEuQ2h1bmtIABIjCgNlbmQYBSABKAsyFC5zb2xlcmEuc3RhZ2UudjEuRW5kSAASEQoHZmFpbHVyZRgGIAEoCUgAEicKBWFsaXZlGAcgASgLMhYuc29sZXJhLnN0YWdlLnYxLkFsaXZlSABCCAoGcmVwb3J0IgcKBUFsaXZlIigKBUNodW5rEgwKBGRhdGEYASABKAwSEQoJcm93X2NvdW50GAIgASgNIgUKA0VuZDJXCgxTdGFnZVNlcnZpY2USRwoETGluaxIcLnNvbGVyYS5zdGFnZS52MS5MaW5rUmVxdWVzdBodLnNvbGVyYS5zdGFnZS52MS5MaW5rUmVzcG9uc2UoATABYgZwcm90bzM");
 
 /**
- * The commands that have gathered since the last request, in order. With none, it is a heartbeat.
+ * The commands that have gathered since the last request, in order.
  *
  * @generated from message solera.stage.v1.LinkRequest
  */
@@ -34,7 +34,7 @@ export const LinkRequestSchema: GenMessage<LinkRequest> = /*@__PURE__*/
   messageDesc(file_solera_stage_v1_stage, 0);
 
 /**
- * The events that have gathered since the last response, in order. With none, it is a heartbeat.
+ * The events that have gathered since the last response, in order.
  *
  * @generated from message solera.stage.v1.LinkResponse
  */
@@ -92,6 +92,12 @@ export type Command = Message<"solera.stage.v1.Command"> & {
      */
     value: Cancel;
     case: "cancel";
+  } | {
+    /**
+     * @generated from field: solera.stage.v1.Heartbeat heartbeat = 6;
+     */
+    value: Heartbeat;
+    case: "heartbeat";
   } | { case: undefined; value?: undefined };
 };
 
@@ -101,6 +107,34 @@ export type Command = Message<"solera.stage.v1.Command"> & {
  */
 export const CommandSchema: GenMessage<Command> = /*@__PURE__*/
   messageDesc(file_solera_stage_v1_stage, 2);
+
+/**
+ * Says that the caller is alive. It is the first command of a call, and then comes several times a second.
+ *
+ * @generated from message solera.stage.v1.Heartbeat
+ */
+export type Heartbeat = Message<"solera.stage.v1.Heartbeat"> & {
+  /**
+   * The callee ends the call if it hears nothing for this long.
+   *
+   * @generated from field: double lease_ms = 1;
+   */
+  leaseMs: number;
+
+  /**
+   * The callee answers with `alive`. The caller's failure detector listens for that.
+   *
+   * @generated from field: bool wants_answer = 2;
+   */
+  wantsAnswer: boolean;
+};
+
+/**
+ * Describes the message solera.stage.v1.Heartbeat.
+ * Use `create(HeartbeatSchema)` to create a new message.
+ */
+export const HeartbeatSchema: GenMessage<Heartbeat> = /*@__PURE__*/
+  messageDesc(file_solera_stage_v1_stage, 3);
 
 /**
  * Dispatch: run this node's stage workers of one query. The answer is one `outcome` or one `failure`.
@@ -122,7 +156,7 @@ export type RunSlot = Message<"solera.stage.v1.RunSlot"> & {
  * Use `create(RunSlotSchema)` to create a new message.
  */
 export const RunSlotSchema: GenMessage<RunSlot> = /*@__PURE__*/
-  messageDesc(file_solera_stage_v1_stage, 3);
+  messageDesc(file_solera_stage_v1_stage, 4);
 
 /**
  * Read one stage worker's rows for one receiver. It may come before the sender's `RunSlot`, and then waits for it.
@@ -161,11 +195,9 @@ export type OpenMailbox = Message<"solera.stage.v1.OpenMailbox"> & {
   windowBytes: number;
 
   /**
-   * Runtime filters, which say what join keys the receiver can use: `KeyFilter`s of src/mailbox/protocol.ts.
-   *
-   * @generated from field: string filters = 6;
+   * @generated from field: repeated solera.stage.v1.KeyFilter filters = 6;
    */
-  filters: string;
+  filters: KeyFilter[];
 };
 
 /**
@@ -173,7 +205,33 @@ export type OpenMailbox = Message<"solera.stage.v1.OpenMailbox"> & {
  * Use `create(OpenMailboxSchema)` to create a new message.
  */
 export const OpenMailboxSchema: GenMessage<OpenMailbox> = /*@__PURE__*/
-  messageDesc(file_solera_stage_v1_stage, 4);
+  messageDesc(file_solera_stage_v1_stage, 5);
+
+/**
+ * A runtime filter, which says what join keys the receiver can use.
+ *
+ * @generated from message solera.stage.v1.KeyFilter
+ */
+export type KeyFilter = Message<"solera.stage.v1.KeyFilter"> & {
+  /**
+   * A `KeyFilter` of src/mailbox/protocol.ts, without its bitmap's bits.
+   *
+   * @generated from field: string description = 1;
+   */
+  description: string;
+
+  /**
+   * @generated from field: bytes bits = 2;
+   */
+  bits: Uint8Array;
+};
+
+/**
+ * Describes the message solera.stage.v1.KeyFilter.
+ * Use `create(KeyFilterSchema)` to create a new message.
+ */
+export const KeyFilterSchema: GenMessage<KeyFilter> = /*@__PURE__*/
+  messageDesc(file_solera_stage_v1_stage, 6);
 
 /**
  * More credit for a mailbox, for chunks that its receiver has taken.
@@ -192,7 +250,7 @@ export type Grant = Message<"solera.stage.v1.Grant"> & {
  * Use `create(GrantSchema)` to create a new message.
  */
 export const GrantSchema: GenMessage<Grant> = /*@__PURE__*/
-  messageDesc(file_solera_stage_v1_stage, 5);
+  messageDesc(file_solera_stage_v1_stage, 7);
 
 /**
  * Stops a slot, which still reports its outcome, or closes a mailbox, which says no more.
@@ -207,7 +265,7 @@ export type Cancel = Message<"solera.stage.v1.Cancel"> & {
  * Use `create(CancelSchema)` to create a new message.
  */
 export const CancelSchema: GenMessage<Cancel> = /*@__PURE__*/
-  messageDesc(file_solera_stage_v1_stage, 6);
+  messageDesc(file_solera_stage_v1_stage, 8);
 
 /**
  * Something that the callee reports.
@@ -261,6 +319,12 @@ export type Event = Message<"solera.stage.v1.Event"> & {
      */
     value: string;
     case: "failure";
+  } | {
+    /**
+     * @generated from field: solera.stage.v1.Alive alive = 7;
+     */
+    value: Alive;
+    case: "alive";
   } | { case: undefined; value?: undefined };
 };
 
@@ -269,7 +333,22 @@ export type Event = Message<"solera.stage.v1.Event"> & {
  * Use `create(EventSchema)` to create a new message.
  */
 export const EventSchema: GenMessage<Event> = /*@__PURE__*/
-  messageDesc(file_solera_stage_v1_stage, 7);
+  messageDesc(file_solera_stage_v1_stage, 9);
+
+/**
+ * The answer to a heartbeat.
+ *
+ * @generated from message solera.stage.v1.Alive
+ */
+export type Alive = Message<"solera.stage.v1.Alive"> & {
+};
+
+/**
+ * Describes the message solera.stage.v1.Alive.
+ * Use `create(AliveSchema)` to create a new message.
+ */
+export const AliveSchema: GenMessage<Alive> = /*@__PURE__*/
+  messageDesc(file_solera_stage_v1_stage, 10);
 
 /**
  * Whole batches in column layout or, for a broker, whole rows of JSON.
@@ -293,7 +372,7 @@ export type Chunk = Message<"solera.stage.v1.Chunk"> & {
  * Use `create(ChunkSchema)` to create a new message.
  */
 export const ChunkSchema: GenMessage<Chunk> = /*@__PURE__*/
-  messageDesc(file_solera_stage_v1_stage, 8);
+  messageDesc(file_solera_stage_v1_stage, 11);
 
 /**
  * The mailbox has no more rows.
@@ -308,7 +387,7 @@ export type End = Message<"solera.stage.v1.End"> & {
  * Use `create(EndSchema)` to create a new message.
  */
 export const EndSchema: GenMessage<End> = /*@__PURE__*/
-  messageDesc(file_solera_stage_v1_stage, 9);
+  messageDesc(file_solera_stage_v1_stage, 12);
 
 /**
  * Served by every node that runs stages. Each call carries the `solera-protocol` header,
@@ -321,9 +400,8 @@ export const StageService: GenService<{
    * One long-lived call from each node to each peer that it uses. It carries every slot that the caller dispatches
    * there and every mailbox that it reads there, since a call for each would cost more than a small query does.
    *
-   * The call is the lease on all of them. The caller sends a request several times a second, empty if need be,
-   * and the callee answers each empty one. When either side hears nothing for too long, or the call ends,
-   * the slots are stopped and the mailboxes closed.
+   * The call is the lease on all of them. When it ends, or when either side has heard nothing from the other
+   * for too long, the slots are stopped and the mailboxes closed.
    *
    * @generated from rpc solera.stage.v1.StageService.Link
    */
