@@ -1,0 +1,86 @@
+// What each operator of a query did. It is plain data, which adds up over threads, slots and nodes.
+import type { Plan } from "./plan.ts";
+
+/** Times are the operator's own, without its inputs'. */
+const SUMS = [
+  ...["rows", "cpuMs", "waitMs", "allocatedBytes"],
+  // Of a send or a receive.
+  ...["bytes", "messages"],
+  // Of a scan.
+  ...["rowsTotal", "entriesInFilter", "entriesPostFilter"],
+  ...["segments", "segmentsVisited", "segmentsProcessed", "segmentsMatched"],
+  ...["consumingSegments", "consumingProcessed", "consumingMatched"],
+  // How many workers cut their rows short at a guard, or passed its warning limit.
+  ...["overflows", "warnings"],
+] as const;
+
+/** `rowsHeld` is the rows in a join's table or a window's buffer, or an aggregation's groups. */
+const PEAKS = ["rowsHeld"] as const;
+
+export type Count = (typeof SUMS)[number] | (typeof PEAKS)[number];
+
+/** A count that is missing is zero. */
+export type Counts = Partial<Record<Count, number>>;
+
+export type OperatorStats = Readonly<{
+  /** A scan includes the filter above it. */
+  kind: Plan["kind"] | "send";
+  inputCount: number;
+  counts: Readonly<Counts>;
+  /** Of a scan. */
+  table?: string;
+  /** The stage that a `shared` node reads. */
+  senderId?: number;
+  /** Of a join. */
+  strategy?: "lookup" | "semi";
+}>;
+
+export type StageStats = Readonly<{
+  stageId: number;
+  /** How many workers these add up. */
+  workerCount: number;
+  receiverCount: number;
+  /** The releases of Solera that those workers run. */
+  versions: readonly string[];
+  /** The send, and then the plan, each node before its inputs. */
+  operators: readonly OperatorStats[];
+}>;
+
+export function addCounts(total: Counts, more: Readonly<Counts>): Counts {
+  for (const name of Object.keys(more) as Count[]) {
+    const [known, added] = [total[name] ?? 0, more[name] ?? 0];
+    total[name] = (PEAKS as readonly Count[]).includes(name) ? Math.max(known, added) : known + added;
+  }
+  return total;
+}
+
+/** One entry for each stage. A stage's workers have the same operators. */
+export function mergeStats(parts: readonly StageStats[]): StageStats[] {
+  const stages = new Map<number, StageStats>();
+  for (const part of parts) {
+    const known = stages.get(part.stageId);
+    stages.set(part.stageId, known ? mergeStage(known, part) : part);
+  }
+  return [...stages.values()];
+}
+
+/** The counts of all operators, or of those of one kind. */
+export function totalOf(stages: readonly StageStats[], kind?: OperatorStats["kind"]): Counts {
+  const total: Counts = {};
+  for (const { operators } of stages) {
+    for (const operator of operators) if (!kind || operator.kind === kind) addCounts(total, operator.counts);
+  }
+  return total;
+}
+
+function mergeStage(first: StageStats, second: StageStats): StageStats {
+  return {
+    ...first,
+    workerCount: first.workerCount + second.workerCount,
+    versions: [...new Set([...first.versions, ...second.versions])],
+    operators: first.operators.map((operator, index) => ({
+      ...operator,
+      counts: addCounts({ ...operator.counts }, second.operators[index]?.counts ?? {}),
+    })),
+  };
+}
