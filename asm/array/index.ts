@@ -16,6 +16,7 @@ export { shapes } from "./sums";
 const BOOLEAN = 0;
 const INTEGER = 1;
 const DOUBLE = 2;
+const TEXT = 4;
 
 export function items(
   kind: i32,
@@ -45,6 +46,7 @@ export function findElements(
   if (kind === BOOLEAN) find<u8>(views, validity, rowCount, values, orders, ceilings, out);
   else if (kind === INTEGER) find<i64>(views, validity, rowCount, values, orders, ceilings, out);
   else if (kind === DOUBLE) find<f64>(views, validity, rowCount, values, orders, ceilings, out);
+  else if (kind === TEXT) find<i32>(views, validity, rowCount, values, orders, ceilings, out);
   else find<u32>(views, validity, rowCount, values, orders, ceilings, out);
 }
 
@@ -60,6 +62,7 @@ export function extremes(
   if (kind === BOOLEAN) extreme<u8>(views, validity, rowCount, direction, out, outValidity);
   else if (kind === INTEGER) extreme<i64>(views, validity, rowCount, direction, out, outValidity);
   else if (kind === DOUBLE) extreme<f64>(views, validity, rowCount, direction, out, outValidity);
+  else if (kind === TEXT) extreme<i32>(views, validity, rowCount, direction, out, outValidity);
   else extreme<u32>(views, validity, rowCount, direction, out, outValidity);
 }
 

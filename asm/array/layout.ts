@@ -1,6 +1,8 @@
 // Reads the bytes of an ARRAY: a u32 count, a validity byte for each element, then the elements.
 // The type parameter of a kernel is its element: u8 for a boolean, i64, f64, or u32 for bytes, which start with their length.
+// Bytes that are to be ordered as text are i32.
 import { mix } from "../common/hash";
+import { inTextOrder } from "../common/text-order";
 import { orderedBits } from "../common/vector";
 import { bytesOf, firstDifference, VIEW_BYTES, viewAt, writeView } from "../common/view";
 
@@ -87,13 +89,13 @@ export function keyOf<T>(number: usize): i64 {
 /** -1, 0 or 1. */
 // @inline
 export function compareElements<T>(left: usize, right: usize): i32 {
-  if (isBytes<T>()) return compareBytes(left, right + LENGTH_BYTES, load<u32>(right));
+  if (isBytes<T>()) return compareBytes<T>(left, right + LENGTH_BYTES, load<u32>(right));
   return compareKeys(keyOf<T>(left), keyOf<T>(right));
 }
 
 // @inline
 export function compareToSlot<T>(element: usize, slot: usize): i32 {
-  if (isBytes<T>()) return compareBytes(element, bytesOf(slot), load<u32>(slot));
+  if (isBytes<T>()) return compareBytes<T>(element, bytesOf(slot), load<u32>(slot));
   return compareElements<T>(element, slot);
 }
 
@@ -114,10 +116,12 @@ function compareKeys(left: i64, right: i64): i32 {
 }
 
 // @inline
-function compareBytes(element: usize, bytes: usize, length: u32): i32 {
+function compareBytes<T>(element: usize, bytes: usize, length: u32): i32 {
   const content = element + LENGTH_BYTES;
   const shared = <usize>min(load<u32>(element), length);
   const offset = firstDifference(content, bytes, shared);
-  if (offset < shared) return compareKeys(load<u8>(content + offset), load<u8>(bytes + offset));
-  return compareKeys(load<u32>(element), length);
+  if (offset >= shared) return compareKeys(load<u32>(element), length);
+  const left = load<u8>(content + offset);
+  const right = load<u8>(bytes + offset);
+  return isSigned<T>() ? compareKeys(inTextOrder(left), inTextOrder(right)) : compareKeys(left, right);
 }

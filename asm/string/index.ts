@@ -2,6 +2,7 @@
 export { changeCase, concat, finishViews, pad, repeat, replace, reverse } from "./build";
 export { likeCharacters, likePieces } from "./like";
 export { readDoubles, readIntegers } from "./numbers";
+export { reorderedBytes, reorderTexts } from "./order";
 export { contains, endsWith, startsWith, strpos } from "./search";
 export { right, splitPart, substr, substring, trim } from "./slices";
 export { byteLengths, codePointCounts, keepNonAscii, lengths } from "./units";

@@ -21,6 +21,7 @@ import { session } from "./session.ts";
 import { building } from "./text/building.ts";
 import { like } from "./text/like.ts";
 import { measures } from "./text/measures.ts";
+import { textOrder } from "./text/order.ts";
 import { parts } from "./text/parts.ts";
 import { regularExpressions } from "./text/regular-expressions.ts";
 import { similarity } from "./text/similarity.ts";
@@ -36,7 +37,7 @@ export const sections: Readonly<Record<string, Functions>> = {
   Numbers: { ...arithmetic, ...rounding, ...division },
   Mathematics: mathematics,
   Bits: bits,
-  Strings: { ...measures, ...slices, ...building, ...parts, ...similarity },
+  Strings: { ...measures, ...slices, ...building, ...parts, ...similarity, ...textOrder },
   Patterns: { ...like, ...regularExpressions },
   "Date and time": { ...fields, ...timeArithmetic, ...epochs, ...timeText, ...multiValueForms },
   "Arrays, maps and vectors": collections,

@@ -23,13 +23,14 @@ import { inlineShared, rewriteEachPart, sharedUsesIn } from "./shared.ts";
 import { dropNullChecks, simplifyExpressions } from "./simplify.ts";
 import { dropIdleDistinct, propagateEmptiness, relaxJoin, tightenEqualities } from "./simplify-joins.ts";
 import { splitDisjunctiveJoin } from "./split-joins.ts";
+import { orderTextByKeys } from "./text-order.ts";
 import { groupWholePartitions, reduceArraysBeforeJoin } from "./windows.ts";
 
 /** What operators need in order to run a plan at all. */
 const requiredSteps: readonly Rule[] = [
   eachPart(decorrelate),
   eachNode(lowerComparison, lowerDistinctCalls),
-  eachNode(extractJoinKeys),
+  eachNode(extractJoinKeys, orderTextByKeys),
   eachPart(annotateRows),
 ];
 
@@ -60,6 +61,7 @@ const allSteps: readonly Rule[] = [
   eachNode(reduceArraysBeforeJoin), // After joins are ordered, which lifts projections above them.
   narrowHeldRows,
   eachPart(shareRepeats),
+  eachNode(orderTextByKeys),
   eachPart(annotateRows),
 ];
 

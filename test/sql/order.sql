@@ -283,3 +283,40 @@ SELECT s.id, t.title FROM staff s LEFT JOIN teams t ON s.team = t.team ORDER BY 
 3, "sales"
 3, "sales abroad"
 4, "sales"
+
+table signs (id INT, sign STRING, signs STRING ARRAY) {"segmentRows": 2}
+1, "～", ["～", "😀"]
+2, "😀", ["😀", "z"]
+3, "z", ["～"]
+4, "a rather long text ～", ["z"]
+5, "a rather long text 😀", ["z"]
+6, null, ["z"]
+
+-- Text sorts by UTF-16 unit, so U+1F600 comes before U+FF5E. Its bytes do not.
+-- by hand
+SELECT id, rank() OVER (ORDER BY sign), rank() OVER (ORDER BY toUtf8(sign)) FROM signs ORDER BY sign
+----
+5, 1, 2
+4, 2, 1
+3, 3, 3
+2, 4, 5
+1, 5, 4
+6, 6, 6
+
+-- by hand
+SELECT max(sign), min(sign), max(sign) FILTER (WHERE id > 3), last(id ORDER BY sign NULLS FIRST),
+  count(*) FILTER (WHERE sign > '😀'), count(*) FILTER (WHERE sign < '～'), max(greatest(sign, '😀'))
+FROM signs
+----
+"～", "a rather long text 😀", "a rather long text ～", 1, 1, 4, "～"
+
+-- by hand
+SELECT a.id, b.id FROM signs a JOIN signs b ON a.sign < b.sign WHERE a.id < 3
+----
+2, 1
+
+-- by hand
+SELECT id, arrayMax(signs), arraySortString(signs) FROM signs WHERE arrayToMv(signs) >= '😀' ORDER BY signs LIMIT 2
+----
+2, "😀", ["z", "😀"]
+3, "～", ["～"]

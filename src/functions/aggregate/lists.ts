@@ -1,10 +1,12 @@
 // Aggregates that pick one row's value, or gather all of them.
+
 import { arrayOf, DOUBLE, INT, LONG, STRING } from "../../columns/types.ts";
 import { SoleraError } from "../../errors/errors.ts";
 import { type Expression, literal, TRUE } from "../../plan/expression.ts";
 import { isCollection } from "../casts/classes.ts";
 import { typeNamed } from "../coerce.ts";
 import { constantOf } from "../declare.ts";
+import { orderKey } from "../text/order.ts";
 import { type AggregateOverload, type Aggregates, aggregate, type Group } from "./declare.ts";
 import { castElements, collected, collectedRows, isArray, orderedRows, where, whereNotNull } from "./measures.ts";
 
@@ -157,7 +159,7 @@ function firstInOrder(value: Expression, group: Group): Expression {
 }
 
 function leader(name: Extreme, value: Expression, measure: Expression, group: Group): Expression {
-  const comparable = isCollection(measure.type) ? group.apply("sortKey", measure) : measure;
+  const comparable = isCollection(measure.type) ? group.apply("sortKey", measure) : orderKey(measure);
   return group.accumulate({ name, type: value.type, inputs: [comparable, value] });
 }
 

@@ -1,4 +1,5 @@
 // The building blocks of aggregates. Given an array, each measures its elements, so multi-value forms need no code.
+
 import {
   arrayOf,
   BOOLEAN,
@@ -15,6 +16,7 @@ import {
 import { SoleraError } from "../../errors/errors.ts";
 import { allOf, type Expression, literal } from "../../plan/expression.ts";
 import type { Accumulation } from "../../plan/plan.ts";
+import { orderKey, valueOfKey } from "../text/order.ts";
 import type { Group } from "./declare.ts";
 
 /** Decimals with more digits than these leave too little room in 64 bits for a total. */
@@ -139,7 +141,8 @@ export function doubleMeanOf(numbers: Expression, group: Group): Expression {
 /** Repeats cannot change an extreme, so DISTINCT costs nothing here. */
 export function extremeOf(name: "min" | "max", value: Expression, group: Group): Expression {
   const input = isArray(value) ? group.apply(name === "min" ? "arrayMin" : "arrayMax", value) : value;
-  return group.accumulate({ name, type: input.type, inputs: [input] });
+  const key = orderKey(input);
+  return valueOfKey(group.accumulate({ name, type: key.type, inputs: [key] }), input);
 }
 
 /** With null handling switched off, the SSE dialect answers with a number where there are no rows. */

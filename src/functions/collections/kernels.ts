@@ -4,12 +4,15 @@ import { type Pointer, VALUE_BYTES, type Vector } from "../../columns/vector.ts"
 import { SoleraError } from "../../errors/errors.ts";
 import { kernels } from "../../memory/arena.ts";
 import type { Call, Expression } from "../../plan/expression.ts";
+import { isText } from "../casts/classes.ts";
 import type { Kernel, KernelBatch } from "../implementation.ts";
 
 type Prepare = (call: Call) => Kernel;
 
 /** How the kernels number the kinds of elements. */
 export const KIND_CODES: Readonly<Record<Kind, number>> = { boolean: 0, integer: 1, double: 2, bytes: 3 };
+/** Bytes, to all but the kernels that order elements. */
+const TEXT_CODE = 4;
 
 /** Which elements `retaining` keeps. */
 export const Keep = { distinct: 0, modes: 1, shared: 2, unshared: 3 } as const;
@@ -77,7 +80,8 @@ export const flattened = total(([, ...arrays], out, batch) =>
 /** For a kernel that has a result wherever it has its inputs. */
 function total(run: (arrays: Arrays, out: Pointer, batch: KernelBatch, call: Call) => void): Prepare {
   return (call) => {
-    const kind = KIND_CODES[kindOf(elementOf(call.inputs[0]))];
+    const element = elementOf(call.inputs[0]);
+    const kind = isText(element) ? TEXT_CODE : KIND_CODES[kindOf(element)];
     const valueBytes = VALUE_BYTES[kindOf(call.type)];
     return (batch) => {
       const values = batch.scratch.allocate(valueBytes * batch.rowCount);

@@ -26,11 +26,9 @@ function compareNumbers(left: number | bigint, right: number | bigint): number {
   return Number(left > right) - Number(left < right) || Number(Number.isNaN(left)) - Number(Number.isNaN(right));
 }
 
-/** By code point, which is the order of their UTF-8 bytes. */
+/** By UTF-16 unit. */
 export function compareTexts(left: string, right: string): number {
-  let index = 0;
-  while (index < left.length && left[index] === right[index]) index++;
-  return (left.codePointAt(index) ?? -1) - (right.codePointAt(index) ?? -1);
+  return Number(left > right) - Number(left < right);
 }
 
 export function compareDecimals(left: Decimal, right: Decimal): number {

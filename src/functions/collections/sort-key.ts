@@ -1,6 +1,7 @@
 // Bytes that sort as an array or map does, element by element, so that ORDER BY needs no code for nested values.
 import { toBytes, toInteger } from "../../columns/codec.ts";
 import { type DataType, kindOf, type Value } from "../../columns/types.ts";
+import { isText } from "../casts/classes.ts";
 import { type Functions, scalar } from "../declare.ts";
 
 /** A shorter list comes first, and NULL last. */
@@ -39,9 +40,11 @@ function contentOf(value: Value, type: DataType): Iterable<number> {
       return bigEndian(toInteger(type, value) + SIGN_BIT);
     case "double":
       return bigEndian(orderedBits(value as number));
-    case "bytes":
+    case "bytes": {
+      const bytes = isText(type) ? Buffer.from(value as string, "utf16le").swap16() : toBytes(type, value);
       // Two zeros end the bytes, so a zero within them is followed by a one.
-      return [...[...toBytes(type, value)].flatMap((byte) => (byte === 0 ? [0, 1] : byte)), 0, 0];
+      return [...[...bytes].flatMap((byte) => (byte === 0 ? [0, 1] : byte)), 0, 0];
+    }
   }
 }
 

@@ -20,6 +20,7 @@ import { toDecimal } from "../casts/value.ts";
 import { commonType } from "../coerce.ts";
 import { type Functions, type Resolver, type ScalarFunction, scalar } from "../declare.ts";
 import { roundedUnits } from "../numbers/decimals.ts";
+import { comparesAsBytes, orderKey } from "../text/order.ts";
 
 /** Each comparison, and the one that holds when its operands change places. */
 const MIRRORED = {
@@ -62,7 +63,11 @@ function operator(name: Comparison, symbol: string, oneAgainstTwo: boolean, ...a
     aliases,
     parameters: { a: "ANY", b: "ANY" },
     example: [`1 ${symbol} 2`, oneAgainstTwo],
-    expand: ([left, right], resolver) => compare(name, left, right, resolver),
+    expand: ([left, right], resolver) => {
+      const term = compare(name, left, right, resolver);
+      if (MIRRORED[name] === name || term.kind !== "call" || term.inputs.some(comparesAsBytes)) return term;
+      return { ...term, inputs: term.inputs.map(orderKey) };
+    },
   });
 }
 

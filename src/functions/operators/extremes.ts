@@ -7,6 +7,7 @@ import { SoleraError } from "../../errors/errors.ts";
 import { kernels } from "../../memory/arena.ts";
 import { isCollection } from "../casts/classes.ts";
 import { type Functions, internal, type Overload, type ScalarFunction, scalar } from "../declare.ts";
+import { orderKey, valueOfKey } from "../text/order.ts";
 
 /** In the order of `Kind` in `asm/math/extremes.ts`. */
 const KINDS = ["integer", "double", "bytes"];
@@ -35,7 +36,10 @@ function folding(name: string): Overload {
       if (isCollection(type)) throw new SoleraError("validation", `Values of type ${typeText(type)} have no order.`);
       if (type.name === "NULL") return values[0];
       const operands = type.name === "BOOLEAN" ? values.map((value) => cast(value, INT)) : values;
-      const extreme = operands.reduce((left, right) => apply(name, left, right));
+      const extreme = valueOfKey(
+        operands.map(orderKey).reduce((left, right) => apply(name, left, right)),
+        values[0],
+      );
       const widens = dialect.name === "mse" && (type.name === "INT" || type.name === "FLOAT");
       return cast(extreme, widens ? DOUBLE : type);
     },
