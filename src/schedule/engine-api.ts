@@ -14,6 +14,8 @@ export interface Engine {
   runSlot(work: SlotWork, signal: AbortSignal): Promise<SlotOutcome>;
   /** May come before the `runSlot` of the sender, and then waits for it. */
   openMailbox(request: MailboxRequest): MailboxStream;
+  /** The pages of its arenas that queries hold. */
+  memoryBytesUsed(): number;
   close(): Promise<void>;
 }
 

@@ -6,7 +6,7 @@ import type { CatalogSnapshot } from "../catalog/snapshot.ts";
 import { compileKernels } from "../kernels/kernels.ts";
 import type { MailboxRequest, MailboxStream } from "../mailbox/protocol.ts";
 import { createArena } from "../memory/arena.ts";
-import { PAGE_BYTES, PAGE_COUNT } from "../memory/pages.ts";
+import { PAGE_BYTES, PAGE_COUNT, PageTable } from "../memory/pages.ts";
 import { THIS_NODE } from "../plan/stage.ts";
 import type { Engine, Network, QueryRequest, RunningQuery, SlotOutcome, SlotWork } from "./engine-api.ts";
 import type { WorkerSetup } from "./messages.ts";
@@ -29,7 +29,8 @@ export async function startEngine({ threadCount, network }: EngineOptions): Prom
     return new Worker(new URL("./worker.ts", import.meta.url), { workerData, transferList: peers });
   });
   await Promise.all(workers.map((worker) => once(worker, "message")));
-  return new LocalEngine(new WorkerPool(workers), network);
+  const pageTables = arenas.map(({ pageTable }) => new PageTable(pageTable));
+  return new LocalEngine(new WorkerPool(workers), pageTables, network);
 }
 
 /** A channel between every two threads. Each lists the others from itself on, so that they invite different peers first. */
@@ -51,6 +52,7 @@ class LocalEngine implements Engine {
 
   constructor(
     private readonly pool: WorkerPool,
+    private readonly pageTables: readonly PageTable[],
     network: Network | undefined,
   ) {
     const isHere = (nodeId: string) => !network || nodeId === THIS_NODE || nodeId === network.selfId;
@@ -78,6 +80,10 @@ class LocalEngine implements Engine {
 
   openMailbox(request: MailboxRequest): MailboxStream {
     return this.slots.openMailbox(request);
+  }
+
+  memoryBytesUsed(): number {
+    return this.pageTables.reduce((total, { bytesUsed }) => total + bytesUsed, 0);
   }
 
   close(): Promise<void> {
