@@ -1,16 +1,21 @@
-// The schemas, tables and segments of one data folder. Each change is one transaction, and then a new snapshot.
+// The changes that can be made to schemas, tables and segments. Each is one transaction, and then a new snapshot.
+import { isDeepStrictEqual } from "node:util";
 import { sameType } from "../columns/types.ts";
 import { SoleraError } from "../errors/errors.ts";
 import { type ColumnSummary, mergeSummaries } from "../storage/summary.ts";
 import type { WrittenSegment } from "../storage/writer.ts";
+import { type Entry, Kind, type TableDocument, tableOf } from "./copy.ts";
+import { type Database, SqliteDatabase } from "./database.ts";
 import { DataFolder } from "./folder.ts";
 import type { JsonObject } from "./json.ts";
-import { DEFAULT_DATABASE, databaseOf } from "./names.ts";
+import { checkLogicalTables, type LogicalTable } from "./logical.ts";
 import { readSchema, type Schema } from "./schema.ts";
-import type { CatalogSnapshot, TableSnapshot } from "./snapshot.ts";
+import type { CatalogSnapshot } from "./snapshot.ts";
+import { Snapshots } from "./snapshots.ts";
 import { Store } from "./store.ts";
-import { misreadColumn, type SegmentSummary, snapshotOf, type Table } from "./table.ts";
+import { misreadColumn, type SegmentSummary, storedRanges, type Table } from "./table.ts";
 import { checkAgainstSchema, readTableConfig, type TableConfig } from "./table-config.ts";
+import { WritableCopy } from "./transactions.ts";
 
 export type { JsonObject, SegmentSummary };
 
@@ -20,25 +25,45 @@ export type Accepted = Readonly<{ name: string; json: JsonObject; unrecognizedPr
 /** Resolves once no query reads an older snapshot. */
 type Publish = (snapshot: CatalogSnapshot) => Promise<void>;
 
-/** Methods take names as `qualifiedName` gives them, without a type suffix. */
-export class Catalog {
-  private readonly schemas = new Map<string, Schema>();
-  private readonly tables = new Map<string, Table>();
-  private readonly snapshots = new Map<string, TableSnapshot>();
-  private current: CatalogSnapshot = { tables: new Map() };
+/** What a cluster adds to a load. */
+export interface Distributor {
+  serverCount(config: TableConfig): number;
+  /** Has servers load the files, calls `commit`, and waits until every broker shows the change. */
+  distribute<Result>(config: TableConfig, written: readonly WrittenSegment[], commit: () => Result): Promise<Result>;
+}
+
+/** By default, the catalog and the segments are both in the data folder. */
+export type CatalogOptions = Readonly<{ database?: Database; storeLocation?: string }>;
+
+export class Catalog extends WritableCopy {
+  distributor?: Distributor;
+  private readonly snapshots: Snapshots;
   private readonly subscribers: Publish[] = [];
 
   private constructor(
     readonly files: DataFolder,
-    private readonly store: Store,
-  ) {}
+    store: Store,
+  ) {
+    super(store);
+    this.snapshots = new Snapshots(this, files.segments);
+    this.onChange((entries) => this.publish(entries));
+  }
 
-  /** Makes the folder if need be, and holds it against other processes. Reads no segment. */
-  static open(folder: string): Catalog {
+  /** Makes the folder if need be and, with SQLite, holds it against other processes. Reads no segment. */
+  static open(folder: string, { database, storeLocation = "" }: CatalogOptions = {}): Catalog {
     const files = new DataFolder(folder);
-    const catalog = new Catalog(files, Store.open(files.path));
-    catalog.restore();
-    return catalog;
+    if (!database) files.checkHasCatalog();
+    const store = new Store(database ?? new SqliteDatabase(files.path));
+    try {
+      const catalog = new Catalog(files, store);
+      catalog.claimStore(storeLocation);
+      // With a shared catalog, an unlisted file may be another controller's load.
+      if (!database) files.sweep(new Set(catalog.fileNames()));
+      return catalog;
+    } catch (error) {
+      store.database.close();
+      throw error;
+    }
   }
 
   get folder(): string {
@@ -46,7 +71,7 @@ export class Catalog {
   }
 
   close(): void {
-    this.store.close();
+    this.store.database.close();
   }
 
   /** A new path for an upload. The caller removes the file; after a crash, the next start does. */
@@ -54,40 +79,20 @@ export class Catalog {
     return this.files.temporaryPath();
   }
 
+  /** For an engine in this process. */
   snapshot(): CatalogSnapshot {
-    return this.current;
+    return this.snapshots.current();
   }
 
   /** Calls `publish` now and after each change. */
   subscribe(publish: Publish): Promise<void> {
     this.subscribers.push(publish);
-    return publish(this.current);
-  }
-
-  clusterConfig(): Record<string, string> {
-    return this.store.clusterConfig();
+    return publish(this.snapshot());
   }
 
   /** Replaces all of it. */
   setClusterConfig(entries: Readonly<Record<string, string>>): void {
-    this.store.saveClusterConfig(entries);
-  }
-
-  /** Those that hold a table. */
-  databases(): string[] {
-    return [...new Set([...this.tables.keys()].map(databaseOf))].sort();
-  }
-
-  schemaNames(database = DEFAULT_DATABASE): string[] {
-    return namesIn(database, this.schemas);
-  }
-
-  hasSchema(name: string): boolean {
-    return this.schemas.has(name);
-  }
-
-  schema(name: string): JsonObject {
-    return found(this.schemas.get(name), `Schema ${name}`).json;
+    this.putDocument(Kind.cluster, "config", entries);
   }
 
   checkSchema(json: unknown, database?: string): Accepted {
@@ -97,40 +102,24 @@ export class Catalog {
   /** Without `force`, the schema of a table can only gain columns. */
   putSchema(json: unknown, options: { database?: string; override?: boolean; force?: boolean } = {}): Accepted {
     const schema = readSchema(json, options.database);
-    if (options.override === false && this.schemas.has(schema.name)) {
-      throw new SoleraError("conflict", `Schema ${schema.name} already exists.`);
-    }
-    const table = this.tables.get(schema.name);
-    if (table) checkSchemaChange(table, schema, options.force ?? false);
-    this.store.saveSchema(schema);
-    this.schemas.set(schema.name, schema);
-    if (table) this.publish(schema.name, { ...table, schema });
+    this.redefine(schema.name, () => {
+      if (options.override === false && this.hasSchema(schema.name)) {
+        throw new SoleraError("conflict", `Schema ${schema.name} already exists.`);
+      }
+      if (this.hasTable(schema.name)) checkSchemaChange(this.table(schema.name), schema, options.force ?? false);
+      this.putDocument(Kind.schema, schema.name, schema.json);
+    });
     return schema;
   }
 
   deleteSchema(name: string): void {
-    this.schema(name);
-    if (this.tables.has(name)) {
-      throw new SoleraError("conflict", `Cannot delete schema ${name}, as the table ${name}_OFFLINE uses it.`);
-    }
-    this.store.deleteSchema(name);
-    this.schemas.delete(name);
-  }
-
-  tableNames(database = DEFAULT_DATABASE): string[] {
-    return namesIn(database, this.tables);
-  }
-
-  hasTable(name: string): boolean {
-    return this.tables.has(name);
-  }
-
-  table(name: string): Table {
-    return found(this.tables.get(name), `Table ${name}`);
-  }
-
-  tableConfig(name: string): JsonObject {
-    return this.table(name).config.json;
+    this.redefine(name, () => {
+      this.schema(name);
+      if (this.hasTable(name)) {
+        throw new SoleraError("conflict", `Cannot delete schema ${name}, as the table ${name}_OFFLINE uses it.`);
+      }
+      this.putDocument(Kind.schema, name, undefined);
+    });
   }
 
   checkTable(json: unknown, database?: string): Accepted {
@@ -141,125 +130,182 @@ export class Catalog {
 
   createTable(json: unknown, database?: string): Accepted {
     const config = readTableConfig(json, database);
-    this.createFilledTable(this.schemaFor(config), config, []);
+    this.transaction(() => this.createFilledTable(this.schemaFor(config), config, []));
     return config;
   }
 
   /** Makes the schema, the table and its first segments in one step. Returns the segments' names. */
   createFilledTable(schema: Schema, config: TableConfig, written: readonly WrittenSegment[]): string[] {
-    this.checkAbsent(config.name);
-    checkAgainstSchema(config, schema);
-    return this.append({ schema, config, segments: [], summaries: [] }, written);
+    return this.redefine(config.name, () => {
+      this.checkAbsent(config.name);
+      checkAgainstSchema(config, schema);
+      this.putDocument(Kind.schema, config.name, schema.json);
+      this.saveTable(config, []);
+      return this.addSegments(config.name, written);
+    });
   }
 
   checkAbsent(table: string): void {
-    if (this.tables.has(table)) throw new SoleraError("conflict", `Table ${table}_OFFLINE already exists.`);
+    if (this.hasTable(table)) throw new SoleraError("conflict", `Table ${table}_OFFLINE already exists.`);
   }
 
   updateTable(json: unknown, database?: string): Accepted {
     const config = readTableConfig(json, database);
-    const table = { ...this.table(config.name), config };
-    checkAgainstSchema(config, table.schema);
-    this.store.saveTable(table);
-    this.publish(config.name, table);
+    this.redefine(config.name, () => {
+      const { schema, summaries } = this.table(config.name);
+      checkAgainstSchema(config, schema);
+      this.saveTable(config, summaries);
+    });
     return config;
   }
 
   /** Its schema stays, as in Pinot. */
   deleteTable(name: string): void {
-    const { segments } = this.table(name);
-    this.store.deleteTable(name);
-    this.publish(name, undefined, segments);
+    this.redefine(name, () => {
+      this.deleteSegments(name);
+      this.putDocument(Kind.table, name, undefined);
+    });
   }
 
-  segments(table: string): readonly SegmentSummary[] {
-    return this.table(table).segments;
+  /** `undefined` deletes it, and leaves its members alone. */
+  putLogicalTable(name: string, table: LogicalTable | undefined): void {
+    this.redefine(name, () => this.putDocument(Kind.logicalTable, name, table));
+  }
+
+  /** How many servers share a table's segments. */
+  serverCount(config: TableConfig): number {
+    return this.distributor?.serverCount(config) ?? 1;
+  }
+
+  /** Runs `change`, which adds the files that were written under `config`, as one transaction that queries then see. */
+  async commitSegments<Result>(
+    config: TableConfig,
+    written: readonly WrittenSegment[],
+    change: () => Result,
+  ): Promise<Result> {
+    const commit = () =>
+      this.transaction(() => {
+        const { layout } = this.hasTable(config.name) ? this.table(config.name).config : config;
+        if (!isDeepStrictEqual(layout.partitioning, config.layout.partitioning)) throw changedDuringLoad(config.name);
+        return change();
+      });
+    return this.distributor ? this.distributor.distribute(config, written, commit) : commit();
   }
 
   /** Adds all of the files or none. Returns the segments' names. */
   addSegments(name: string, written: readonly WrittenSegment[]): string[] {
-    const table = this.table(name);
-    if (written.some(({ columns }) => misreadColumn(columns, table.schema.fields))) {
-      throw new SoleraError("conflict", `The schema of ${name} changed during the load. Load the file again.`);
-    }
-    return this.append(table, written);
+    if (written.length > 0) this.files.syncSegments();
+    return this.transaction(() => {
+      const { schema, config, segments, summaries } = this.table(name);
+      if (written.some(({ columns }) => misreadColumn(columns, schema.fields))) throw changedDuringLoad(name);
+      const merged = written.reduce((earlier, { columns }) => mergeSummaries(earlier, columns), summaries);
+      this.saveTable(config, merged);
+      // A segment is named for its time, as in Pinot. No two of a table share one, so times also give their order.
+      const firstMs = Math.max(Date.now(), (segments.at(-1)?.createdMs ?? 0) + 1);
+      return written.map(({ columns, ...file }, index) => {
+        const createdMs = firstMs + index;
+        const ranges = storedRanges(config, columns, file.rowCount);
+        const segment: SegmentSummary = { name: `${name}_${createdMs}`, ...file, createdMs, ranges };
+        this.putDocument(Kind.segments(name), file.fileName, segment);
+        this.store.saveSummaries(file.fileName, columns);
+        return segment.name;
+      });
+    });
   }
 
   /** Deletes those of `names` that exist, or with no names every segment. */
   deleteSegments(name: string, names?: readonly string[]): void {
-    const before = this.table(name);
-    const named = new Set(names);
-    const { dropped = [], kept = [] } = Object.groupBy(before.segments, (segment) =>
-      !names || named.has(segment.name) ? "dropped" : "kept",
-    );
-    const summaries = kept.reduce<ColumnSummary[]>(
-      (merged, segment) => mergeSummaries(merged, this.store.summariesOf(segment)),
-      [],
-    );
-    const table = { ...before, segments: kept, summaries };
-    this.store.transaction(() => {
-      for (const segment of dropped) this.store.deleteSegment(segment);
-      this.store.saveTable(table);
+    this.transaction(() => {
+      const { config, segments } = this.table(name);
+      const named = new Set(names);
+      const { dropped = [], kept = [] } = Object.groupBy(segments, (segment) =>
+        !names || named.has(segment.name) ? "dropped" : "kept",
+      );
+      if (dropped.length === 0) return;
+      const summaries = kept.reduce<ColumnSummary[]>(
+        (merged, { fileName }) => mergeSummaries(merged, this.store.summariesOf(fileName)),
+        [],
+      );
+      this.saveTable(config, summaries);
+      for (const { fileName } of dropped) {
+        this.putDocument(Kind.segments(name), fileName, undefined);
+        this.putDocument(Kind.placements(name), fileName, undefined);
+        this.store.deleteSummaries(fileName);
+      }
     });
-    this.publish(name, table, dropped);
   }
 
-  private append(before: Table, written: readonly WrittenSegment[]): string[] {
-    const { name } = before.config;
-    // A segment is named for its time, as in Pinot. No two of a table share one, so times also give their order.
-    const firstMs = Math.max(Date.now(), (before.segments.at(-1)?.createdMs ?? 0) + 1);
-    const added = written.map(({ fileName, rowCount, byteLength }, index) => {
-      const createdMs = firstMs + index;
-      return { name: `${name}_${createdMs}`, fileName, rowCount, byteLength, createdMs };
+  private saveTable(config: TableConfig, summaries: readonly ColumnSummary[]): void {
+    this.putDocument(Kind.table, config.name, { config: config.json, summaries } satisfies TableDocument);
+  }
+
+  /** A change to a schema or config, after which what rests on them must still hold. */
+  private redefine<Result>(name: string, change: () => Result): Result {
+    return this.transaction(() => {
+      const before = this.partitionRule(name);
+      const result = change();
+      checkLogicalTables(this);
+      if (before && this.hasTable(name) && !isDeepStrictEqual(before, this.partitionRule(name))) {
+        for (const segment of this.segments(name)) {
+          this.putDocument(Kind.segments(name), segment.fileName, { ...segment, partition: undefined });
+        }
+      }
+      return result;
     });
-    const summaries = written.reduce((merged, { columns }) => mergeSummaries(merged, columns), before.summaries);
-    const table = { ...before, segments: [...before.segments, ...added], summaries };
-    if (written.length > 0) this.files.syncSegments();
-    this.store.transaction(() => {
-      this.store.saveSchema(table.schema);
-      this.store.saveTable(table);
-      for (const [index, segment] of added.entries()) this.store.addSegment(name, segment, written[index].columns);
-    });
-    this.schemas.set(name, table.schema);
-    this.publish(name, table);
-    return added.map((segment) => segment.name);
+  }
+
+  /** All that decides the partition of a row. */
+  private partitionRule(name: string): object | undefined {
+    if (!this.hasTable(name)) return undefined;
+    const { schema, config } = this.table(name);
+    const { partitioning } = config.layout;
+    return partitioning && { partitioning, field: schema.fields.find((field) => field.name === partitioning.column) };
   }
 
   private schemaFor(config: TableConfig): Schema {
-    const schema = this.schemas.get(config.name);
-    if (!schema)
+    if (!this.hasSchema(config.name)) {
       throw new SoleraError("badInput", `The table ${config.name} has no schema. Add one of that name first.`);
+    }
+    const schema = this.readSchema(config.name);
     checkAgainstSchema(config, schema);
     return schema;
   }
 
-  private restore(): void {
-    for (const schema of this.store.schemas()) this.schemas.set(schema.name, schema);
-    for (const table of this.store.tables(this.schemas)) this.hold(table.config.name, table);
-    this.current = { tables: new Map(this.snapshots) };
-    const listed = [...this.tables.values()].flatMap(({ segments }) => segments.map(({ fileName }) => fileName));
-    this.files.sweep(new Set(listed));
+  private fileNames(): string[] {
+    return this.tablesWith(Kind.segments).flatMap((table) => [...this.documents(Kind.segments(table)).keys()]);
   }
 
-  private hold(name: string, table: Table | undefined): void {
-    if (table) {
-      this.tables.set(name, table);
-      this.snapshots.set(name, snapshotOf(table, this.files.segments));
-    } else {
-      this.tables.delete(name);
-      this.snapshots.delete(name);
-    }
+  /** Segments that were put in one store cannot be found in another. */
+  private claimStore(location: string): void {
+    this.transaction(() => {
+      const claimed = this.document<string>(Kind.cluster, "store") ?? "";
+      if (claimed === location) return;
+      if (this.tablesWith(Kind.segments).length > 0) {
+        const advice = claimed ? `Start a controller with --store ${claimed}` : "Leave out --store";
+        throw new SoleraError("conflict", `This catalog's segments are in ${claimed || "its data folder"}. ${advice}.`);
+      }
+      this.putDocument(Kind.cluster, "store", location);
+    });
   }
 
-  /** Shows a committed change to new queries, and removes the `dropped` files once the old queries have ended. */
-  private publish(name: string, table: Table | undefined, dropped: readonly SegmentSummary[] = []): void {
-    this.hold(name, table);
-    this.current = { tables: new Map(this.snapshots) };
-    Promise.all(this.subscribers.map(async (publish) => publish(this.current)))
-      .then(() => this.files.removeSegments(dropped.map(({ fileName }) => fileName)))
+  /** Shows a committed change to new queries, and removes the files that it dropped once the old queries have ended. */
+  private publish(entries: readonly Entry[]): void {
+    const dropped = droppedFiles(this, entries);
+    Promise.all(this.subscribers.map(async (publish) => publish(this.snapshot())))
+      .then(() => this.files.removeSegments(dropped))
       // The change stands either way, and the next start sweeps the files.
       .catch(() => {});
   }
+}
+
+/** The files of the segments that `entries`, which `catalog` has applied, deleted. */
+export function droppedFiles(catalog: Catalog, entries: readonly Entry[]): string[] {
+  const isDropped = ({ kind, name }: Entry) => tableOf(kind, Kind.segments) && !catalog.document(kind, name);
+  return entries.filter(isDropped).map(({ name }) => name);
+}
+
+function changedDuringLoad(table: string): SoleraError {
+  return new SoleraError("conflict", `The schema or config of ${table} changed during the load. Load the file again.`);
 }
 
 function checkSchemaChange(table: Table, schema: Schema, force: boolean): void {
@@ -279,13 +325,4 @@ function checkSchemaChange(table: Table, schema: Schema, force: boolean): void {
       `The segments of ${schema.name} hold ${misread.name} as ${misread.type}. Delete them before changing its type.`,
     );
   }
-}
-
-function namesIn(database: string, named: ReadonlyMap<string, unknown>): string[] {
-  return [...named.keys()].filter((name) => databaseOf(name) === database).sort();
-}
-
-function found<Item>(item: Item | undefined, description: string): Item {
-  if (item === undefined) throw new SoleraError("notFound", `${description} not found.`);
-  return item;
 }

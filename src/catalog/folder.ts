@@ -3,7 +3,7 @@ import { randomUUID } from "node:crypto";
 import { closeSync, fsyncSync, mkdirSync, openSync, readdirSync, rmSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { SoleraError } from "../errors/errors.ts";
-import { CATALOG_FILE } from "./store.ts";
+import { CATALOG_FILE } from "./database.ts";
 
 /** Every file that Solera makes begins with a UUID. Sweeping leaves any other alone. */
 const OWN_FILE = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}.*\.(segment|temporary)$/;
@@ -18,7 +18,10 @@ export class DataFolder {
     this.segments = join(this.path, "segments");
     this.temporary = join(this.path, "temporary");
     for (const folder of [this.segments, this.temporary]) mkdirSync(folder, { recursive: true, mode: 0o700 });
-    // A new catalog lists no segments, so sweeping would take them all.
+  }
+
+  /** A new catalog lists no segments, so sweeping would take them all. */
+  checkHasCatalog(): void {
     if (
       !statSync(join(this.path, CATALOG_FILE), { throwIfNoEntry: false })?.size &&
       ownFiles(this.segments).length > 0

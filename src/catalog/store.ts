@@ -1,162 +1,136 @@
-// The catalog's rows in SQLite. Apart from opening the file, the SQL is plain enough for PostgreSQL.
-import { join } from "node:path";
-import { DatabaseSync, type SQLInputValue } from "node:sqlite";
-import { assert, SoleraError } from "../errors/errors.ts";
+// The catalog's rows, by the same queries in SQLite and PostgreSQL. All of it is named JSON documents, each with the
+// version that last changed it, so that "what is new since version n" is one query.
+import { randomUUID } from "node:crypto";
+import { SoleraError } from "../errors/errors.ts";
 import type { ColumnSummary } from "../storage/summary.ts";
-import { parseJson, stringifyJson } from "./json.ts";
-import { readSchema, type Schema } from "./schema.ts";
-import type { SegmentSummary, Table } from "./table.ts";
-import { readTableConfig } from "./table-config.ts";
+import type { Changes, Entry } from "./copy.ts";
+import type { Database, Parameter, Statement } from "./database.ts";
 
-export const CATALOG_VERSION = 1;
-export const CATALOG_FILE = "catalog.sqlite";
+export const CATALOG_FORMAT = 2;
 
-const SQLITE_BUSY = 5;
+/** A deletion is remembered for this many versions. A reader that is further behind starts afresh. */
+const REMEMBERED_VERSIONS = 10_000;
 
-const TABLES = `
-  CREATE TABLE schemas (name TEXT PRIMARY KEY, body TEXT NOT NULL);
-  CREATE TABLE cluster_config (name TEXT PRIMARY KEY, value TEXT NOT NULL);
-  CREATE TABLE tables (
-    name TEXT PRIMARY KEY REFERENCES schemas (name),
-    config TEXT NOT NULL,
-    summaries TEXT NOT NULL
-  );
-  CREATE TABLE segments (
-    table_name TEXT NOT NULL REFERENCES tables (name),
-    name TEXT NOT NULL,
-    file_name TEXT NOT NULL UNIQUE,
-    row_count BIGINT NOT NULL,
-    byte_length BIGINT NOT NULL,
-    created_ms BIGINT NOT NULL,
-    summaries TEXT NOT NULL,
-    PRIMARY KEY (table_name, name)
-  );`;
+const TABLES = [
+  "CREATE TABLE clock (catalog_id TEXT NOT NULL, version BIGINT NOT NULL)",
+  "CREATE TABLE documents (kind TEXT, name TEXT, body TEXT, version BIGINT NOT NULL, PRIMARY KEY (kind, name))",
+  "CREATE INDEX documents_by_version ON documents (version)",
+  "CREATE INDEX deleted_documents ON documents (version) WHERE body IS NULL",
+  // Large, and needed only when segments are deleted, so kept out of every node's copy.
+  "CREATE TABLE summaries (file_name TEXT PRIMARY KEY, body TEXT NOT NULL)",
+];
+
+const HEARTBEATS =
+  "heartbeats (node_id TEXT PRIMARY KEY, beats BIGINT NOT NULL, applied BIGINT NOT NULL, released BIGINT NOT NULL)";
+
+/** `applied` is the version that a node's new queries see, and `released` the oldest that any of them still reads. */
+export type Progress = Readonly<{ applied: number; released: number }>;
+export type Heartbeat = Progress & Readonly<{ nodeId: string; beats: number }>;
+
+type DocumentRow = Readonly<{ kind: string; name: string; body: string | null; version: number }>;
 
 export class Store {
-  private constructor(private readonly database: DatabaseSync) {}
+  /** Tells this catalog's versions from those of any other. */
+  readonly catalogId: string;
+  /** The writes of the transaction under way, which are sent together. */
+  private pending: Statement[] = [];
 
-  /** Holds the folder until it is closed or the process ends, however that happens. */
-  static open(folder: string): Store {
-    const path = join(folder, CATALOG_FILE);
-    let database: DatabaseSync | undefined;
+  constructor(readonly database: Database) {
     try {
-      database = new DatabaseSync(path);
-      database.exec("PRAGMA locking_mode = EXCLUSIVE; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL");
-      const store = new Store(database);
-      store.transaction(() => store.checkVersion(path));
-      return store;
+      this.transaction(() => this.prepareTables());
+      this.catalogId = this.all<{ id: string }>("SELECT catalog_id AS id FROM clock")[0].id;
     } catch (error) {
-      database?.close();
-      if (error instanceof SoleraError) throw error;
-      if ((error as { errcode?: number }).errcode === SQLITE_BUSY) {
-        throw new SoleraError("conflict", `Another Solera is using ${folder}. Stop it, or choose another --data-dir.`);
-      }
-      throw new SoleraError("badInput", `The catalog ${path} cannot be read: ${(error as Error).message}.`);
-    }
-  }
-
-  close(): void {
-    this.database.close();
-  }
-
-  clusterConfig(): Record<string, string> {
-    const rows = this.all("SELECT name, value FROM cluster_config ORDER BY name");
-    return Object.fromEntries(rows.map(({ name, value }) => [name, value]));
-  }
-
-  saveClusterConfig(entries: Readonly<Record<string, string>>): void {
-    this.transaction(() => {
-      this.run("DELETE FROM cluster_config");
-      for (const entry of Object.entries(entries)) this.run("INSERT INTO cluster_config VALUES (?, ?)", ...entry);
-    });
-  }
-
-  schemas(): Schema[] {
-    return this.all("SELECT body FROM schemas").map(({ body }) => readSchema(parseJson(body)));
-  }
-
-  saveSchema({ name, json }: Schema): void {
-    const sql = "INSERT INTO schemas VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET body = excluded.body";
-    this.run(sql, name, stringifyJson(json));
-  }
-
-  deleteSchema(name: string): void {
-    this.run("DELETE FROM schemas WHERE name = ?", name);
-  }
-
-  tables(schemas: ReadonlyMap<string, Schema>): Table[] {
-    return this.all("SELECT name, config, summaries FROM tables").map(({ name, config, summaries }) => {
-      const schema = schemas.get(name);
-      assert(schema, "a schema for every table");
-      const segments = this.all<SegmentSummary>(
-        `SELECT name, file_name AS "fileName", row_count AS "rowCount", byte_length AS "byteLength",
-          created_ms AS "createdMs" FROM segments WHERE table_name = ? ORDER BY created_ms`,
-        name,
-      );
-      return { schema, config: readTableConfig(parseJson(config)), segments, summaries: JSON.parse(summaries) };
-    });
-  }
-
-  /** Leaves its segments as they are. */
-  saveTable({ config, summaries }: Table): void {
-    const sql = `INSERT INTO tables VALUES (?, ?, ?)
-      ON CONFLICT (name) DO UPDATE SET config = excluded.config, summaries = excluded.summaries`;
-    this.run(sql, config.name, stringifyJson(config.json), JSON.stringify(summaries));
-  }
-
-  deleteTable(name: string): void {
-    this.transaction(() => {
-      this.run("DELETE FROM segments WHERE table_name = ?", name);
-      this.run("DELETE FROM tables WHERE name = ?", name);
-    });
-  }
-
-  addSegment(table: string, segment: SegmentSummary, summaries: readonly ColumnSummary[]): void {
-    const { name, fileName, rowCount, byteLength, createdMs } = segment;
-    const row = [table, name, fileName, rowCount, byteLength, createdMs, JSON.stringify(summaries)];
-    this.run("INSERT INTO segments VALUES (?, ?, ?, ?, ?, ?, ?)", ...row);
-  }
-
-  summariesOf({ fileName }: SegmentSummary): ColumnSummary[] {
-    return JSON.parse(this.all("SELECT summaries FROM segments WHERE file_name = ?", fileName)[0].summaries);
-  }
-
-  deleteSegment({ fileName }: SegmentSummary): void {
-    this.run("DELETE FROM segments WHERE file_name = ?", fileName);
-  }
-
-  transaction(work: () => void): void {
-    this.database.exec("BEGIN");
-    try {
-      work();
-      this.database.exec("COMMIT");
-    } catch (error) {
-      // After a full disk, SQLite has rolled back already.
-      if (this.database.isTransaction) this.database.exec("ROLLBACK");
+      database.close();
       throw error;
     }
   }
 
-  private all<Row = Record<string, string>>(sql: string, ...parameters: SQLInputValue[]): Row[] {
-    return this.database.prepare(sql).all(...parameters) as Row[];
+  transaction<Result>(work: () => Result): Result {
+    this.database.begin();
+    try {
+      const result = work();
+      if (this.pending.length > 0) this.database.run(this.pending.splice(0));
+      this.database.commit();
+      return result;
+    } catch (error) {
+      this.pending = [];
+      this.database.rollback();
+      throw error;
+    }
   }
 
-  private run(sql: string, ...parameters: SQLInputValue[]): void {
-    this.database.prepare(sql).run(...parameters);
+  /** Nothing if `known` is the latest version. */
+  changesSince(known: number): Changes | undefined {
+    const [{ version: latest }] = this.all<{ version: number }>("SELECT version FROM clock");
+    if (latest === known) return undefined;
+    const isWhole = known === 0 || known > latest || latest - known >= REMEMBERED_VERSIONS / 2;
+    const sql = "SELECT kind, name, body, version FROM documents WHERE version > ?";
+    const rows = this.all<DocumentRow>(sql, isWhole ? 0 : known);
+    return {
+      // Another controller may have written between the two queries.
+      version: rows.reduce((newest, { version }) => Math.max(newest, version), latest),
+      isWhole,
+      entries: rows.map(({ kind, name, body }) => ({ kind, name, body: body ?? undefined })),
+    };
   }
 
-  private checkVersion(path: string): void {
-    this.run("CREATE TABLE IF NOT EXISTS format (version INTEGER NOT NULL)");
+  save(version: number, entries: readonly Entry[]): void {
+    const sql = `INSERT INTO documents VALUES (?, ?, ?, ?)
+      ON CONFLICT (kind, name) DO UPDATE SET body = excluded.body, version = excluded.version`;
+    for (const { kind, name, body } of entries) this.write(sql, kind, name, body ?? null, version);
+    this.write("DELETE FROM documents WHERE body IS NULL AND version < ?", version - REMEMBERED_VERSIONS);
+    this.write("UPDATE clock SET version = ?", version);
+  }
+
+  summariesOf(fileName: string): ColumnSummary[] {
+    return JSON.parse(this.all<{ body: string }>("SELECT body FROM summaries WHERE file_name = ?", fileName)[0].body);
+  }
+
+  saveSummaries(fileName: string, summaries: readonly ColumnSummary[]): void {
+    this.write("INSERT INTO summaries VALUES (?, ?)", fileName, JSON.stringify(summaries));
+  }
+
+  deleteSummaries(fileName: string): void {
+    this.write("DELETE FROM summaries WHERE file_name = ?", fileName);
+  }
+
+  heartbeats(): Heartbeat[] {
+    return this.all('SELECT node_id AS "nodeId", beats, applied, released FROM heartbeats');
+  }
+
+  /** Beats are counted and not timed, since controllers' clocks may disagree. */
+  saveHeartbeat(nodeId: string, { applied, released }: Progress): void {
+    const sql = `INSERT INTO heartbeats VALUES (?, 1, ?, ?) ON CONFLICT (node_id)
+      DO UPDATE SET beats = heartbeats.beats + 1, applied = excluded.applied, released = excluded.released`;
+    this.all(sql, nodeId, applied, released);
+  }
+
+  deleteHeartbeat(nodeId: string): void {
+    this.all("DELETE FROM heartbeats WHERE node_id = ?", nodeId);
+  }
+
+  private write(sql: string, ...parameters: Parameter[]): void {
+    this.pending.push([sql, parameters]);
+  }
+
+  private all<Row>(sql: string, ...parameters: Parameter[]): Row[] {
+    return this.database.run([...this.pending.splice(0), [sql, parameters]]);
+  }
+
+  private prepareTables(): void {
+    this.all("CREATE TABLE IF NOT EXISTS format (version INTEGER NOT NULL)");
     const [format] = this.all<{ version: number }>("SELECT version FROM format");
     if (!format) {
-      this.database.exec(TABLES);
-      this.run("INSERT INTO format VALUES (?)", CATALOG_VERSION);
-    } else if (format.version !== CATALOG_VERSION) {
+      for (const sql of TABLES) this.all(sql);
+      this.write("INSERT INTO format VALUES (?)", CATALOG_FORMAT);
+      this.write("INSERT INTO clock VALUES (?, 0)", randomUUID());
+    } else if (format.version !== CATALOG_FORMAT) {
       throw new SoleraError(
         "unsupported",
-        `The catalog ${path} has format version ${format.version}, and this Solera reads version ` +
-          `${CATALOG_VERSION}. Use the release that wrote it.`,
+        `The catalog ${this.database.description} has format version ${format.version}, and this Solera reads ` +
+          `version ${CATALOG_FORMAT}. Use the release that wrote it.`,
       );
     }
+    this.all(`CREATE ${this.database.volatile} TABLE IF NOT EXISTS ${HEARTBEATS}`);
   }
 }

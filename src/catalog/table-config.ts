@@ -1,11 +1,11 @@
 // Pinot's table configs. What Solera follows is read, what would change answers is refused, and tuning is reported.
 import { SoleraError } from "../errors/errors.ts";
 import { isJsonObject, type JsonObject } from "./json.ts";
+import { DEFAULT_TENANT, readLayout, type TableLayout } from "./layout.ts";
 import { checkedName, withoutTypeSuffix } from "./names.ts";
 import { isEmpty, Properties } from "./properties.ts";
 import type { Schema } from "./schema.ts";
 
-const DEFAULT_TENANT = "DefaultTenant";
 const INDEX_LISTS = ["invertedIndex", "rangeIndex", "bloomFilter", "noDictionary", "jsonIndex"].map(
   (index) => `${index}Columns`,
 );
@@ -30,6 +30,7 @@ export type Ingestion = Readonly<{
 export type TableConfig = Readonly<{
   name: string;
   isDimension: boolean;
+  layout: TableLayout;
   ingestion: Ingestion;
   /** The columns that it mentions. */
   columns: readonly string[];
@@ -52,11 +53,8 @@ export function readTableConfig(json: unknown, database?: string): TableConfig {
 
   const segments = config.object("segmentsConfig");
   const timeColumn = segments.text("timeColumnName");
-  segments.acceptIf("replication", "1");
   segments.acceptIf("segmentPushType", "APPEND");
   segments.acceptIf("schemaName", name);
-  const tenants = config.object("tenants");
-  for (const role of ["broker", "server"]) tenants.acceptIf(role, DEFAULT_TENANT);
   const indexes = config.object("tableIndexConfig");
   indexes.acceptIf("loadMode", "MMAP");
   indexes.acceptIf("nullHandlingEnabled", "true");
@@ -64,18 +62,20 @@ export function readTableConfig(json: unknown, database?: string): TableConfig {
 
   const isDimension = config.boolean("isDimTable") ?? false;
   const ingestion = readIngestion(config.object("ingestionConfig"));
+  const layout = readLayout(config, segments, indexes);
   const { replication = "1" } = segments.json;
   return {
     name,
     isDimension,
+    layout,
     ingestion,
-    columns: timeColumn ? [timeColumn, ...indexed] : indexed,
+    columns: [timeColumn || [], layout.partitioning?.column ?? [], indexed].flat(),
     json: {
       ...config.json,
       tableName: `${name}_OFFLINE`,
       tableType: "OFFLINE",
       segmentsConfig: { ...segments.json, replication: String(replication) },
-      tenants: { broker: DEFAULT_TENANT, server: DEFAULT_TENANT, ...tenants.json },
+      tenants: { broker: DEFAULT_TENANT, server: DEFAULT_TENANT, ...(config.json.tenants as JsonObject) },
       tableIndexConfig: indexes.json,
       metadata: config.json.metadata ?? {},
       isDimTable: isDimension,

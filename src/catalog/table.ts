@@ -1,10 +1,9 @@
 // One table as the catalog holds it, and what a query sees of it.
-import { join } from "node:path";
 import { type DataType, decimalOf, kindOf, typeText, type Value } from "../columns/types.ts";
 import { DistinctSketch } from "../storage/sketch.ts";
 import type { ColumnSummary } from "../storage/summary.ts";
 import type { Field, Schema } from "./schema.ts";
-import type { ColumnSnapshot, TableSnapshot } from "./snapshot.ts";
+import type { ColumnSnapshot, SegmentSnapshot, TableSnapshot } from "./snapshot.ts";
 import type { TableConfig } from "./table-config.ts";
 
 export type SegmentSummary = Readonly<{
@@ -13,6 +12,9 @@ export type SegmentSummary = Readonly<{
   rowCount: number;
   byteLength: number;
   createdMs: number;
+  partition?: number;
+  /** The least and greatest value of some columns, as text. */
+  ranges: Readonly<Record<string, readonly [string, string]>>;
 }>;
 
 export type Table = Readonly<{
@@ -23,6 +25,9 @@ export type Table = Readonly<{
   /** Over all segments. */
   summaries: readonly ColumnSummary[];
 }>;
+
+/** Every node keeps every segment's ranges in memory. */
+const RANGES_MAX = 16;
 
 /** Stored values of the first type are also values of the second. */
 const WIDENINGS = ["INT to LONG", "FLOAT to DOUBLE", "JSON to STRING"];
@@ -39,16 +44,42 @@ export function misreadColumn(
   });
 }
 
-export function snapshotOf({ schema, config, segments, summaries }: Table, segmentFolder: string): TableSnapshot {
+/** Those that the config names come first. A column with NULLs has none, since they may read as its stand-in. */
+export function storedRanges(
+  config: TableConfig,
+  columns: readonly ColumnSummary[],
+  rowCount: number,
+): SegmentSummary["ranges"] {
+  const rank = ({ name }: ColumnSummary) => (config.columns.includes(name) ? 0 : 1);
+  const ranges = columns
+    .toSorted((left, right) => rank(left) - rank(right))
+    .flatMap(({ name, valueCount, min, max }) => (valueCount === rowCount && min && max ? [[name, [min, max]]] : []));
+  return Object.fromEntries(ranges.slice(0, RANGES_MAX));
+}
+
+export function rangesOf(segment: SegmentSummary, types: ReadonlyMap<string, DataType>): SegmentSnapshot["ranges"] {
+  const ranges = Object.entries(segment.ranges).flatMap(([name, bounds]) => {
+    const type = types.get(name);
+    return type ? [[name, bounds.map((text) => valueOfText(type, text))]] : [];
+  });
+  return Object.fromEntries(ranges);
+}
+
+export function snapshotOf(
+  { schema, config, summaries }: Omit<Table, "segments">,
+  segments: readonly SegmentSnapshot[],
+): TableSnapshot {
   const tableRows = segments.reduce((total, { rowCount }) => total + rowCount, 0);
   const byName = new Map(summaries.map((summary) => [summary.name, summary]));
   return {
     name: config.name,
     columns: schema.fields.map((field) => columnOf(field, byName.get(field.name), tableRows)),
     rowCount: tableRows,
-    segments: segments.map(({ name, fileName, rowCount }) => ({ name, path: join(segmentFolder, fileName), rowCount })),
+    segments,
     primaryKey: schema.primaryKey,
     isDimension: config.isDimension,
+    partitioning: config.layout.partitioning,
+    routing: config.layout.routing,
   };
 }
 

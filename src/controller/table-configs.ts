@@ -49,9 +49,8 @@ async function pairIn(request: HonoRequest, pathName?: string): Promise<Pair> {
 /** Stores both or neither, and returns the properties that were not recognized. */
 function store(catalog: Catalog, request: HonoRequest, { name, schema, offline }: Pair): JsonObject {
   const database = databaseIn(request);
-  const formerSchema = catalog.hasSchema(name) ? catalog.schema(name) : undefined;
-  const ofSchema = catalog.putSchema(schema, { database, force: flagIn(request, "forceTableSchemaUpdate") });
-  try {
+  return catalog.transaction(() => {
+    const ofSchema = catalog.putSchema(schema, { database, force: flagIn(request, "forceTableSchemaUpdate") });
     const ofTable = catalog.hasTable(name)
       ? catalog.updateTable(offline, database)
       : catalog.createTable(offline, database);
@@ -59,11 +58,7 @@ function store(catalog: Catalog, request: HonoRequest, { name, schema, offline }
       ...under("/schema", ofSchema.unrecognizedProperties),
       ...under("/offline", ofTable.unrecognizedProperties),
     };
-  } catch (error) {
-    if (formerSchema) catalog.putSchema(formerSchema, { database, force: true });
-    else catalog.deleteSchema(name);
-    throw error;
-  }
+  });
 }
 
 function under(prefix: string, properties: JsonObject): JsonObject {

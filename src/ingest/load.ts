@@ -138,7 +138,8 @@ async function load(catalog: Catalog, passes: Passes, destination: Destination):
     const problem = pieces.find((piece) => piece.firstProblem)?.firstProblem;
     if (problem) notes.push(`Bad rows left out: ${skippedRowCount}. The first is ${problem}`);
     isCommitting = true;
-    return { rowCount, skippedRowCount, segmentNames: destination.commit(segments), notes };
+    const segmentNames = await catalog.commitSegments(destination.config, segments, () => destination.commit(segments));
+    return { rowCount, skippedRowCount, segmentNames, notes };
   } catch (error) {
     // After a fault of the disk, the transaction may stand. The next start knows, and sweeps the files if it does not.
     if (!isCommitting || error instanceof SoleraError) catalog.files.removeSegmentsOf(prefix);

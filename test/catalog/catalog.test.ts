@@ -100,9 +100,9 @@ test("a newer or lost catalog is refused, and the segments are left alone", () =
   place.catalog.close();
   const path = join(place.folder, "catalog.sqlite");
   const database = new DatabaseSync(path);
-  database.exec("UPDATE format SET version = 2");
+  database.exec("UPDATE format SET version = 99");
   database.close();
-  expect(() => Catalog.open(place.folder)).toThrow("has format version 2");
+  expect(() => Catalog.open(place.folder)).toThrow("has format version 99");
   writeFileSync(path, "");
   expect(() => Catalog.open(place.folder)).toThrow("has segments but no catalog.sqlite");
   rmSync(path);

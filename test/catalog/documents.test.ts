@@ -57,7 +57,6 @@ test("tuning that has no effect is reported", () => {
     upsertConfig: { mode: "NONE" },
   });
   expect(readTableConfig(config).unrecognizedProperties).toEqual({
-    "/segmentsConfig/replication": 3,
     "/tableIndexConfig/invertedIndexColumns": ["n"],
   });
 });

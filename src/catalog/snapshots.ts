@@ -1,0 +1,101 @@
+// Makes what queries see from a copy of the catalog. A table that has not changed keeps its snapshot.
+import { join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import { type ColumnSummary, mergeSummaries } from "../storage/summary.ts";
+import { type CatalogCopy, Kind, tableOf } from "./copy.ts";
+import { type LogicalTable, logicalTablesOf } from "./logical.ts";
+import { membersOf, type Placement, placementsOf } from "./members.ts";
+import type { Schema } from "./schema.ts";
+import type { CatalogSnapshot, NodeSnapshot, SegmentSnapshot, TableSnapshot } from "./snapshot.ts";
+import { rangesOf, type SegmentSummary, snapshotOf, type Table } from "./table.ts";
+
+type HeldSegment = Readonly<{ schema: Schema; placement?: Placement; snapshot: SegmentSnapshot }>;
+
+export class Snapshots {
+  private readonly tables = new WeakMap<Table, TableSnapshot>();
+  private readonly segments = new WeakMap<SegmentSummary, HeldSegment>();
+  /** The tables whose segments have moved since the last snapshot. */
+  private readonly moved = new Set<string>();
+  private latest?: CatalogSnapshot;
+
+  /** With a `segmentFolder`, this process holds every segment. Without, the cluster's servers do. */
+  constructor(
+    private readonly catalog: CatalogCopy,
+    private readonly segmentFolder?: string,
+  ) {
+    catalog.onChange((entries) => {
+      this.latest = undefined;
+      for (const { kind } of entries) this.moved.add(tableOf(kind, Kind.placements) ?? "");
+    });
+  }
+
+  current(): CatalogSnapshot {
+    this.latest ??= this.build();
+    return this.latest;
+  }
+
+  private build(): CatalogSnapshot {
+    const names = [...this.catalog.documents(Kind.table).keys()];
+    const tables = new Map(names.map((name) => [name, this.physical(name)]));
+    this.moved.clear();
+    for (const logical of logicalTablesOf(this.catalog)) tables.set(logical.name, this.logical(logical));
+    return this.segmentFolder ? { tables } : { tables, nodes: nodesOf(this.catalog) };
+  }
+
+  private physical(name: string): TableSnapshot {
+    const table = this.catalog.table(name);
+    const held = this.moved.has(name) ? undefined : this.tables.get(table);
+    const snapshot = held ?? snapshotOf(table, this.segmentsOf(table));
+    this.tables.set(table, snapshot);
+    return snapshot;
+  }
+
+  private segmentsOf({ config, schema, segments }: Table): SegmentSnapshot[] {
+    const placements = placementsOf(this.catalog, config.name);
+    const types = new Map(schema.fields.map(({ name, type }) => [name, type]));
+    return segments.map((segment) => {
+      const { name, fileName, rowCount, partition } = segment;
+      const placement = placements.get(fileName);
+      const held = this.segments.get(segment);
+      if (held?.schema === schema && held.placement === placement) return held.snapshot;
+      const place = this.segmentFolder
+        ? { path: join(this.segmentFolder, fileName) }
+        : { path: fileName, replicas: replicasOf(placement) };
+      const snapshot = { name, rowCount, partition, ranges: rangesOf(segment, types), ...place };
+      this.segments.set(segment, { schema, placement, snapshot });
+      return snapshot;
+    });
+  }
+
+  private logical({ name, members, brokerTag }: LogicalTable): TableSnapshot {
+    const tables = members.map((member) => this.catalog.table(member));
+    const { config } = tables[0];
+    const { partitioning, routing } = config.layout;
+    const isAlike = tables.every((table) => isDeepStrictEqual(table.config.layout.partitioning, partitioning));
+    const layout = {
+      ...config.layout,
+      routing: { ...routing, brokerTag },
+      partitioning: isAlike ? partitioning : undefined,
+    };
+    const summaries = tables.reduce<ColumnSummary[]>((merged, table) => mergeSummaries(merged, table.summaries), []);
+    const segments = members.flatMap((member) => this.physical(member).segments);
+    return snapshotOf(
+      { schema: this.catalog.readSchema(name), config: { ...config, name, isDimension: false, layout }, summaries },
+      isAlike ? segments : segments.map((segment) => ({ ...segment, partition: undefined })),
+    );
+  }
+}
+
+/** In the order of their assignment, which is that of the replica groups. */
+function replicasOf(placement: Placement | undefined): string[] {
+  const { assigned = [], loaded = [] } = placement ?? {};
+  return [...new Set([...assigned.filter((id) => loaded.includes(id)), ...loaded])];
+}
+
+export function nodesOf(catalog: CatalogCopy): NodeSnapshot[] {
+  return membersOf(catalog)
+    .filter(({ state }) => state !== "away")
+    .map(({ id, role, rpcUrl, tags, isWorker, state }) => {
+      return { id, role, rpcUrl, tags, isWorker, isDraining: state === "draining" };
+    });
+}
