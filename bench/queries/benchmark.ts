@@ -17,7 +17,7 @@ import {
 } from "./report.ts";
 import { readReply, SoleraProcess } from "./solera.ts";
 
-const WARM_UP_RUNS = 2;
+export const WARM_UP_RUNS = 2;
 
 export type Plan = Readonly<{ folder: string; threadCounts: readonly number[]; runCount: number }>;
 type Engines = Readonly<{ solera: SoleraProcess; duckDb: DuckDBConnection }>;

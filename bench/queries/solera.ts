@@ -1,4 +1,4 @@
-// A real Solera process, driven only through its HTTP API.
+// A real Solera, as one process or a cluster of them, driven only through its HTTP API.
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, openAsBlob, readFileSync } from "node:fs";
@@ -14,6 +14,8 @@ const POLL_MS = 5;
 const START_TIMEOUT_MS = 60_000;
 const QUERY_TIMEOUT_MS = 120_000;
 
+type Flags = Readonly<Record<string, string | number>>;
+
 type Reply = Readonly<{
   resultTable: { dataSchema: { columnNames: string[]; columnDataTypes: string[] }; rows: Row[] };
   exceptions: { message: string }[];
@@ -21,7 +23,7 @@ type Reply = Readonly<{
 
 export class SoleraProcess {
   private constructor(
-    private readonly child: ChildProcess,
+    private readonly children: readonly ChildProcess[],
     private readonly brokerUrl: string,
     private readonly controllerUrl: string,
   ) {}
@@ -35,33 +37,36 @@ export class SoleraProcess {
       "controller-port": controllerPort,
       threads: threadCount,
     };
-    const parameters = Object.entries(flags).map(([flag, value]) => `--${flag}=${value}`);
-    const child = spawn(process.execPath, [ENTRY_PATH, "start", ...parameters], {
-      stdio: ["ignore", "ignore", "inherit"],
-    });
-    process.prependOnceListener("exit", () => child.kill());
-    const solera = new SoleraProcess(child, `http://${HOST}:${brokerPort}`, `http://${HOST}:${controllerPort}`);
-    const deadlineMs = performance.now() + START_TIMEOUT_MS;
-    while (!(await fetch(`${solera.brokerUrl}/health`).catch(() => undefined))?.ok) {
-      if (!solera.isRunning || performance.now() > deadlineMs) throw new Error("Solera did not start.");
-      await sleep(POLL_MS);
-    }
-    return solera;
+    const child = await launch("start", flags, brokerPort);
+    return new SoleraProcess([child], urlOf(brokerPort), urlOf(controllerPort));
   }
 
-  private get isRunning(): boolean {
-    return this.child.exitCode === null && this.child.signalCode === null;
+  /** A controller, a broker, and servers of one thread each. */
+  static async startCluster(dataFolder: string, serverCount: number): Promise<SoleraProcess> {
+    const children: ChildProcess[] = [];
+    const add = async (role: string, flags: Flags) => {
+      const port = await freePort();
+      children.push(await launch(role, { ...flags, port }, port));
+      return urlOf(port);
+    };
+    const controller = await add("controller", { "data-dir": join(dataFolder, "controller") });
+    const member = { controller, set: "solera.threads=1" };
+    for (let index = 0; index < serverCount; index++) {
+      await add("server", { ...member, "data-dir": join(dataFolder, `server-${index}`) });
+    }
+    return new SoleraProcess(children, await add("broker", member), controller);
   }
 
   async stop(): Promise<void> {
-    if (!this.isRunning) return;
-    this.child.kill();
-    await once(this.child, "exit");
+    for (const child of this.children.filter(isRunning).reverse()) {
+      child.kill();
+      await once(child, "exit");
+    }
   }
 
-  /** Since the process started. Only Linux tells. */
+  /** Of its first process, since that started. Only Linux tells. */
   peakResidentBytes(): number | undefined {
-    const path = `/proc/${this.child.pid}/status`;
+    const path = `/proc/${this.children[0].pid}/status`;
     return existsSync(path) ? 1024 * Number(/VmHWM:\s*(\d+)/.exec(readFileSync(path, "utf8"))?.[1]) : undefined;
   }
 
@@ -91,6 +96,29 @@ export class SoleraProcess {
     const queryOptions = `useMultistageEngine=${!notes.has("sse")};timeoutMs=${QUERY_TIMEOUT_MS}`;
     return post(`${this.brokerUrl}/query/sql`, JSON.stringify({ sql, queryOptions }));
   }
+}
+
+/** Resolves once the process answers `/health` on `port`. */
+async function launch(command: string, flags: Flags, port: number): Promise<ChildProcess> {
+  const parameters = Object.entries(flags).map(([flag, value]) => `--${flag}=${value}`);
+  const child = spawn(process.execPath, [ENTRY_PATH, command, ...parameters], {
+    stdio: ["ignore", "ignore", "inherit"],
+  });
+  process.prependOnceListener("exit", () => child.kill());
+  const deadlineMs = performance.now() + START_TIMEOUT_MS;
+  while (!(await fetch(`${urlOf(port)}/health`).catch(() => undefined))?.ok) {
+    if (!isRunning(child) || performance.now() > deadlineMs) throw new Error(`\`solera ${command}\` did not start.`);
+    await sleep(POLL_MS);
+  }
+  return child;
+}
+
+function isRunning(child: ChildProcess): boolean {
+  return child.exitCode === null && child.signalCode === null;
+}
+
+function urlOf(port: number): string {
+  return `http://${HOST}:${port}`;
 }
 
 export function readReply(body: ArrayBuffer): { names: readonly string[]; rows: readonly Row[] } {

@@ -52,14 +52,19 @@ export async function seededWorkload(workload: string, scale: number, folder: st
   const tables: TableFile[] = [];
   for (const [name, table] of Object.entries(SEEDED[workload](scale))) {
     const path = resolve(folder, `${name}-${scale}-${version.slice(0, 8)}.csv`);
-    if (!existsSync(path)) {
-      await writeFile(`${path}.partial`, csvPieces(name, table));
-      await rename(`${path}.partial`, path);
-    }
-    const columns = Object.fromEntries(Object.entries(table.columns).map(([column, [type]]) => [column, type]));
-    tables.push({ name, path, delimiter: ",", columns, primaryKey: table.primaryKey });
+    tables.push(await writeTable(name, table, path));
   }
   return { tables, queries: readQueries(join(import.meta.dirname, `${workload}.sql`)) };
+}
+
+/** Leaves alone a file that is already at `path`. */
+export async function writeTable(name: string, table: GeneratedTable, path: string): Promise<TableFile> {
+  if (!existsSync(path)) {
+    await writeFile(`${path}.partial`, csvPieces(name, table));
+    await rename(`${path}.partial`, path);
+  }
+  const columns = Object.fromEntries(Object.entries(table.columns).map(([column, [type]]) => [column, type]));
+  return { name, path, delimiter: ",", columns, primaryKey: table.primaryKey };
 }
 
 function* csvPieces(name: string, table: GeneratedTable): Generator<string> {
