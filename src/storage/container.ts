@@ -14,8 +14,16 @@ const FILE_BYTES_MAX = 2 ** 32 - 1;
 const WRITE_BYTES = 2 ** 20;
 
 export type Region = Readonly<{ offset: number; byteLength: number; checksum: number }>;
-export type ColumnLayout = Readonly<{ encoding: Encoding; directory: Region; dictionary?: Region }>;
-export type Footer = Readonly<{ rowCount: number; columns: readonly (ColumnLayout & Readonly<{ name: string }>)[] }>;
+export type ColumnLayout = Readonly<{
+  name: string;
+  encoding: Encoding;
+  directory: Region;
+  dictionary?: Region;
+  /** The directories of an `OrderIndex`. */
+  order?: Readonly<{ count: number; keys: Region; rows?: Region }>;
+  bloom?: Region;
+}>;
+export type Footer = Readonly<{ rowCount: number; arrangement?: string; columns: readonly ColumnLayout[] }>;
 
 export function aligned(byteLength: number): number {
   return Math.ceil(byteLength / ALIGNMENT) * ALIGNMENT;

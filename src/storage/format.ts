@@ -55,15 +55,33 @@ export type Encoding =
   | Readonly<{ kind: "bytes" }>;
 
 /** Whatever these return has passed its checksum, and must not be written to. */
-export interface StoredColumn {
-  readonly encoding: Encoding;
+export interface Blocks {
   directory(): Uint8Array;
   block(index: number): Uint8Array;
+}
+
+export interface StoredColumn extends Blocks {
+  readonly encoding: Encoding;
+  readonly indexes: Readonly<{ order?: OrderIndex; bloom?: () => Uint8Array }>;
   dictionary(): Uint8Array;
 }
 
+/**
+ * Pinot's inverted, range and sorted indexes are all this one. A row's key is its integer or, in a bytes block, the
+ * hash of its value. `keys` has those of the `count` rows that are not NULL, in order, and `rows` has their numbers,
+ * both as integer blocks. A sorted column is its own `keys`, with its NULLs last, and needs no `rows`.
+ */
+export type OrderIndex = Readonly<{ count: number; keys: Blocks; rows?: Blocks }>;
+
+export type IndexKind = "sorted" | "inverted" | "range" | "bloom";
+
+/** By column. At most one is `sorted`. */
+export type Indexes = ReadonlyMap<string, readonly IndexKind[]>;
+
 export interface Segment {
   readonly rowCount: number;
+  /** The indexes and partitioning that it was written for, as text that is only ever compared. */
+  readonly arrangement?: string;
   /** Nothing for a column that was added to the table later: all its rows are NULL. */
   column(name: string): StoredColumn | undefined;
 }

@@ -1,7 +1,7 @@
 // Opens segment files for reading. Each thread maps a file once and checks each part of it at first use.
 import { mapFile } from "../platform/mapped-file.ts";
-import { type ColumnLayout, damaged, readFooter, verified } from "./container.ts";
-import { BlockEntry, type Encoding, type Segment, type StoredColumn } from "./format.ts";
+import { type ColumnLayout, damaged, type Region, readFooter, verified } from "./container.ts";
+import { BlockEntry, type Blocks, type Encoding, type Segment, type StoredColumn } from "./format.ts";
 
 /** Linux allows a process about 65,000 mappings, which all threads share. */
 const OPEN_SEGMENTS_MAX = 2048;
@@ -35,38 +35,36 @@ function readSegment(path: string): Segment {
     throw damaged(path, `it cannot be read (${(error as NodeJS.ErrnoException).code})`);
   }
   const footer = readFooter(path, file);
-  const columns = new Map(footer.columns.map((layout) => [layout.name, new MappedColumn(path, file, layout)]));
-  return { rowCount: footer.rowCount, column: (name) => columns.get(name) };
+  const verify: Verify = (region, part) => verified(path, file, region, part);
+  const columns = new Map(footer.columns.map((layout) => [layout.name, new MappedColumn(verify, layout)]));
+  return { rowCount: footer.rowCount, arrangement: footer.arrangement, column: (name) => columns.get(name) };
 }
 
-class MappedColumn implements StoredColumn {
-  readonly encoding: Encoding;
+type Verify = (region: Region, part: string) => Uint8Array;
+
+class MappedBlocks implements Blocks {
   private directoryBytes?: Uint8Array;
-  private dictionaryBytes?: Uint8Array;
   private readonly blocks: (Uint8Array | undefined)[];
 
   constructor(
-    private readonly path: string,
-    private readonly file: Uint8Array,
-    private readonly layout: ColumnLayout & Readonly<{ name: string }>,
+    private readonly verify: Verify,
+    private readonly directoryRegion: Region,
+    private readonly subject: string,
   ) {
-    this.encoding = layout.encoding;
-    this.blocks = new Array(layout.directory.byteLength / BlockEntry.size);
+    this.blocks = new Array(directoryRegion.byteLength / BlockEntry.size);
   }
 
   directory(): Uint8Array {
-    this.directoryBytes ??= verified(this.path, this.file, this.layout.directory, this.describe("the directory"));
+    this.directoryBytes ??= this.read(this.directoryRegion, "the directory");
     return this.directoryBytes;
-  }
-
-  dictionary(): Uint8Array {
-    const region = this.layout.dictionary ?? { offset: 0, byteLength: 0, checksum: 0 };
-    this.dictionaryBytes ??= verified(this.path, this.file, region, this.describe("the dictionary"));
-    return this.dictionaryBytes;
   }
 
   block(index: number): Uint8Array {
     return this.blocks[index] ?? this.verifyBlock(index);
+  }
+
+  protected read(region: Region, part: string): Uint8Array {
+    return this.verify(region, `${part} of ${this.subject}`);
   }
 
   private verifyBlock(index: number): Uint8Array {
@@ -77,11 +75,43 @@ class MappedColumn implements StoredColumn {
       byteLength: entry.getUint32(BlockEntry.byteLength, true),
       checksum: entry.getUint32(BlockEntry.checksum, true),
     };
-    this.blocks[index] = verified(this.path, this.file, region, this.describe(`block ${index}`));
+    this.blocks[index] = this.read(region, `block ${index}`);
     return this.blocks[index];
   }
+}
 
-  private describe(part: string): string {
-    return `${part} of column ${this.layout.name}`;
+class MappedColumn extends MappedBlocks implements StoredColumn {
+  readonly encoding: Encoding;
+  readonly indexes: StoredColumn["indexes"];
+  private dictionaryBytes?: Uint8Array;
+  private bloomBytes?: Uint8Array;
+
+  constructor(
+    verify: Verify,
+    private readonly layout: ColumnLayout,
+  ) {
+    const { name, encoding, directory, order, bloom } = layout;
+    super(verify, directory, `column ${name}`);
+    const indexBlocks = (region: Region) => new MappedBlocks(verify, region, `the index of column ${name}`);
+    this.encoding = encoding;
+    this.indexes = {
+      order: order && {
+        count: order.count,
+        keys: indexBlocks(order.keys),
+        rows: order.rows && indexBlocks(order.rows),
+      },
+      bloom: bloom && (() => this.bloomAt(bloom)),
+    };
+  }
+
+  dictionary(): Uint8Array {
+    const region = this.layout.dictionary ?? { offset: 0, byteLength: 0, checksum: 0 };
+    this.dictionaryBytes ??= this.read(region, "the dictionary");
+    return this.dictionaryBytes;
+  }
+
+  private bloomAt(region: Region): Uint8Array {
+    this.bloomBytes ??= this.read(region, "the Bloom filter");
+    return this.bloomBytes;
   }
 }

@@ -12,6 +12,11 @@ export function mix(word: number): number {
   return mixed ^ (mixed >>> 16);
 }
 
+/** Of a 64-bit value. Stored sketches and Bloom filters depend on it. */
+export function hashWords(low: number, high: number): number {
+  return mix(low ^ mix(high ^ 0x5bd1e995));
+}
+
 export class DistinctSketch {
   private constructor(private readonly registers: Uint8Array) {}
 
@@ -27,7 +32,7 @@ export class DistinctSketch {
   static ofWords(words: Int32Array, validity: Uint8Array): DistinctSketch {
     const sketch = DistinctSketch.empty();
     for (let row = 0; row < validity.length; row++) {
-      if (validity[row] === 1) sketch.addHash(mix(words[2 * row] ^ mix(words[2 * row + 1] ^ 0x5bd1e995)));
+      if (validity[row] === 1) sketch.addHash(hashWords(words[2 * row], words[2 * row + 1]));
     }
     return sketch;
   }

@@ -1,6 +1,6 @@
-// Gathers rows, a column at a time, and writes them as segment files.
+// Gathers rows, a column at a time, and writes them as segment files: one for each partition, sorted and indexed.
 import { join } from "node:path";
-import { type DataType, kindOf, typeText } from "../columns/types.ts";
+import { type DataType, kindOf, type Value } from "../columns/types.ts";
 import { assert } from "../errors/errors.ts";
 import { BytesBuffer } from "./buffers/bytes.ts";
 import type { ColumnBuffer } from "./buffers/column-buffer.ts";
@@ -8,17 +8,38 @@ import { DecimalBuffer } from "./buffers/decimals.ts";
 import { DoubleBuffer } from "./buffers/doubles.ts";
 import { IntegerBuffer } from "./buffers/integers.ts";
 import { ContainerWriter } from "./container.ts";
+import type { Indexes } from "./format.ts";
+import { keysOf, rowsWith, sortedByKey } from "./indexes/order.ts";
 import type { ColumnSummary } from "./summary.ts";
+import { type NamedType, writeColumn } from "./write-column.ts";
 
 export const SEGMENT_ROWS = 2 ** 20;
 
-export type NamedType = Readonly<{ name: string; type: DataType }>;
+/** A load that some of a segment's rows came from. */
+export type Origin = Readonly<{ digest: string; idempotencyKey?: string; segmentName?: string }>;
+
+/** The latest time in a segment, and the column and format by which it was read. */
+export type EndTime = Readonly<{ column: string; format: string; epochMs: number }>;
 
 export type WrittenSegment = Readonly<{
   fileName: string;
   rowCount: number;
   byteLength: number;
   columns: readonly ColumnSummary[];
+  /** The one that all its rows belong to. */
+  partition?: number;
+  /** In place of the one that the catalog would give it. */
+  name?: string;
+  origins?: readonly Origin[];
+  endTime?: EndTime;
+}>;
+
+/** How a table wants its rows laid out. */
+export type Arrangement = Readonly<{
+  indexes?: Indexes;
+  partitioning?: Readonly<{ column: string; partitionOf(value: Value): number }>;
+  /** Becomes `Segment.arrangement`. */
+  label?: string;
 }>;
 
 export class SegmentWriter {
@@ -31,6 +52,7 @@ export class SegmentWriter {
     private readonly folder: string,
     private readonly prefix: string,
     private readonly columns: readonly NamedType[],
+    private readonly arrangement: Arrangement = {},
   ) {
     this.buffers = columns.map(({ type }) => bufferFor(type));
   }
@@ -45,33 +67,55 @@ export class SegmentWriter {
   flush(): void {
     const { rowCount } = this.buffers[0];
     if (rowCount === 0) return;
-    const fileName = `${this.prefix}-${this.written.length}.segment`;
-    using file = new ContainerWriter(join(this.folder, fileName));
-    const parts = this.columns.map(({ name, type }, index) => {
-      const buffer = this.buffers[index];
-      assert(buffer.rowCount === rowCount, "columns of one length");
-      const { layout, sketch, min, max } = buffer.write(file);
-      const { encoding } = layout;
-      const summary: ColumnSummary = {
-        name,
-        type: typeText(type),
-        valueCount: rowCount - buffer.nullCount,
-        min,
-        max,
-        scale: encoding.kind === "decimals" ? encoding.scale : undefined,
-        dictionaryEntries: encoding.kind === "dictionary" ? encoding.count : undefined,
-        sketch: sketch.toText(),
-      };
-      return { layout: { name, ...layout }, summary };
-    });
-    file.finish({ rowCount, columns: parts.map(({ layout }) => layout) });
-    this.written.push({
-      fileName,
-      rowCount,
-      byteLength: file.byteLength,
-      columns: parts.map(({ summary }) => summary),
-    });
+    assert(
+      this.buffers.every((buffer) => buffer.rowCount === rowCount),
+      "columns of one length",
+    );
+    const order = this.sortedRows();
+    const { partitioning } = this.arrangement;
+    if (partitioning) {
+      const buffer = this.bufferOf(partitioning.column);
+      const { validity } = buffer;
+      const partitionAt = (row: number) => partitioning.partitionOf(validity[row] === 1 ? buffer.valueAt(row) : null);
+      const partitions = Map.groupBy(order ?? validity.keys(), partitionAt);
+      for (const [partition, rows] of [...partitions].sort(([left], [right]) => left - right)) {
+        this.write(Uint32Array.from(rows), partition);
+      }
+    } else {
+      this.write(order);
+    }
     this.buffers = this.columns.map(({ type }) => bufferFor(type));
+  }
+
+  /** By the sorted column, if there is one, with its NULLs last. */
+  private sortedRows(): Uint32Array | undefined {
+    const column = this.columns.find(({ name }) => this.arrangement.indexes?.get(name)?.includes("sorted"));
+    if (!column) return undefined;
+    const buffer = this.bufferOf(column.name);
+    const { validity, rowCount, nullCount } = buffer;
+    const rows = new Uint32Array(rowCount);
+    rows.set(sortedByKey(rowsWith(validity, 1), keysOf(buffer.encode(true), validity)));
+    rows.set(rowsWith(validity, 0), rowCount - nullCount);
+    return rows;
+  }
+
+  /** Without `rows`, all of them as they came. */
+  private write(rows?: Uint32Array, partition?: number): void {
+    const fileName = `${this.prefix}-${this.written.length}.segment`;
+    const rowCount = rows?.length ?? this.buffers[0].rowCount;
+    using file = new ContainerWriter(join(this.folder, fileName));
+    const parts = this.columns.map((column, index) => {
+      const buffer = rows ? bufferFor(column.type) : this.buffers[index];
+      if (rows) buffer.appendRows(this.buffers[index], rows);
+      return writeColumn(file, column, buffer, this.arrangement.indexes?.get(column.name) ?? []);
+    });
+    file.finish({ rowCount, arrangement: this.arrangement.label, columns: parts.map(({ layout }) => layout) });
+    const columns = parts.map(({ summary }) => summary);
+    this.written.push({ fileName, rowCount, byteLength: file.byteLength, columns, partition });
+  }
+
+  private bufferOf(column: string): ColumnBuffer {
+    return this.buffers[this.columns.findIndex(({ name }) => name === column)];
   }
 }
 
@@ -79,5 +123,5 @@ function bufferFor(type: DataType): ColumnBuffer {
   if (type.name === "BIG_DECIMAL") return new DecimalBuffer();
   const kind = kindOf(type);
   if (kind === "bytes") return new BytesBuffer(type);
-  return kind === "double" ? new DoubleBuffer() : new IntegerBuffer();
+  return kind === "double" ? new DoubleBuffer() : new IntegerBuffer(type);
 }

@@ -1,10 +1,9 @@
 // Gathers and writes a column of the bytes kind: with a dictionary if its values repeat, else as they are.
-import { toBytes } from "../../columns/codec.ts";
+import { fromBytes, toBytes } from "../../columns/codec.ts";
 import type { DataType, Value } from "../../columns/types.ts";
-import { blockWords, integerBody, setInteger, writeBlocks } from "../blocks.ts";
-import type { ColumnLayout, ContainerWriter } from "../container.ts";
+import { blockWords, setInteger, type Words } from "../blocks.ts";
 import { DistinctSketch } from "../sketch.ts";
-import { ColumnBuffer, FIRST_CAPACITY, resized, type WrittenColumn } from "./column-buffer.ts";
+import { ColumnBuffer, type EncodedColumn, FIRST_CAPACITY, resized } from "./column-buffer.ts";
 import { DistinctValues, viewOf } from "./distinct-values.ts";
 
 /** A dictionary of this size is kept however few the rows are. */
@@ -41,12 +40,37 @@ export class BytesBuffer extends ColumnBuffer {
     this.values[this.rowCount - 1] = NO_VALUE;
   }
 
-  write(file: ContainerWriter): WrittenColumn {
+  encode(keepsOrder: boolean): EncodedColumn {
     const { count, hashes } = this.distinct;
     const sketch = DistinctSketch.empty();
     for (let value = 0; value < count; value++) sketch.addHash(hashes[value]);
-    const repeats = count <= Math.max(SMALL_DICTIONARY_ENTRIES, this.rowCount / 2);
-    return { layout: repeats ? this.writeCodes(file) : this.writePlain(file), sketch };
+    if (!keepsOrder && count > Math.max(SMALL_DICTIONARY_ENTRIES, this.rowCount / 2)) {
+      return {
+        encoding: { kind: "bytes" },
+        sketch,
+        integersAt: (firstRow, validity) => this.lookUp(hashes, firstRow, validity),
+        listAt: (firstRow, rowCount) => this.distinct.byteList(this.values.subarray(firstRow, firstRow + rowCount)),
+      };
+    }
+    const sorted = this.distinct.sorted();
+    const codes = new Int32Array(count);
+    for (let code = 0; code < count; code++) codes[sorted[code]] = code;
+    return {
+      encoding: { kind: "dictionary", count },
+      sketch,
+      dictionary: this.distinct.byteList(sorted),
+      integersAt: (firstRow, validity) => this.lookUp(codes, firstRow, validity),
+    };
+  }
+
+  valueAt(row: number): Value {
+    const { heap, offsets } = this.distinct;
+    return fromBytes(this.type, Buffer.from(heap.buffer), offsets[this.values[row]], offsets[this.values[row] + 1]);
+  }
+
+  protected appendRow(source: this, row: number): void {
+    const { heapView, offsets } = source.distinct;
+    this.appendBytes(heapView, offsets[source.values[row]], offsets[source.values[row] + 1]);
   }
 
   protected appendPresent(value: NonNullable<Value>): void {
@@ -63,25 +87,11 @@ export class BytesBuffer extends ColumnBuffer {
     this.values = resized(this.values, capacity);
   }
 
-  private writeCodes(file: ContainerWriter): ColumnLayout {
-    const sorted = this.distinct.sorted();
-    const codes = new Int32Array(sorted.length);
-    for (let code = 0; code < sorted.length; code++) codes[sorted[code]] = code;
-    const { byteLength, fill } = this.distinct.byteList(sorted);
-    const dictionary = file.add(byteLength, fill);
-    const { directory } = writeBlocks(file, this.validity, (firstRow, validity) => {
-      for (let row = 0; row < validity.length; row++) {
-        if (validity[row] === 1) setInteger(blockWords, row, codes[this.values[firstRow + row]]);
-      }
-      return integerBody(blockWords, validity);
-    });
-    return { encoding: { kind: "dictionary", count: sorted.length }, directory, dictionary };
-  }
-
-  private writePlain(file: ContainerWriter): ColumnLayout {
-    const { directory } = writeBlocks(file, this.validity, (firstRow, validity) =>
-      this.distinct.byteList(this.values.subarray(firstRow, firstRow + validity.length)),
-    );
-    return { encoding: { kind: "bytes" }, directory };
+  /** For each row of a block, the integer that `byValue` has for its value. */
+  private lookUp(byValue: Int32Array, firstRow: number, validity: Uint8Array): Words {
+    for (let row = 0; row < validity.length; row++) {
+      if (validity[row] === 1) setInteger(blockWords, row, byValue[this.values[firstRow + row]]);
+    }
+    return blockWords;
   }
 }

@@ -1,6 +1,7 @@
 // What the buffers of all types share: a column's values are gathered in memory, then encoded all at once.
 import type { Value } from "../../columns/types.ts";
-import type { ColumnLayout, ContainerWriter } from "../container.ts";
+import type { BlockBody, Words } from "../blocks.ts";
+import type { Encoding } from "../format.ts";
 import type { DistinctSketch } from "../sketch.ts";
 
 export const FIRST_CAPACITY = 256;
@@ -8,7 +9,18 @@ export const FIRST_CAPACITY = 256;
 /** Each is exact. */
 export const POWERS_OF_TEN = Float64Array.from({ length: 23 }, (_, exponent) => Number(`1e${exponent}`));
 
-export type WrittenColumn = Readonly<{ layout: ColumnLayout; sketch: DistinctSketch; min?: string; max?: string }>;
+/** A column in the form in which it will be stored. */
+export type EncodedColumn = Readonly<{
+  encoding: Encoding;
+  sketch: DistinctSketch;
+  dictionary?: BlockBody;
+  /** The integers of one block, valid until the next call. For bytes blocks, the hashes of their values. */
+  integersAt(firstRow: number, validity: Uint8Array): Words;
+  /** The byte list of one bytes block. */
+  listAt?(firstRow: number, rowCount: number): BlockBody;
+  /** The number that an integer stands for. */
+  textOf?(integer: bigint): string;
+}>;
 
 export abstract class ColumnBuffer {
   rowCount = 0;
@@ -32,13 +44,29 @@ export abstract class ColumnBuffer {
     this.nullCount++;
   }
 
-  abstract write(file: ContainerWriter): WrittenColumn;
+  /** Appends these rows of a buffer of the same type. */
+  appendRows(source: this, rows: Uint32Array): void {
+    const { validity } = source;
+    for (let index = 0; index < rows.length; index++) {
+      if (validity[rows[index]] === 1) this.appendRow(source, rows[index]);
+      else this.appendNull();
+    }
+  }
+
+  /** With `keepsOrder`, the integers are in the order of the values even where bytes blocks would be smaller. */
+  abstract encode(keepsOrder: boolean): EncodedColumn;
+
+  /** For a row that is not NULL. */
+  abstract valueAt(row: number): Value;
+
+  protected abstract appendRow(source: this, row: number): void;
 
   protected abstract appendPresent(value: NonNullable<Value>): void;
 
   protected abstract grow(capacity: number): void;
 
-  protected get validity(): Uint8Array {
+  /** A byte for each row. */
+  get validity(): Uint8Array {
     return this.validityBytes.subarray(0, this.rowCount);
   }
 

@@ -1,11 +1,10 @@
 // Gathers and writes a BIG_DECIMAL column: as integers of one scale if they fit 18 digits, else as bytes.
 import { formatDecimal, parseDecimal, unitsAt } from "../../columns/decimal.ts";
 import { FIXED_PRECISION_MAX, type Value, WIDE_DECIMAL } from "../../columns/types.ts";
-import { asBigIntegers, blockWords, integerBody, setInteger, writeBlocks } from "../blocks.ts";
-import type { ContainerWriter } from "../container.ts";
+import { asBigIntegers, blockWords, setInteger } from "../blocks.ts";
 import { DistinctSketch } from "../sketch.ts";
 import { BytesBuffer } from "./bytes.ts";
-import { ColumnBuffer, FIRST_CAPACITY, POWERS_OF_TEN, resized, type WrittenColumn } from "./column-buffer.ts";
+import { ColumnBuffer, type EncodedColumn, FIRST_CAPACITY, POWERS_OF_TEN, resized } from "./column-buffer.ts";
 
 /** Up to this many digits, a decimal can be told from the double nearest to it. */
 const SHORT_DIGITS_MAX = 15;
@@ -33,20 +32,32 @@ export class DecimalBuffer extends ColumnBuffer {
     while (Math.abs(value) >= POWERS_OF_TEN[this.wholeDigits]) this.wholeDigits++;
   }
 
-  write(file: ContainerWriter): WrittenColumn {
-    const sketch = DistinctSketch.ofWords(new Int32Array(this.nearest.buffer), this.validity);
+  encode(keepsOrder: boolean): EncodedColumn {
     const { scale } = this;
-    if (this.wholeDigits + scale > FIXED_PRECISION_MAX) return this.asBytes().write(file);
-    const { directory, range } = writeBlocks(file, this.validity, (firstRow, validity) => {
-      this.setUnits(firstRow, validity.length);
-      return integerBody(blockWords, validity);
-    });
+    if (this.wholeDigits + scale > FIXED_PRECISION_MAX) return this.asBytes().encode(keepsOrder);
     return {
-      layout: { encoding: { kind: "decimals", scale }, directory },
-      sketch,
-      min: range && formatDecimal({ units: range.min, scale }),
-      max: range && formatDecimal({ units: range.max, scale }),
+      encoding: { kind: "decimals", scale },
+      sketch: DistinctSketch.ofWords(new Int32Array(this.nearest.buffer), this.validity),
+      integersAt: (firstRow, validity) => {
+        this.setUnits(firstRow, validity.length);
+        return blockWords;
+      },
+      textOf: (units) => formatDecimal({ units, scale }),
     };
+  }
+
+  valueAt(row: number): string {
+    const long = this.longValues.get(row);
+    if (long !== undefined) return long;
+    const [digits, exponent] = this.nearest[row].toExponential().split("e");
+    const { units, scale } = parseDecimal(digits);
+    return formatDecimal({ units, scale: scale - Number(exponent) });
+  }
+
+  protected appendRow(source: this, row: number): void {
+    const isShort = source.wholeDigits + source.scale <= SHORT_DIGITS_MAX;
+    if (isShort) this.appendUnits(Math.round(source.nearest[row] * POWERS_OF_TEN[source.scale]), source.scale);
+    else this.appendPresent(source.valueAt(row));
   }
 
   protected appendPresent(value: NonNullable<Value>): void {
@@ -75,21 +86,13 @@ export class DecimalBuffer extends ColumnBuffer {
     for (let row = 0; row < rowCount; row++) {
       const units = Math.round(this.nearest[firstRow + row] * factor);
       if (Math.abs(units) < SHORT_LIMIT) setInteger(blockWords, row, units);
-      else bigIntegers[row] = unitsAt(parseDecimal(this.textAt(firstRow + row)), this.scale);
+      else bigIntegers[row] = unitsAt(parseDecimal(this.valueAt(firstRow + row)), this.scale);
     }
   }
 
   private asBytes(): BytesBuffer {
     const bytes = new BytesBuffer(WIDE_DECIMAL);
-    for (const [row, isPresent] of this.validity.entries()) bytes.append(isPresent ? this.textAt(row) : null);
+    for (const [row, isPresent] of this.validity.entries()) bytes.append(isPresent ? this.valueAt(row) : null);
     return bytes;
-  }
-
-  private textAt(row: number): string {
-    const long = this.longValues.get(row);
-    if (long !== undefined) return long;
-    const [digits, exponent] = this.nearest[row].toExponential().split("e");
-    const { units, scale } = parseDecimal(digits);
-    return formatDecimal({ units, scale: scale - Number(exponent) });
   }
 }

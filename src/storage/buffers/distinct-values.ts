@@ -9,9 +9,9 @@ export class DistinctValues {
   count = 0;
   hashes = new Int32Array(FIRST_CAPACITY);
   /** Value n is at `offsets[n]` to `offsets[n + 1]` of `heap`. */
-  private offsets = new Int32Array(FIRST_CAPACITY + 1);
-  private heap = new Uint8Array(16 * FIRST_CAPACITY);
-  private heapView = new DataView(this.heap.buffer);
+  offsets = new Int32Array(FIRST_CAPACITY + 1);
+  heap = new Uint8Array(16 * FIRST_CAPACITY);
+  heapView = new DataView(this.heap.buffer);
   /** Open addressing, at most half full. A slot is a hash and a value's number plus one. */
   private slots = new Int32Array(4 * FIRST_CAPACITY);
 
@@ -114,8 +114,8 @@ export function viewOf(bytes: Uint8Array): DataView {
   return new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
 }
 
-/** Stored sketches depend on it, so it may not change. */
-function hashBytes(source: DataView, start: number, end: number): number {
+/** Stored sketches and indexes depend on it, so it may not change. */
+export function hashBytes(source: DataView, start: number, end: number): number {
   let hash = Math.imul(end - start + 1, 0x27d4eb2f);
   let position = start;
   for (; position + 4 <= end; position += 4) {

@@ -1,9 +1,10 @@
 // Gathers and writes a FLOAT or DOUBLE column: as scaled integers if that is exact, else as ordered bits.
 import type { Value } from "../../columns/types.ts";
-import { blockWords, integerBody, setInteger, writeBlocks } from "../blocks.ts";
-import type { ContainerWriter } from "../container.ts";
+import { blockWords, setInteger } from "../blocks.ts";
+import { doubleOf } from "../decode.ts";
+import type { Encoding } from "../format.ts";
 import { DistinctSketch } from "../sketch.ts";
-import { ColumnBuffer, FIRST_CAPACITY, POWERS_OF_TEN, resized, type WrittenColumn } from "./column-buffer.ts";
+import { ColumnBuffer, type EncodedColumn, FIRST_CAPACITY, POWERS_OF_TEN, resized } from "./column-buffer.ts";
 
 const SCALE_MAX = 15;
 const SCALED_LIMIT = 2 ** 51;
@@ -18,22 +19,28 @@ export class DoubleBuffer extends ColumnBuffer {
     this.values[row] = value;
   }
 
-  write(file: ContainerWriter): WrittenColumn {
+  encode(): EncodedColumn {
     const scale = exactScale(this.values.subarray(0, this.rowCount));
-    const { directory, range } = writeBlocks(file, this.validity, (firstRow, validity) => {
-      const values = this.values.subarray(firstRow, firstRow + validity.length);
-      if (scale === undefined) setOrderedBits(values);
-      else setScaled(values, POWERS_OF_TEN[scale]);
-      return integerBody(blockWords, validity);
-    });
-    const textOf = (integer: bigint) =>
-      String(scale === undefined ? fromOrderedBits(integer) : Number(integer) / POWERS_OF_TEN[scale]);
+    const encoding: Encoding = scale === undefined ? { kind: "doubles" } : { kind: "scaledDoubles", scale };
     return {
-      layout: { encoding: scale === undefined ? { kind: "doubles" } : { kind: "scaledDoubles", scale }, directory },
+      encoding,
       sketch: DistinctSketch.ofWords(new Int32Array(this.values.buffer), this.validity),
-      min: range && textOf(range.min),
-      max: range && textOf(range.max),
+      integersAt: (firstRow, validity) => {
+        const values = this.values.subarray(firstRow, firstRow + validity.length);
+        if (scale === undefined) setOrderedBits(values);
+        else setScaled(values, POWERS_OF_TEN[scale]);
+        return blockWords;
+      },
+      textOf: (integer) => String(doubleOf(integer, encoding)),
     };
+  }
+
+  valueAt(row: number): Value {
+    return this.values[row];
+  }
+
+  protected appendRow(source: this, row: number): void {
+    this.appendDouble(source.values[row]);
   }
 
   protected appendPresent(value: NonNullable<Value>): void {
@@ -73,9 +80,4 @@ function setOrderedBits(values: Float64Array): void {
     blockWords[2 * row] = isNumber ? bits[2 * row] ^ signs : 0;
     blockWords[2 * row + 1] = isNumber ? bits[2 * row + 1] ^ (signs >>> 1) : NAN_HIGH_WORD;
   }
-}
-
-function fromOrderedBits(integer: bigint): number {
-  const bits = integer < 0n ? integer ^ (2n ** 63n - 1n) : integer;
-  return new Float64Array(BigInt64Array.of(bits).buffer)[0];
 }

@@ -1,29 +1,41 @@
 // Gathers and writes an INT, LONG, TIMESTAMP or BOOLEAN column.
-import type { Value } from "../../columns/types.ts";
-import { asBigIntegers, integerBody, setInteger, writeBlocks } from "../blocks.ts";
-import type { ContainerWriter } from "../container.ts";
+import { fromInteger } from "../../columns/codec.ts";
+import type { DataType, Value } from "../../columns/types.ts";
+import { asBigIntegers, setInteger } from "../blocks.ts";
 import { DistinctSketch } from "../sketch.ts";
-import { ColumnBuffer, FIRST_CAPACITY, resized, type WrittenColumn } from "./column-buffer.ts";
+import { ColumnBuffer, type EncodedColumn, FIRST_CAPACITY, resized } from "./column-buffer.ts";
 
 export class IntegerBuffer extends ColumnBuffer {
   private words = new Int32Array(2 * FIRST_CAPACITY);
   private bigIntegers = asBigIntegers(this.words);
+
+  constructor(private readonly type: DataType) {
+    super();
+  }
 
   appendInteger(safeInteger: number): void {
     const row = this.nextRow();
     setInteger(this.words, row, safeInteger);
   }
 
-  write(file: ContainerWriter): WrittenColumn {
-    const { directory, range } = writeBlocks(file, this.validity, (firstRow, validity) =>
-      integerBody(this.words.subarray(2 * firstRow), validity),
-    );
+  encode(): EncodedColumn {
     return {
-      layout: { encoding: { kind: "integers" }, directory },
+      encoding: { kind: "integers" },
       sketch: DistinctSketch.ofWords(this.words, this.validity),
-      min: range?.min.toString(),
-      max: range?.max.toString(),
+      integersAt: (firstRow) => this.words.subarray(2 * firstRow),
+      textOf: String,
     };
+  }
+
+  valueAt(row: number): Value {
+    const integer = this.bigIntegers[row];
+    return this.type.name === "BOOLEAN" ? integer === 1n : fromInteger(this.type, integer);
+  }
+
+  protected appendRow(source: this, sourceRow: number): void {
+    const row = this.nextRow();
+    this.words[2 * row] = source.words[2 * sourceRow];
+    this.words[2 * row + 1] = source.words[2 * sourceRow + 1];
   }
 
   protected appendPresent(value: NonNullable<Value>): void {
