@@ -1,6 +1,7 @@
 // Counts and sums. An integer sum is 128 bits: a wrapping i64, then an i64 count of the times that it wrapped.
 import { stateOf } from "../common/states";
 import { get, isValid, put } from "../common/vector";
+import { INLINE_BYTES_MAX, viewAt } from "../common/view";
 
 export function countRows(groups: usize, offset: usize, validity: usize, count: usize): void {
   for (let row: usize = 0; row < count; row++) {
@@ -82,5 +83,27 @@ export function sumsToDoubles(groups: usize, offset: usize, count: usize, target
   for (let row: usize = 0; row < count; row++) {
     const state = stateOf(groups, row, offset);
     put<f64>(target, row, <f64>load<i64>(state, 8) * 18446744073709551616.0 + <f64>load<i64>(state));
+  }
+}
+
+/** Writes each integer sum as 12 bytes, which fit in a view: no worker adds enough rows to wrap 2^31 times. */
+export function sumsToParts(groups: usize, offset: usize, count: usize, views: usize): void {
+  for (let row: usize = 0; row < count; row++) {
+    const state = stateOf(groups, row, offset);
+    const view = viewAt(views, row);
+    store<u32>(view, INLINE_BYTES_MAX);
+    store<i64>(view, load<i64>(state), 4);
+    store<i32>(view, <i32>load<i64>(state, 8), 12);
+  }
+}
+
+/** Adds what `sumsToParts` wrote. */
+export function sumParts(groups: usize, offset: usize, views: usize, validity: usize, count: usize): void {
+  for (let row: usize = 0; row < count; row++) {
+    if (!isValid(validity, row)) continue;
+    const state = stateOf(groups, row, offset);
+    const view = viewAt(views, row);
+    addInteger(state, load<i64>(view, 4));
+    store<i64>(state, load<i64>(state, 8) + <i64>load<i32>(view, 12), 8);
   }
 }

@@ -22,3 +22,9 @@ export function orderedBits(value: f64): i64 {
   const bits = select<i64>(0x7ff8000000000000, reinterpret<i64>(value + 0.0), isNaN(value));
   return bits ^ ((bits >> 63) >>> 1);
 }
+
+// @inline
+export function between(lower: f64, upper: f64, fraction: f64): f64 {
+  const gap = upper - lower;
+  return isFinite(gap) ? lower + gap * fraction : lower * (1 - fraction) + upper * fraction;
+}

@@ -66,11 +66,15 @@ export function listSet(mask: usize, count: usize, rows: usize): u32 {
 }
 
 export function countSet(mask: usize, count: usize): u32 {
-  let total: u32 = 0;
+  let totals = i32x4.splat(0);
   let row: usize = 0;
-  for (; row + 8 <= count; row += 8) {
-    total += <u32>((load<u64>(mask + row) * 0x0101010101010101) >>> 56);
+  for (; row + 64 <= count; row += 64) {
+    const firstHalf = i8x16.add(v128.load(mask + row), v128.load(mask + row, 16));
+    const sums = i8x16.add(firstHalf, i8x16.add(v128.load(mask + row, 32), v128.load(mask + row, 48)));
+    totals = i32x4.add(totals, i32x4.extadd_pairwise_i16x8_u(i16x8.extadd_pairwise_i8x16_u(sums)));
   }
+  totals = i32x4.add(totals, i32x4.shuffle(totals, totals, 2, 3, 0, 1));
+  let total = <u32>(i32x4.extract_lane(totals, 0) + i32x4.extract_lane(totals, 1));
   for (; row < count; row++) total += load<u8>(mask + row);
   return total;
 }

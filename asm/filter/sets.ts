@@ -48,13 +48,10 @@ export function probeSet(
   else probe<v128>(slots, bits, members, values, count, target);
 }
 
-/** Lists the rows whose `value - first` is a set bit. The bit at `bitCount` is clear, and stands for all others. */
-export function listInBitmap(bitmap: usize, first: i64, bitCount: u32, values: usize, count: usize, rows: usize): u32 {
-  let end = rows;
+/** Whether each `value - first` is a set bit. The bit at `bitCount` is clear, and stands for all others. */
+export function inBitmap(bitmap: usize, first: i64, bitCount: u32, values: usize, count: usize, target: usize): void {
   for (let row: usize = 0; row < count; row++) {
     const bit = <u32>min<u64>(get<i64>(values, row) - first, bitCount);
-    store<u32>(end, row);
-    end += ((get<u32>(bitmap, bit >>> 5) >>> bit) & 1) << 2;
+    put<u8>(target, row, <u8>((get<u32>(bitmap, bit >>> 5) >>> bit) & 1));
   }
-  return (end - rows) / 4;
 }

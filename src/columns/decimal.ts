@@ -46,7 +46,8 @@ export function encodeWideDecimal(text: string): Uint8Array {
 }
 
 export function decodeWideDecimal(encoded: Uint8Array): string {
-  if (encoded[0] === ZERO) return "0";
+  // No bytes at all are the placeholder of a NULL.
+  if (encoded.length === 0 || encoded[0] === ZERO) return "0";
   const isNegative = encoded[0] === NEGATIVE;
   const bytes = Buffer.from(isNegative ? inverted(encoded) : encoded);
   const digits = bytes.toString("latin1", HEADER_BYTES, bytes.length - 1);

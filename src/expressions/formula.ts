@@ -29,7 +29,7 @@ export type Range = Step<"range", { input: Formula; min: bigint; max: bigint; ne
 /** Whether a value is among `members`, which `slots` hashes. With `listsNull`, it is NULL instead of false. */
 export type Membership = Step<
   "membership",
-  { input: Formula; members: Pointer; slots: Pointer; slotBits: number; listsNull: boolean }
+  { input: Formula; members: Pointer; memberCount: number; slots: Pointer; slotBits: number; listsNull: boolean }
 >;
 
 /** `call` is kept for its name and its literal inputs. */

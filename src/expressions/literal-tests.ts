@@ -78,5 +78,15 @@ export function asMembership(call: Call, prepare: Prepare, lasting: Scratch): Fo
 
   const listsNull = present.length < listed.length;
   const shape = shapeOf(BOOLEAN, input.shape.nullable || listsNull);
-  return { kind: "membership", shape, light: input.light, input, members, slots, slotBits, listsNull };
+  return {
+    kind: "membership",
+    shape,
+    light: input.light,
+    input,
+    members,
+    memberCount: present.length,
+    slots,
+    slotBits,
+    listsNull,
+  };
 }

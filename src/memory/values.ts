@@ -25,9 +25,10 @@ export function vectorOf(type: DataType, rows: readonly Value[], scratch: Scratc
 /** `rowCount` copies of one value. */
 export function repeated(type: DataType, value: Value, rowCount: number, scratch: Scratch): Vector {
   const width = VALUE_BYTES[kindOf(type)];
+  if (value === null) return { values: scratch.filled(width * rowCount, 0), validity: scratch.filled(rowCount, 0) };
   const values = scratch.allocate(width * rowCount);
   kernels.rows.repeatValue(width, vectorOf(type, [value], scratch).values, rowCount, values);
-  return { values, validity: value === null ? scratch.filled(rowCount, 0) : 0 };
+  return { values, validity: 0 };
 }
 
 /** `vector` holds values, not dictionary codes. */

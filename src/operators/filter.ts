@@ -8,7 +8,7 @@ import type { Scratch } from "../memory/scratch.ts";
 import { conjunctsOf, type Expression } from "../plan/expression.ts";
 import { bitPositions } from "./hashing.ts";
 import { type Execution, formulasFor, type Operator, type Pipeline, portable, withOperator } from "./operator.ts";
-import type { KeyBitmap, RuntimeFilter } from "./runtime-filter.ts";
+import { type KeyBitmap, type RuntimeFilter, Usefulness } from "./runtime-filter.ts";
 
 /** Gives the rows of a batch that pass, or nothing if it lets all through unseen. */
 export type RowTest = (batch: Batch) => Selection | undefined;
@@ -20,9 +20,11 @@ export function withCondition(input: Pipeline, condition: Expression, execution:
 }
 
 export function withFilter(input: Pipeline, filters: readonly RuntimeFilter[], tests: readonly Formula[]): Pipeline {
-  const bitmaps = filters.flatMap(({ columnId, bitmap }) =>
-    bitmap ? [{ bitmap, key: decoded(fieldFormula(fieldOf(input.fields, columnId))) }] : [],
-  );
+  const bitmaps = filters.flatMap(({ columnId, bitmap, dictionary }) => {
+    const codes = fieldFormula(fieldOf(input.fields, columnId));
+    if (!bitmap || (dictionary && dictionary.views !== codes.shape.dictionary?.views)) return [];
+    return { bitmap, key: dictionary ? codes : decoded(codes) };
+  });
   return bitmaps.length + tests.length === 0 ? input : withOperator(input, filterOperator({ bitmaps, tests }));
 }
 
@@ -37,7 +39,7 @@ type FilterPlan = Readonly<{ bitmaps: readonly BitmapPlan[]; tests: readonly For
 const filterOperator = portable("filter", (plan: FilterPlan, thread): Operator => {
   const constants = thread.scratch("filter");
   const tests = [
-    ...plan.bitmaps.map((bitmap) => whileUseful(compileBitmapTest(bitmap, constants))),
+    ...plan.bitmaps.map((bitmap) => compileBitmapTest(bitmap, constants)),
     ...plan.tests.map((test) => compileTest(test, constants)),
   ];
   return {
@@ -55,32 +57,15 @@ const filterOperator = portable("filter", (plan: FilterPlan, thread): Operator =
 
 function compileBitmapTest({ bitmap, key }: BitmapPlan, constants: Scratch): RowTest {
   const evaluate = compile(key, constants);
+  const usefulness = new Usefulness();
   return (batch) => {
+    if (usefulness.isResting()) return undefined;
     const { rowCount, scratch } = batch;
     const positions = bitPositions(bitmap, key.shape, evaluate(batch), batch);
-    const rows = scratch.allocate(4 * rowCount);
-    const count = kernels.filter.listInBitmap(
-      bitmap.bits,
-      bitmap.first ?? 0n,
-      bitmap.bitCount,
-      positions,
-      rowCount,
-      rows,
-    );
-    return new Selection(rows, count, scratch);
-  };
-}
-
-const USELESS_PASS_RATE = 0.7;
-const BATCHES_RESTED = 16;
-
-/** A runtime filter is only an aid, so one that drops few rows rests for a while. */
-function whileUseful(test: RowTest): RowTest {
-  let restingFor = 0;
-  return (batch) => {
-    if (restingFor-- > 0) return undefined;
-    const passed = test(batch);
-    if (passed && passed.count > USELESS_PASS_RATE * batch.rowCount) restingFor = BATCHES_RESTED;
+    const mask = scratch.allocate(rowCount);
+    kernels.filter.inBitmap(bitmap.bits, bitmap.first ?? 0n, bitmap.bitCount, positions, rowCount, mask);
+    const passed = Selection.where(mask, rowCount, scratch);
+    usefulness.note(passed.count, rowCount);
     return passed;
   };
 }

@@ -2,7 +2,7 @@
 import { around, boundsOf, boundsOfType, contains, shapeOf } from "../../columns/bounds.ts";
 import { formatDecimal } from "../../columns/decimal.ts";
 import { type DataType, kindOf, LONG, typeText } from "../../columns/types.ts";
-import type { Pointer, Vector } from "../../columns/vector.ts";
+import { type Pointer, VALUE_BYTES, type Vector } from "../../columns/vector.ts";
 import { SoleraError } from "../../errors/errors.ts";
 import { kernels } from "../../memory/arena.ts";
 import { valuesOf, vectorOf } from "../../memory/values.ts";
@@ -10,7 +10,10 @@ import type { Accumulator, AccumulatorKind, AccumulatorPlan, States } from "./ac
 import { Presence, readStates } from "./state.ts";
 
 export const sum: AccumulatorKind = {
-  create: (plan) => (plan.inputs[0].kind === "double" ? sumOfDoubles(plan) : sumOfIntegers(plan)),
+  create(plan) {
+    if (plan.inputs[0].kind === "bytes") return sumOfParts(plan);
+    return plan.inputs[0].kind === "double" ? sumOfDoubles(plan) : sumOfIntegers(plan);
+  },
 };
 
 /** No vector of values this small can add up past 64 bits. */
@@ -64,11 +67,31 @@ function sumOfIntegers(plan: AccumulatorPlan): Accumulator {
   };
 }
 
+/** Adds up the sums that other workers have made of some of the rows. */
+function sumOfParts(plan: AccumulatorPlan): Accumulator {
+  const [{ nullable }, integers] = plan.inputs;
+  const presence = new Presence(plan, 16);
+  return {
+    ...sumOfIntegers({ ...plan, inputs: [shapeOf(integers.type, nullable)] }),
+    shape: () => shapeOf(plan.type, presence.byteLength > 0),
+    update(states, [{ values, validity }]) {
+      kernels.aggregate.sumParts(states.rows, states.offset, values, validity, states.rowCount);
+      presence.note(states, validity);
+    },
+    updateOne: undefined,
+  };
+}
+
 function integerTotals({ type, inputs }: AccumulatorPlan, states: States, validity: Pointer): Vector {
   const { rows, offset, rowCount, scratch } = states;
   if (kindOf(type) === "double") {
     const values = scratch.allocate(8 * rowCount);
     kernels.aggregate.sumsToDoubles(rows, offset, rowCount, values);
+    return { values, validity };
+  }
+  if (type.name === "BYTES") {
+    const values = scratch.allocate(VALUE_BYTES.bytes * rowCount);
+    kernels.aggregate.sumsToParts(rows, offset, rowCount, values);
     return { values, validity };
   }
   const totals = { values: readStates(states, 8), validity };

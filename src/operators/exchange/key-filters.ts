@@ -3,14 +3,16 @@ import { hull, sizeOf } from "../../columns/bounds.ts";
 import type { KeyFilter } from "../../mailbox/protocol.ts";
 import { heap, kernels } from "../../memory/arena.ts";
 import type { Scratch } from "../../memory/scratch.ts";
-import type { KeyBitmap, RuntimeFilter } from "../runtime-filter.ts";
+import { bitmapBytes, type KeyBitmap, type RuntimeFilter } from "../runtime-filter.ts";
 
 /** Past this, sending a bitmap to every sender would cost more than the rows that it saves. */
 const BIT_COUNT_MAX = 2 ** 26;
 
 /** One filter for each column: the one that passes the fewest keys. */
 export function exportFilters(filters: readonly RuntimeFilter[]): KeyFilter[] {
-  const fewestLast = filters.toSorted((left, right) => right.keyCount - left.keyCount);
+  const fewestLast = filters
+    .filter(({ dictionary }) => !dictionary)
+    .toSorted((left, right) => right.keyCount - left.keyCount);
   return Array.from(new Map(fewestLast.map((filter) => [filter.columnId, filter])).values(), (filter) => {
     const { bitmap } = filter;
     if (!bitmap || bitmap.bitCount > BIT_COUNT_MAX) return { ...filter, bitmap: undefined };
@@ -52,8 +54,4 @@ function uniteBitmaps(parts: readonly KeyFilter[], lasting: Scratch): KeyBitmap 
     kernels.exchange.addBits(lasting.copyOf(bitmap.bits), bitmap.bits.length / 4, shift, offset, bits, bitCount);
   }
   return { bits, bitCount, first };
-}
-
-function bitmapBytes(bitCount: number): number {
-  return 4 * (Math.floor(bitCount / 32) + 1);
 }

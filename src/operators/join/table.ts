@@ -9,7 +9,7 @@ import type { Scratch } from "../../memory/scratch.ts";
 import { bitPositions, hashKeys } from "../hashing.ts";
 import { type Execution, type Job, portable, type Steps, type Thread } from "../operator.ts";
 import { addressesOf, batchOfRows } from "../rows.ts";
-import type { KeyBitmap } from "../runtime-filter.ts";
+import { bitmapBytes, type KeyBitmap } from "../runtime-filter.ts";
 import type { Build, BuildKey } from "./build.ts";
 
 type DenseIndex = Readonly<{ kind: "dense"; bitmap: Required<KeyBitmap>; ranks: Pointer; heads: Pointer }>;
@@ -79,7 +79,7 @@ function chooseBitmap(
   memory: Scratch,
 ): KeyBitmap | undefined {
   if (nullsEqual) return undefined;
-  const allocate = (bitCount: number) => ({ bitCount, bits: memory.filled(4 * wordsFor(bitCount), 0) });
+  const allocate = (bitCount: number) => ({ bitCount, bits: memory.filled(bitmapBytes(bitCount), 0) });
   // Clearing and counting a word costs about as much as probing for a row.
   const affordableBits = Math.min(32 * (1024 + 8 * rowCount + probeRows / 4), BITMAP_BITS_MAX);
   const helpsFilter = isFiltered && 4 * rowCount < probeRows;
@@ -90,13 +90,9 @@ function chooseBitmap(
   return allocate(Math.min(2 ** Math.ceil(Math.log2(HASH_BITS_PER_KEY * (rowCount + 256))), BITMAP_BITS_MAX));
 }
 
-function wordsFor(bitCount: number): number {
-  return Math.floor(bitCount / 32) + 1;
-}
-
 function rank(bitmap: KeyBitmap, memory: Scratch): KeySet {
-  const ranks = memory.allocate(4 * wordsFor(bitmap.bitCount));
-  return { bitmap, ranks, count: kernels.join.rankBits(bitmap.bits, wordsFor(bitmap.bitCount), ranks) };
+  const ranks = memory.allocate(bitmapBytes(bitmap.bitCount));
+  return { bitmap, ranks, count: kernels.join.rankBits(bitmap.bits, bitmapBytes(bitmap.bitCount) / 4, ranks) };
 }
 
 function denseIndex({ bitmap, ranks, count }: KeySet, memory: Scratch): DenseIndex {
