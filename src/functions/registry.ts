@@ -16,6 +16,7 @@ import { arithmetic } from "./operators/arithmetic.ts";
 import { comparisons } from "./operators/comparison.ts";
 import { extremes } from "./operators/extremes.ts";
 import { logic } from "./operators/logic.ts";
+import { functions as partition } from "./partition/index.ts";
 import { functions as search } from "./search/index.ts";
 import { session } from "./session.ts";
 import { building } from "./text/building.ts";
@@ -45,7 +46,7 @@ export const sections: Readonly<Record<string, Functions>> = {
   Search: search,
   "Encodings and hashes": encoding,
   "URLs and addresses": network,
-  Other: { ...session, ...casts, ...aggregateHelpers },
+  Other: { ...session, ...casts, ...aggregateHelpers, ...partition },
 };
 
 export type Entry = ScalarFunction & Readonly<{ name: string }>;
