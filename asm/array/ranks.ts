@@ -1,5 +1,5 @@
 // Finds the number of a given rank in each row's array, without sorting it.
-import { get, isValid, put } from "../common/vector";
+import { between, get, isValid, put } from "../common/vector";
 import { arrayAt, countOf, firstElement, isPresent, keyOf, presentCount, validityOf } from "./layout";
 
 /** From this size, a sample first narrows the search, so that most numbers are read once and never moved. */
@@ -46,12 +46,6 @@ function bitsOf<T>(key: i64): i64 {
 // @inline
 function numberOf<T>(key: i64): f64 {
   return isFloat<T>() ? reinterpret<f64>(bitsOf<T>(key)) : <f64>key;
-}
-
-// @inline
-function between(lower: f64, upper: f64, fraction: f64): f64 {
-  const gap = upper - lower;
-  return isFinite(gap) ? lower + gap * fraction : lower * (1 - fraction) + upper * fraction;
 }
 
 /** Points at the key of `rank`. With `needsNext`, the key of the next rank follows it. */

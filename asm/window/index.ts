@@ -5,4 +5,5 @@ export * from "./frames";
 export * from "./pairs";
 export * from "./ranks";
 export { countBefore, numberRuns } from "./runs";
+export * from "./tallies";
 export * from "./totals";

@@ -1,9 +1,10 @@
 // Collects the keys and aggregates of one SELECT, and makes its Aggregate node.
 import { INT } from "../columns/types.ts";
 import { resolveAggregate } from "../functions/aggregate/resolve.ts";
+import { orderKey } from "../functions/text/order.ts";
 import { allOf, type Column, type ColumnId, type Expression, reference } from "../plan/expression.ts";
 import { expressionKey } from "../plan/expression-key.ts";
-import type { AggregateCall, Output, Plan } from "../plan/plan.ts";
+import type { AggregateCall, Output, Plan, Tally, WindowCall } from "../plan/plan.ts";
 import { parseTerm } from "../sql/parse.ts";
 import { allTerms, type CallTerm, type Term } from "../sql/syntax.ts";
 import { embedded, invalid } from "./binder.ts";
@@ -16,6 +17,9 @@ import { bindCondition, bindOrdering, bindTerm, bindTerms } from "./terms.ts";
 
 /** Adds one accumulation to the node being built, and gives a reference to its result. */
 export type Accumulate = (part: Omit<AggregateCall, "column"> & Pick<Column, "type">) => Expression;
+
+/** A call over a window, before it has a column and a frame. */
+export type WindowPart = Omit<WindowCall, "column" | "frame"> & Pick<Column, "type">;
 
 export class Aggregation {
   /** By the key of the term that each groups by. */
@@ -67,7 +71,12 @@ export function bindAggregate(term: CallTerm, scope: Scope): Expression {
 }
 
 /** Writes an aggregate, plain or over a window, in terms of what operators can accumulate. */
-export function lowerAggregate(term: CallTerm, scope: Scope, accumulate: Accumulate): Expression {
+export function lowerAggregate(
+  term: CallTerm,
+  scope: Scope,
+  accumulate: Accumulate,
+  addToFrames?: (part: WindowPart) => Expression,
+): Expression {
   const countsRows = term.key === "count" && term.inputs.length === 1 && term.inputs[0].kind === "star";
   if (countsRows && term.distinct) throw invalid("COUNT(DISTINCT ...) takes columns, not *.", term.span);
   const written = term.inputs.flatMap((input) => (input.kind === "row" && term.distinct ? input.inputs : [input]));
@@ -80,13 +89,17 @@ export function lowerAggregate(term: CallTerm, scope: Scope, accumulate: Accumul
   };
   const filter = term.filter && bindCondition(term.filter, scope);
   const filtered: Accumulate = (part) => accumulate({ ...part, filter: both(filter, part.filter) });
-  return resolveAggregate(term.key, request, filtered, scope.binder.context);
+  const tally =
+    addToFrames &&
+    ((name: Tally, value: Expression, rank?: Expression) =>
+      addToFrames({ name, type: value.type, inputs: [orderKey(value), value], filter, rank }));
+  return resolveAggregate(term.key, { ...request, tally }, filtered, scope.binder.context);
 }
 
 /** Equal for calls that compute the same. */
-export function callKey(call: Omit<Parameters<Accumulate>[0], "name"> & { name: string }): string {
-  const { name, type, inputs, filter, distinct } = call;
-  return JSON.stringify([name, type, inputs.map(expressionKey), filter && expressionKey(filter), !!distinct]);
+export function callKey({ name, type, inputs, filter, distinct, rank }: WindowPart): string {
+  const operands = [filter, rank, ...inputs].map((operand) => operand && expressionKey(operand));
+  return JSON.stringify([name, type, operands, !!distinct]);
 }
 
 export function both(left: Expression | undefined, right: Expression | undefined): Expression | undefined {

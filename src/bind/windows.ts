@@ -3,11 +3,11 @@ import { DOUBLE, LONG } from "../columns/types.ts";
 import { aggregateNames, isAggregate } from "../functions/aggregate/resolve.ts";
 import { unify } from "../functions/coerce.ts";
 import { isNotNull } from "../plan/build.ts";
-import { type Column, type Expression, literal, reference } from "../plan/expression.ts";
+import { type Expression, literal, reference } from "../plan/expression.ts";
 import { expressionKey } from "../plan/expression-key.ts";
 import type { SortKey, WindowCall, WindowFunction } from "../plan/plan.ts";
 import type { CallTerm, Name, Select, WindowSpecification } from "../sql/syntax.ts";
-import { both, callKey, lowerAggregate } from "./aggregation.ts";
+import { both, callKey, lowerAggregate, type WindowPart } from "./aggregation.ts";
 import { invalid } from "./binder.ts";
 import { unknownFunction } from "./calls.ts";
 import { bindFrame } from "./frames.ts";
@@ -16,7 +16,6 @@ import { longLiteral } from "./literals.ts";
 import type { Scope } from "./scope.ts";
 import { bindCondition, bindOrdering, bindTerms } from "./terms.ts";
 
-type Part = Omit<WindowCall, "column" | "frame"> & Pick<Column, "type">;
 type Signature = Readonly<{ name: WindowFunction; inputCounts: readonly number[] }>;
 
 const SIGNATURES: readonly Signature[] = [
@@ -91,18 +90,20 @@ export function bindWindowCall(term: CallTerm, over: WindowSpecification, outer:
   const orderBy = window.orderBy.map((ordering) => bindOrdering(ordering, scope));
   const frame = bindFrame(window.frame, orderBy, scope);
   const frameKey = JSON.stringify(frame, (_, value) => (typeof value === "bigint" ? String(value) : value));
-  const add = ({ type, ...part }: Part): Expression => {
+  const add = ({ type, ...part }: WindowPart): Expression => {
     const create = () => ({ ...part, frame, column: binder.ids.create(part.name, type) });
     const calls = windows.callsOver(partitionBy, orderBy, scope);
     return reference(calls.getOrInsertComputed(callKey({ type, ...part }) + frameKey, create).column);
   };
   const signature = WINDOW_FUNCTIONS.get(term.key);
   if (signature) return add(bindWindowFunction(signature, term, scope));
-  if (isAggregate(term.key)) return lowerAggregate(term, scope, add);
+  // The optimizer turns these into a grouping, which collects each partition's values once.
+  const isGrouping = orderBy.length === 0 && !window.frame;
+  if (isAggregate(term.key)) return lowerAggregate(term, scope, add, isGrouping ? undefined : add);
   throw unknownFunction(term, "window function", [...SIGNATURES.map(({ name }) => name), ...aggregateNames()]);
 }
 
-function bindWindowFunction({ name, inputCounts }: Signature, term: CallTerm, scope: Scope): Part {
+function bindWindowFunction({ name, inputCounts }: Signature, term: CallTerm, scope: Scope): WindowPart {
   const { binder } = scope;
   const written = term.name.text;
   if (!inputCounts.includes(term.inputs.length)) {

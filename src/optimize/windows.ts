@@ -33,6 +33,10 @@ const NOT_AGGREGATES: Readonly<Record<WindowFunction, true>> = {
   firstValue: true,
   lastValue: true,
   nthValue: true,
+  atRank: true,
+  betweenRanks: true,
+  leastMode: true,
+  greatestMode: true,
 };
 
 /**

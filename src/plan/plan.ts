@@ -1,13 +1,14 @@
 // The logical plan: immutable data that the binder makes, the optimizer rewrites and the operators run.
 
 import type { SegmentSnapshot } from "../catalog/snapshot.ts";
-import type { Value } from "../columns/types.ts";
+import { DOUBLE, type Value } from "../columns/types.ts";
 import type { Column, ColumnId, Expression } from "./expression.ts";
 
 export type Plan =
   Scan | Values | Filter | Project | Join | Aggregate | Window | Sort | Limit | Union | Unnest | Shared;
 
-type Node<Kind extends string, Fields> = Readonly<{ kind: Kind; estimatedRows?: number } & Fields>;
+/** `note` is for EXPLAIN: what was decided in placing the node. */
+type Node<Kind extends string, Fields> = Readonly<{ kind: Kind; estimatedRows?: number; note?: string } & Fields>;
 
 /** A column and how to compute it. Passing a column through keeps its id. */
 export type Output = Readonly<{ column: Column; expression: Expression }>;
@@ -74,7 +75,8 @@ export type Hints = Readonly<Record<string, string>>;
  *
  * - `count` takes no input to count rows.
  * - `sum` adds doubles as a DOUBLE, or integers in 128 bits. The integer result fails past 64 bits, unless its
- *   column is a wide decimal, which then has the input's scale.
+ *   column is a wide decimal, which then has the input's scale. A BYTES column is a part of such a sum, with all its
+ *   bits. A `sum` of (part, NULL of the integers' type) adds up parts.
  * - `min`, `max` and `any` give a value of their input's type.
  * - `argMin` and `argMax` take (measure, value) and give the value, NULL or not, at the extreme measure.
  * - `collect` gives an ARRAY with NULLs kept. Within a node, calls with one filter list their rows in one order.
@@ -127,7 +129,17 @@ export type WindowFunction =
   | "lead"
   | "firstValue"
   | "lastValue"
-  | "nthValue";
+  | "nthValue"
+  | Tally;
+
+/**
+ * These take (measure, value), skip NULL measures, and give the value at one measure of the frame. `atRank` rounds its
+ * rank down and `betweenRanks` interpolates DOUBLEs. The modes differ in which of the most frequent measures they take.
+ */
+export type Tally = "atRank" | "betweenRanks" | "leastMode" | "greatestMode";
+
+/** How many measures a frame has. It is no column of the plan. */
+export const FRAME_SIZE: Column = { id: 0, name: "frameSize", type: DOUBLE };
 
 export type WindowCall = Readonly<{
   column: Column;
@@ -137,6 +149,8 @@ export type WindowCall = Readonly<{
   /** Hides rows from an aggregate or a value function. IGNORE NULLS is a filter on the value. */
   filter?: Expression;
   distinct?: boolean;
+  /** For `atRank` and `betweenRanks`: a DOUBLE from 0 that reads only `FRAME_SIZE`. */
+  rank?: Expression;
 }>;
 
 /** Adds a column for each call to its input's columns. */
@@ -154,7 +168,8 @@ export type Window = Node<
 /** Its order survives the filters, projections and limits above it. */
 export type Sort = Node<"sort", { input: Plan; keys: readonly SortKey[]; offset: number; limit?: number }>;
 
-export type Limit = Node<"limit", { input: Plan; offset: number; limit?: number }>;
+/** With `marksPartial`, the query did not ask for the limit, so the reply has to say if it cuts any rows. */
+export type Limit = Node<"limit", { input: Plan; offset: number; limit?: number; marksPartial?: boolean }>;
 
 /** An input, and which of its columns feeds each of the node's own. Their types are the same. */
 export type Branch = Readonly<{ input: Plan; columnIds: readonly ColumnId[] }>;

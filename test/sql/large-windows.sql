@@ -57,3 +57,25 @@ SELECT id, label FROM facts QUALIFY row_number() OVER (PARTITION BY item ORDER B
 SELECT id FROM facts QUALIFY rank() OVER (PARTITION BY colour ORDER BY small) = 1
 ----
 3672 rows with digest 5932f63a2b6f994c
+
+SELECT id, median(amount) OVER (ORDER BY id), quantile_disc(small, 0.25) OVER (ORDER BY item) FROM facts
+----
+26000 rows with digest 70d680c377f5891c
+
+SELECT id, quantile_cont(item, 0.75) FILTER (WHERE flag) OVER w, quantile_disc(price, 0.5) OVER w
+FROM facts WINDOW w AS (PARTITION BY colour ORDER BY id ROWS BETWEEN 900 PRECEDING AND 3 PRECEDING)
+----
+26000 rows with digest 122d8133f9298193
+
+SELECT id, median(small) OVER (ORDER BY item GROUPS BETWEEN 2 PRECEDING AND 1 FOLLOWING EXCLUDE TIES),
+  quantile_disc(phase, 0.5) OVER (ORDER BY id ROWS BETWEEN CURRENT ROW AND UNBOUNDED FOLLOWING)
+FROM facts
+----
+26000 rows with digest 3207170065aaa935
+
+-- DuckDB settles a tie of modes by the order of the rows.
+-- duckdb: SELECT a.id, (SELECT b.small FROM facts b WHERE b.id BETWEEN a.id - 20 AND a.id GROUP BY 1 ORDER BY count(*) DESC, 1 LIMIT 1),
+-- duckdb: (SELECT b.colour FROM facts b WHERE b.id BETWEEN a.id - 20 AND a.id AND b.colour IS NOT NULL GROUP BY 1 ORDER BY count(*) DESC, 1 DESC LIMIT 1) FROM facts a
+SELECT id, mode(small) OVER w, mode(colour, 'MAX') OVER w FROM facts WINDOW w AS (ORDER BY id ROWS 20 PRECEDING)
+----
+26000 rows with digest ed9e4578c212bf3a

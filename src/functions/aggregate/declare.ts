@@ -1,7 +1,7 @@
 // How an aggregate is declared: as an expression over the few things that operators can accumulate.
 import type { DataType, Value } from "../../columns/types.ts";
 import type { Expression } from "../../plan/expression.ts";
-import type { Accumulation, SortKey } from "../../plan/plan.ts";
+import type { Accumulation, SortKey, Tally } from "../../plan/plan.ts";
 import type { Description, Parameters, Resolver } from "../declare.ts";
 
 /** An aggregate call as the query wrote it. `COUNT(*)` has no inputs. */
@@ -14,6 +14,8 @@ export type AggregateRequest = Readonly<{
   bindText: (sql: string) => Expression;
   /** Nothing unless the rows come straight from one table. */
   segmentName: () => Expression | undefined;
+  /** Given where each row has a frame of its own, whose values it would take too long to collect. */
+  tally?: (name: Tally, value: Expression, rank?: Expression) => Expression;
 }>;
 
 export type AggregatePart = Readonly<{

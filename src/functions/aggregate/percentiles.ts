@@ -1,8 +1,9 @@
 // Percentiles and modes. All are exact: they differ in which rank they take, and in whether they interpolate.
 import { type DataType, DOUBLE, LONG } from "../../columns/types.ts";
 import { SoleraError } from "../../errors/errors.ts";
-import type { Expression } from "../../plan/expression.ts";
-import type { SortKey } from "../../plan/plan.ts";
+import { type Expression, reference } from "../../plan/expression.ts";
+import { FRAME_SIZE, type SortKey } from "../../plan/plan.ts";
+import { isCollection } from "../casts/classes.ts";
 import { constantOf } from "../declare.ts";
 import { type AggregateOverload, type Aggregates, aggregate, type Group } from "./declare.ts";
 import {
@@ -23,29 +24,26 @@ const TIE_BREAKERS = new Map([
   ["AVG", "arrayAverage"],
 ]);
 
-/** Picks from `values`, where `share` scales a count by the percentile that was asked for. */
-type Method = (values: Expression, share: (count: Expression) => Expression, group: Group) => Expression;
+/** Where to look among `size` sorted values. `share` scales a count by the percentile that was asked for. */
+type Method = Readonly<{
+  rank: (size: Expression, share: (count: Expression) => Expression, group: Group) => Expression;
+  interpolates?: boolean;
+}>;
 
 /** The value at index floor(n × p). */
-const above: Method = (values, share, group) => group.apply("elementOfRank", values, share(sizeOf(values, group)));
+const above: Method = { rank: (size, share) => share(size) };
 
 /** The first value whose cumulative share reaches p. */
-const nearest: Method = (values, share, group) =>
-  group.apply("elementOfRank", values, less(group.apply("ceil", share(sizeOf(values, group))), 1, group));
+const nearest: Method = { rank: (size, share, group) => less(group.apply("ceil", share(size)), 1, group) };
 
 /** `nearest`, counting from the largest value. */
-const nearestFromTop: Method = (values, share, group) => {
-  const size = sizeOf(values, group);
-  return group.apply("elementOfRank", values, group.apply("minus", size, group.apply("ceil", share(size))));
-};
+const nearestFromTop: Method = { rank: (size, share, { apply }) => apply("minus", size, apply("ceil", share(size))) };
 
-/** Interpolates at index (n - 1) × p. */
-const linear: Method = (values, share, group) =>
-  group.apply("valueAtRank", values, share(less(sizeOf(values, group), 1, group)));
+/** At index (n - 1) × p. */
+const linear: Method = { rank: (size, share, group) => share(less(size, 1, group)), interpolates: true };
 
-/** Interpolates as a t-digest does, which puts each value in the middle of its share. */
-const centred: Method = (values, share, group) =>
-  group.apply("valueAtRank", values, less(share(sizeOf(values, group)), 0.5, group));
+/** As in a t-digest, which puts each value in the middle of its share. */
+const centred: Method = { rank: (size, share, group) => less(share(size), 0.5, group), interpolates: true };
 
 export const percentiles: Aggregates = {
   percentile: aggregate({
@@ -56,7 +54,7 @@ export const percentiles: Aggregates = {
     parameters: { value: "ANY", percent: "literal DOUBLE" },
     example: ["percentile(price, 50)", 4],
     expand: ([value, percent], group) => {
-      const result = pick(above, collected(asNumbers(value, group), group), percent, 100, group);
+      const result = pick(above, asNumbers(value, group), percent, 100, group);
       return inDialect(isArray(value) ? group.cast(result, DOUBLE) : result, NO_ROWS, group);
     },
   }),
@@ -109,13 +107,13 @@ export const percentiles: Aggregates = {
     overloads: [
       {
         parameters: { value: "ANY", fraction: "literal DOUBLE" },
-        expand: ([value, fraction], group) => pick(nearest, collected(value, group), fraction, 1, group),
+        expand: ([value, fraction], group) => pick(nearest, value, fraction, 1, group),
       },
       {
         parameters: { fraction: "literal DOUBLE" },
         expand: ([fraction], group) => {
           const { expression, descending } = orderedValue(group);
-          return pick(descending ? nearestFromTop : nearest, collected(expression, group), fraction, 1, group);
+          return pick(descending ? nearestFromTop : nearest, expression, fraction, 1, group);
         },
       },
     ],
@@ -144,25 +142,37 @@ function sketchStandIn(method: Method, type: DataType): AggregateOverload {
   return {
     parameters: { value: "ANY", percent: "literal DOUBLE", accuracy: "literal ANY?" },
     expand: ([value, percent], group) =>
-      withStandIn(group.cast(pick(method, collectedNumbers(value, group), percent, 100, group), type), NO_ROWS, group),
+      withStandIn(group.cast(pick(method, plainNumbers(value, group), percent, 100, group), type), NO_ROWS, group),
   };
 }
 
 function continuous(value: Expression, fraction: Expression, group: Group): Expression {
-  return pick(linear, collectedNumbers(value, group), fraction, 1, group);
+  return pick(linear, plainNumbers(value, group), fraction, 1, group);
 }
 
 /** Integers are kept as they are, so that all percentiles of a column share one list. */
-function collectedNumbers(value: Expression, group: Group): Expression {
+function plainNumbers(value: Expression, group: Group): Expression {
   const numbers = asNumbers(value, group);
-  const isDecimal = elementTypeOf(numbers).name === "BIG_DECIMAL";
-  return collected(isDecimal ? castElements(numbers, DOUBLE, group) : numbers, group);
+  return elementTypeOf(numbers).name === "BIG_DECIMAL" ? castElements(numbers, DOUBLE, group) : numbers;
 }
 
 /** Multiplies before it divides, so that a whole percentage of a count is not rounded. */
-function pick(method: Method, values: Expression, portion: Expression, whole: number, group: Group): Expression {
+function pick(method: Method, value: Expression, portion: Expression, whole: number, group: Group): Expression {
   const part = double(checked(portion, whole, group));
-  return method(values, (count) => group.apply("divide", group.apply("times", count, part), double(whole)), group);
+  const share = (count: Expression) => group.apply("divide", group.apply("times", count, part), double(whole));
+  const tally = tallyFor(value, group);
+  if (tally) {
+    const rank = method.rank(reference(FRAME_SIZE), share, group);
+    return method.interpolates ? tally("betweenRanks", group.cast(value, DOUBLE), rank) : tally("atRank", value, rank);
+  }
+  const values = collected(value, group);
+  const rank = method.rank(sizeOf(values, group), share, group);
+  return group.apply(method.interpolates ? "valueAtRank" : "elementOfRank", values, rank);
+}
+
+/** A tally counts each row's one value. */
+function tallyFor(value: Expression, group: Group): Group["tally"] {
+  return group.distinct || isCollection(value.type) ? undefined : group.tally;
 }
 
 function checked(portion: Expression, whole: number, group: Group): number {
@@ -187,5 +197,7 @@ function orderedValue(group: Group): SortKey {
 function modeOf(value: Expression, ties: string, group: Group): Expression {
   const tieBreaker = TIE_BREAKERS.get(ties.toUpperCase());
   if (!tieBreaker) throw new SoleraError("validation", `${group.name} settles ties by MIN, MAX or AVG, not '${ties}'.`);
+  const tally = tieBreaker === "arrayAverage" ? undefined : tallyFor(value, group);
+  if (tally) return tally(tieBreaker === "arrayMin" ? "leastMode" : "greatestMode", value);
   return inDialect(group.apply(tieBreaker, group.apply("arrayModes", collected(value, group))), NO_ROWS, group);
 }

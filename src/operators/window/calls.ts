@@ -14,6 +14,7 @@ import type { CallPlan, Method } from "./method.ts";
 import { byMeasure, byPlace } from "./picks.ts";
 import { ranks } from "./ranks.ts";
 import type { SightPlan } from "./sight.ts";
+import { byFrequency, byRank } from "./tallies.ts";
 import { counts, distinctCounts, doubleSums, integerSums, runningDoubleSums } from "./totals.ts";
 
 type Name = WindowCall["name"];
@@ -23,6 +24,7 @@ export type StoredCall = Omit<CallPlan, "field" | "frameIndex" | "sightIndex"> &
   Readonly<{ column: WindowCall["column"]; sight: SightPlan }>;
 
 const RANKS: readonly Name[] = ["rowNumber", "rank", "denseRank", "percentRank", "cumeDist", "ntile"];
+const TALLIED: readonly Name[] = ["atRank", "betweenRanks", "leastMode", "greatestMode"];
 const INDIFFERENT_TO_REPEATS: readonly Name[] = ["min", "max", "any", "argMin", "argMax"];
 
 const UNBOUNDED = { kind: "unbounded" } as const;
@@ -56,6 +58,11 @@ export function storeCall(call: WindowCall, formulas: Formulas, store: (formula:
     return { ...plain, inputs, count: Math.max(count - 1, 0), otherwise, frame, sight: { filter } };
   }
   const { frame } = call;
+  if (TALLIED.includes(name)) {
+    const inputs = expressions.map((input) => storeInput(input, true));
+    const present = inputs[0].nullable ? inputs[0] : undefined;
+    return { ...plain, inputs, rank: call.rank, frame, sight: { filter, present } };
+  }
   if (!isAccumulation(name)) {
     const count = name === "nthValue" ? countIn(expressions[1]) - 1 : 0;
     return { ...plain, inputs: [storeInput(expressions[0], true)], count, frame, sight: { filter } };
@@ -89,11 +96,12 @@ export function shapeOfCall(call: StoredCall, rowCount: number): Shape {
     return shapeOf(column.type, false, { min: 1n, max: BigInt(name === "ntile" ? call.count : Math.max(rowCount, 1)) });
   }
   if (isAccumulation(name)) return accumulatorOf({ ...call, field: column }).shape(rowCount);
-  return otherwise ? shapeOf(column.type, true) : { ...inputs[0], nullable: true, lasting: true };
+  return otherwise ? shapeOf(column.type, true) : { ...inputs[inputs.length - 1], nullable: true, lasting: true };
 }
 
-export function methodOf({ name, inputs, frame, distinct }: CallPlan): Method {
+export function methodOf({ name, inputs, rank, frame, distinct }: CallPlan): Method {
   if (RANKS.includes(name)) return ranks;
+  if (TALLIED.includes(name)) return rank ? byRank : byFrequency;
   if (!isAccumulation(name) || name === "any") return byPlace;
   if (name === "count" && !distinct) return counts;
   if (isWhole(frame)) return byPartition;

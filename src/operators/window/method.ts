@@ -19,6 +19,8 @@ export type CallPlan = Readonly<{
   count: number;
   /** The default of `lag` and `lead`, unless it is NULL. */
   otherwise?: Formula;
+  /** See `WindowCall`. */
+  rank?: Expression;
   frame: Frame;
   /** Repeats of a value are in sight, and are not to count. */
   distinct: boolean;

@@ -69,7 +69,12 @@ export const byMeasure: Method<Tournament> = {
 };
 
 /** The call's last input at some positions, and NULL where none was found. */
-function valuesAt(positions: Pointer, found: Pointer, { call, stretch, sight }: Setting, extent: Extent): Vector {
+export function valuesAt(
+  positions: Pointer,
+  found: Pointer,
+  { call, stretch, sight }: Setting,
+  extent: Extent,
+): Vector {
   const { rowCount, scratch } = extent;
   const field = call.inputs.at(-1) as Field;
   const seen = new Selection(positions, rowCount, scratch);

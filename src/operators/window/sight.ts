@@ -4,7 +4,7 @@ import { Batch, type Field, Selection } from "../../expressions/batch.ts";
 import { both, whereTrue } from "../../expressions/masks.ts";
 import { heap, kernels } from "../../memory/arena.ts";
 import type { Scratch } from "../../memory/scratch.ts";
-import { keyRows, planOrdering, sortRows } from "../sort/keys.ts";
+import { keyRows, type Ordering, planOrdering, sortRows } from "../sort/keys.ts";
 import { partitionFrames, type Sight } from "./frames.ts";
 import { columnOf, type Stretch } from "./stretch.ts";
 
@@ -54,14 +54,25 @@ export function seenBatch(fields: readonly Field[], stretch: Stretch, sight: Sig
 }
 
 export function linkEquals(fields: readonly Field[], stretch: Stretch, sight: Sight, scratch: Scratch): Links {
+  const sorted = sortSeen(planOrdering(fields, [], [], scratch), fields, stretch, sight, scratch);
+  const links = { previous: scratch.allocate(4 * sight.count), next: scratch.allocate(4 * sight.count) };
+  kernels.window.linkEquals(...sorted, links.previous, links.next);
+  return links;
+}
+
+/** The keys of the rows that are seen, in order and with a mark where they change, as kernels take them. */
+export function sortSeen(
+  ordering: Ordering,
+  fields: readonly Field[],
+  stretch: Stretch,
+  sight: Sight,
+  scratch: Scratch,
+) {
   const { count } = sight;
-  const ordering = planOrdering(fields, [], [], scratch);
   const rows = keyRows(ordering, seenBatch(fields, stretch, sight, scratch));
   const first = heap.words[rows / 4];
   sortRows(ordering, rows, count, scratch);
   const changes = scratch.allocate(count);
   kernels.sort.markChanges(ordering.steps, rows, count, changes);
-  const links = { previous: scratch.allocate(4 * count), next: scratch.allocate(4 * count) };
-  kernels.window.linkEquals(rows, changes, count, first, ordering.layout.rowBytes, links.previous, links.next);
-  return links;
+  return [rows, changes, count, first, ordering.layout.rowBytes] as const;
 }
