@@ -7,7 +7,7 @@ import { CLOSE_BRACKET, COMMA, closeList, Form, formOf, OPEN_BRACKET, writeNull,
 import { measureText } from "./text";
 
 /** A column is three u32: its style, values and validity. */
-const COLUMN_BYTES: usize = 12;
+export const COLUMN_BYTES: usize = 12;
 /** With its comma. The longest is a timestamp in a year of nine digits and a sign. */
 const NUMBER_BYTES_MAX: u64 = 32;
 /** `null` or a pair of quotes, and a comma. */
@@ -44,7 +44,7 @@ export function encodeRows(columns: usize, columnCount: usize, rowCount: usize, 
 }
 
 // @inline
-function writeCell(output: usize, column: usize, row: usize): usize {
+export function writeCell(output: usize, column: usize, row: usize): usize {
   if (!isValid(load<u32>(column, 8), row)) return writeNull(output);
   const style = <usize>load<u32>(column);
   const values = <usize>load<u32>(column, 4);

@@ -1,7 +1,8 @@
 // Gives a statement's names and types their meaning, and lowers it to the nodes that operators run.
-import type { PlanningContext, Query } from "../plan/query.ts";
+import type { Parameter, PlanningContext, Query } from "../plan/query.ts";
 import type { Statement } from "../sql/syntax.ts";
 import { Binder } from "./binder.ts";
+import { checkParameterCount } from "./parameters.ts";
 import { bindQuery, implicitLimitOf } from "./query.ts";
 import { asReported } from "./result-types.ts";
 import { type Relation, rootScope, type Scope } from "./scope.ts";
@@ -9,8 +10,10 @@ import { fillsGaps } from "./sources.ts";
 import { describeTable, showTables } from "./system-tables.ts";
 import { findTable } from "./tables.ts";
 
-export function bind({ text, body, explain }: Statement, context: PlanningContext): Query {
-  const { plan, fields } = bindStatementBody(body, rootScope(new Binder(context, text)));
+export function bind(statement: Statement, context: PlanningContext, parameters: readonly Parameter[] = []): Query {
+  const { text, body, explain } = statement;
+  checkParameterCount(statement, parameters);
+  const { plan, fields } = bindStatementBody(body, rootScope(new Binder(context, text, parameters)));
   const columns = fields.map(({ name, column }) => ({ name, type: column.type, id: column.id }));
   return { plan, columns, explain };
 }

@@ -5,7 +5,7 @@ import { castTo } from "../functions/coerce.ts";
 import { resolveScalar } from "../functions/scalar.ts";
 import { type Dialect, dialectOf } from "../plan/dialect.ts";
 import { type Column, type ColumnIds, columnsRead, type Expression } from "../plan/expression.ts";
-import type { PlanningContext } from "../plan/query.ts";
+import type { Parameter, PlanningContext } from "../plan/query.ts";
 import { COLUMNS_MAX, EXPANSION_MAX } from "../sql/limits.ts";
 
 export class Binder {
@@ -26,6 +26,7 @@ export class Binder {
   constructor(
     readonly context: PlanningContext,
     readonly text: string,
+    readonly parameters: readonly Parameter[] = [],
   ) {
     this.dialect = dialectOf(context.settings);
     this.ids = context.ids;

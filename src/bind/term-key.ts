@@ -1,7 +1,9 @@
 // Tells which terms of one SELECT are the same, as GROUP BY, DISTINCT and ORDER BY need to know.
+import { expressionKey } from "../plan/expression-key.ts";
 import { type Ordering, type Term, termsIn } from "../sql/syntax.ts";
 import { fieldKey, findAlias, findField } from "./columns.ts";
 import { dotted } from "./names.ts";
+import { bindParameter } from "./parameters.ts";
 import type { Scope } from "./scope.ts";
 
 /** Terms have one key if they differ only in spacing, letter case, qualifiers or the use of aliases. */
@@ -19,7 +21,11 @@ export function termKey(term: Term, scope: Scope): string {
 }
 
 function ownParts(term: Term, scope: Scope): unknown {
-  const textOf = ({ span }: Pick<Term, "span">) => scope.binder.text.slice(span.start, span.end);
+  const textOf = ({ span }: Pick<Term, "span">) => {
+    const text = scope.binder.text.slice(span.start, span.end);
+    // The same text means something else where its `?` is another parameter.
+    return scope.binder.parameters.length > 0 && text.includes("?") ? span.start : text;
+  };
   const directionOf = ({ descending, nullsFirst }: Ordering) => [descending, nullsFirst];
   switch (term.kind) {
     case "name":
@@ -30,6 +36,8 @@ function ownParts(term: Term, scope: Scope): unknown {
       return term.text;
     case "truth":
       return term.value;
+    case "parameter":
+      return expressionKey(bindParameter(term.index, scope.binder));
     case "interval":
       return term.parts.map((part) => part.unit);
     case "operator":

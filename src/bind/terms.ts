@@ -11,11 +11,12 @@ import { findAlias, findField, readField, referenceTo, unknownColumn } from "./c
 import { intervalMilliseconds } from "./intervals.ts";
 import { numberLiteral, textLiteral } from "./literals.ts";
 import { bindOperator } from "./operators.ts";
+import { bindParameter } from "./parameters.ts";
 import type { Scope } from "./scope.ts";
 import { bindAny, bindExists, bindSingleRow } from "./subqueries.ts";
 import { termKey } from "./term-key.ts";
 
-const LITERAL_KINDS = new Set(["number", "string", "bytes", "truth"]);
+const LITERAL_KINDS = new Set(["number", "string", "bytes", "truth", "parameter"]);
 const MILLISECONDS_PER_DAY = 86_400_000;
 
 export function bindTerm(term: Term, scope: Scope): Expression {
@@ -65,6 +66,8 @@ function bindByKind(term: Term, scope: Scope): Expression {
       return literal(BYTES, Uint8Array.fromHex(term.text));
     case "truth":
       return literal(term.value === null ? NULL : BOOLEAN, term.value);
+    case "parameter":
+      return bindParameter(term.index, scope.binder);
     case "interval":
       return intervalMilliseconds(term, scope);
     case "name":

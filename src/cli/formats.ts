@@ -1,5 +1,7 @@
 // The formats in which a result is printed. Numbers keep the digits that the broker sent.
+
 import type { ResultColumn, Row } from "../pinot/reply-reader.ts";
+import { guardFormula } from "../results/formulas.ts";
 import { counted, note, printable } from "./terminal.ts";
 
 export type FormatFlags = Readonly<{ format: "table" | "csv" | "json"; verbatim?: boolean }>;
@@ -15,8 +17,6 @@ const MEASURED_ROWS_MAX = 1000;
 /** A longer cell is printed whole, but does not widen the others. */
 const COLUMN_WIDTH_MAX = 80;
 const NUMERIC_TYPES = new Set(["INT", "LONG", "FLOAT", "DOUBLE", "BIG_DECIMAL"]);
-const FORMULA_START = /^[=+\-@\t\r]/;
-const PLAIN_NUMBER = /^[+-]\d+(\.\d+)?$/;
 
 export async function formatterFor({ format, verbatim = false }: FormatFlags): Promise<Formatter> {
   switch (format) {
@@ -90,9 +90,10 @@ function csvFormatter(papa: Pick<typeof import("papaparse"), "unparse">, verbati
   let guardedCount = 0;
 
   function guard(text: string | null): string | null {
-    if (verbatim || text === null || !FORMULA_START.test(text) || PLAIN_NUMBER.test(text)) return text;
-    guardedCount += 1;
-    return `'${text}`;
+    if (verbatim || text === null) return text;
+    const guarded = guardFormula(text);
+    if (guarded !== text) guardedCount += 1;
+    return guarded;
   }
 
   function format(columns: readonly ResultColumn[], rows: readonly Row[]): string {

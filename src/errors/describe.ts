@@ -8,8 +8,8 @@ export function describeError(error: ErrorData, sql: string): ErrorData {
   const statement = error.message.replace(/\.$/, "");
   const place = span ? ` (${placeOf(span.start, sql)})` : "";
   const ending = suggestion === undefined ? "." : `; did you mean ${suggestion}?`;
-  // Without details, describing it again changes nothing.
-  return { code: error.code, message: statement + place + ending, details: {} };
+  // Without a span or suggestion, describing it again changes nothing.
+  return { code: error.code, message: statement + place + ending, details: { describedSpan: span } };
 }
 
 /** Both count from 1, and columns count characters. */

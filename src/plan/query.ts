@@ -8,6 +8,8 @@ import type { Plan } from "./plan.ts";
 /** One column of the reply. Two may show the same column of the plan. */
 export type ResultColumn = Readonly<{ name: string; type: DataType; id: ColumnId }>;
 
+export type Parameter = Readonly<{ type: DataType; value: Value }>;
+
 export type Query = Readonly<{
   plan: Plan;
   columns: readonly ResultColumn[];

@@ -2,6 +2,7 @@
 import { SoleraError, type Span } from "../errors/errors.ts";
 import { lex, type Token } from "./lex.ts";
 import { NESTING_MAX } from "./limits.ts";
+import { numberParameters } from "./parameters.ts";
 import type { Name } from "./syntax.ts";
 
 /** Words that are a name only in quotes. All others, `date` and `value` among them, need none. */
@@ -14,6 +15,8 @@ const SHOWN_LENGTH_MAX = 40;
 
 export class Cursor {
   private readonly tokens: Token[];
+  /** The index of the value that each `?` or `$1` stands for. */
+  readonly parameters: ReadonlyMap<Token, number>;
   private index = 0;
   private depth = 0;
   /** The greatest depth within the subtree being read. */
@@ -24,6 +27,7 @@ export class Cursor {
     start = 0,
   ) {
     this.tokens = lex(sql, start);
+    this.parameters = numberParameters(this.tokens);
   }
 
   peek(ahead = 0): Token {

@@ -2,7 +2,7 @@
 import { SoleraError, type Span } from "../errors/errors.ts";
 
 export type Token = Readonly<{
-  kind: "word" | "quoted" | "string" | "bytes" | "number" | "symbol" | "end";
+  kind: "word" | "quoted" | "string" | "bytes" | "number" | "parameter" | "symbol" | "end";
   /** Without its quotes and escapes. */
   text: string;
   /** What the grammar matches: a word in upper case, or a symbol. Empty for other kinds. */
@@ -15,6 +15,7 @@ export type Token = Readonly<{
 const SPACE = /\s+|--[^\n\r]*/y;
 const WORD = /[\p{L}_$][\p{L}\p{M}\p{N}_$]*/uy;
 const NUMBER = /(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?/iy;
+const PARAMETER = /\?|\$\d+(?![\p{L}\p{M}\p{N}_$])/uy;
 const SYMBOL = /<>|!=|<=|>=|==|\|\||::|[-+*/%^=<>(),.;[\]]/y;
 const STRING_PREFIX = /(?:x|n|u&)?'/iy;
 const UNICODE_ESCAPE = /\\(?:\\|\+([\da-f]{6})|([\da-f]{4}))/gi;
@@ -53,6 +54,8 @@ function readToken(sql: string, start: number): Token {
   if (number) return plain("number", number, "");
   const symbol = matchAt(SYMBOL, sql, start);
   if (symbol) return plain("symbol", symbol, symbol);
+  const parameter = matchAt(PARAMETER, sql, start);
+  if (parameter) return plain("parameter", parameter, "");
   const prefix = matchAt(STRING_PREFIX, sql, start);
   if (prefix) return readString(sql, start, prefix.toUpperCase());
   const word = matchAt(WORD, sql, start);

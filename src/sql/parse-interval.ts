@@ -12,7 +12,7 @@ const COUNT = /^[-+]?\d+(\.\d+)?$/;
 export function atInterval(cursor: Cursor): boolean {
   if (!cursor.at("INTERVAL")) return false;
   const { kind, key } = cursor.peek(1);
-  if (kind === "string" || kind === "number" || key === "(") return true;
+  if (kind === "string" || kind === "number" || kind === "parameter" || key === "(") return true;
   // A column may be named `interval`, so a sign or a name alone does not decide.
   return unitNamed(cursor.peek(key === "-" ? 3 : 2).key) !== undefined && (key === "-" || cursor.atName(1));
 }

@@ -21,6 +21,8 @@ export function readOperand(cursor: Cursor): Term {
     cursor.next();
     return { kind, text, span };
   }
+  const index = cursor.parameters.get(first);
+  if (index !== undefined) return { kind: "parameter", index, span: cursor.next().span };
   const value = TRUTHS.get(key);
   if (value !== undefined) return { kind: "truth", value, span: cursor.next().span };
   if (cursor.at("(") || (cursor.at("ROW", "(") && cursor.take("ROW"))) {

@@ -14,7 +14,7 @@ export function atQuery(cursor: Cursor, ahead = 0): boolean {
   if (key !== "VALUES") return key === "SELECT" || key === "WITH";
   // A column may be named `values`.
   const following = cursor.peek(ahead + 1);
-  return ["(", "ROW"].includes(following.key) || ["number", "string"].includes(following.kind);
+  return ["(", "ROW"].includes(following.key) || ["number", "string", "parameter"].includes(following.kind);
 }
 
 export function readQuery(cursor: Cursor): Query {

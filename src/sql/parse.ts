@@ -24,7 +24,8 @@ export function parse(sql: string): Statement {
   if (cursor.peek().kind !== "end") {
     throw new SoleraError("syntax", "A request holds one query, but a second begins.", { span: cursor.peek().span });
   }
-  return { text: sql, options: [...before, ...legacy, ...after], explain, body };
+  const parameterCount = cursor.parameters.values().reduce((count, index) => Math.max(count, index + 1), 0);
+  return { text: sql, options: [...before, ...legacy, ...after], parameterCount, explain, body };
 }
 
 /** Reads text that is one expression and nothing else. */

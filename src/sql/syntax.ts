@@ -9,6 +9,8 @@ export type Statement = Readonly<{
   text: string;
   /** From SET and OPTION. Later pairs win. */
   options: readonly (readonly [string, string])[];
+  /** How many values its `?` or `$1` need. */
+  parameterCount: number;
   explain?: "plan" | "implementation" | "analyze";
   body: Query | Node<"showTables"> | Node<"describe", { table: readonly Name[] }>;
 }>;
@@ -91,6 +93,8 @@ export type Term =
   /** The binder expands a star into these: each is a column of FROM, by its position. */
   | Node<"field", { index: number }>
   | Node<"number" | "string" | "bytes", { text: string }>
+  /** From 0. */
+  | Node<"parameter", { index: number }>
   | Node<"truth", { value: boolean | null }>
   | IntervalTerm
   | OperatorTerm

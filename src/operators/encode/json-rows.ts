@@ -1,46 +1,12 @@
 // Renders batches of result rows as JSON, with Pinot's form for each cell.
-import { arrayOf, type DataType, mapOf, STRING, sameType } from "../../columns/types.ts";
-import type { Pointer, Vector } from "../../columns/vector.ts";
+import type { DataType } from "../../columns/types.ts";
 import { kernels } from "../../memory/arena.ts";
 import type { Scratch } from "../../memory/scratch.ts";
-import { valuesOf, vectorOf } from "../../memory/values.ts";
-import { writeStyles, writeWords } from "./styles.ts";
+import { createTextEncoder, type RowEncoder } from "./text-rows.ts";
 
-/** A comma and two brackets. */
-const ROW_FRAME_BYTES = 3;
-
-/** Writes `,[cell,cell]` for each row into `scratch`. The vectors hold values, not dictionary codes. */
-export type JsonEncoder = (
-  vectors: readonly Vector[],
-  rowCount: number,
-  scratch: Scratch,
-) => { pointer: Pointer; byteLength: number };
-
-/** `constants` must last as long as the encoder. */
-export function createJsonEncoder(types: readonly DataType[], constants: Scratch): JsonEncoder {
-  const encodedTypes = types.map(withWideDecimalsAsText);
-  const needsConversion = types.map((type, index) => !sameType(type, encodedTypes[index]));
-  const styles = writeStyles(encodedTypes, constants);
-
-  return (vectors, rowCount, scratch) => {
-    const columns: number[] = [];
-    let capacity = rowCount * ROW_FRAME_BYTES;
-    for (const [index, vector] of vectors.entries()) {
-      const { values, validity } = needsConversion[index]
-        ? vectorOf(encodedTypes[index], valuesOf(types[index], vector, rowCount), scratch)
-        : vector;
-      columns.push(styles[index], values, validity);
-      capacity += kernels.encode.measureColumn(styles[index], values, validity, rowCount);
-    }
-    const pointer = scratch.allocate(capacity);
-    const end = kernels.encode.encodeRows(writeWords(columns, scratch), vectors.length, rowCount, pointer) >>> 0;
-    return { pointer, byteLength: end - pointer };
-  };
-}
-
-/** A wide decimal's `Value` is already the text that a reply shows. */
-function withWideDecimalsAsText(type: DataType): DataType {
-  if (type.name === "ARRAY") return arrayOf(withWideDecimalsAsText(type.element));
-  if (type.name === "MAP") return mapOf(withWideDecimalsAsText(type.key), withWideDecimalsAsText(type.value));
-  return type.name === "BIG_DECIMAL" && !type.fixed ? STRING : type;
+/** Writes `,[cell,cell]` for each row. */
+export function createJsonEncoder(types: readonly DataType[], constants: Scratch): RowEncoder {
+  return createTextEncoder(types, constants, 1, (columns, rowCount, output) =>
+    kernels.encode.encodeRows(columns, types.length, rowCount, output),
+  );
 }

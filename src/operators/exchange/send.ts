@@ -10,7 +10,7 @@ import { heap, kernels } from "../../memory/arena.ts";
 import type { Scratch } from "../../memory/scratch.ts";
 import type { Expression } from "../../plan/expression.ts";
 import type { Stage, StageOutput } from "../../plan/stage.ts";
-import { createJsonEncoder } from "../encode/json-rows.ts";
+import { createEncoder, type Encoding } from "../encode/encoder.ts";
 import { hashKeys } from "../hashing.ts";
 import {
   type Execution,
@@ -42,16 +42,17 @@ export function* send(rows: Pipeline, { columnIds, output }: Stage, outlet: Outl
   notify({ kind: "start", ...place, header: { columns: described, estimatedRows: rows.estimatedRows } });
 
   const formulas = formulasFor(rows, execution);
-  const asJson = output.kind === "broker";
+  const isResult = output.kind === "broker";
+  const { resultFormat = "json", csvVerbatim } = execution.settings;
   const sink = sendSink({
     outbox,
     columns,
-    asJson,
+    encoding: isResult ? { format: resultFormat, guardsFormulas: !csvVerbatim } : undefined,
     receiverCount,
     keys: receiverCount > 1 ? routingKeysOf(output).map((key) => formulas.valuesOf(key)) : [],
     hashesKeys: output.kind === "exchange" && output.distribution.kind === "hash",
     // A client gets a table's rows in their stored order, where that costs nothing.
-    inOrder: rows.ordered === true || (asJson && !rows.feeds.some((feed) => feed.isStream)),
+    inOrder: rows.ordered === true || (isResult && !rows.feeds.some((feed) => feed.isStream)),
   });
   const letterCounts = yield* drain(withOperator(rows, whileWanted(outbox)), sink, execution);
   notify({ kind: "endOutbox", ...place, letterCount: letterCounts.reduce((total, count) => total + count, 0) });
@@ -64,7 +65,8 @@ const whileWanted = portable("while wanted", ({ credits }: OutboxAddress): Opera
 type SendPlan = Readonly<{
   outbox: OutboxAddress;
   columns: readonly Formula[];
-  asJson: boolean;
+  /** Only for rows that go to the client. */
+  encoding?: Encoding;
   receiverCount: number;
   /** With none, every receiver gets every row. */
   keys: readonly Formula[];
@@ -93,12 +95,13 @@ const sendSink = portable("send", (plan: SendPlan, thread): Sink<number> => {
   };
 });
 
-function compileEncoder({ columns, asJson }: SendPlan, constants: Scratch): (batch: Batch) => Uint8Array {
+function compileEncoder({ columns, encoding }: SendPlan, constants: Scratch): (batch: Batch) => Uint8Array {
   const shapes = columns.map(({ shape }) => shape);
   const evaluators = columns.map((column) => compile(column, constants));
   const vectorsOf = (batch: Batch) => evaluators.map((evaluate) => evaluate(batch));
-  if (!asJson) return (batch) => packBatch(shapes, vectorsOf(batch), batch);
-  const encode = createJsonEncoder(
+  if (!encoding) return (batch) => packBatch(shapes, vectorsOf(batch), batch);
+  const encode = createEncoder(
+    encoding,
     shapes.map(({ type }) => type),
     constants,
   );
