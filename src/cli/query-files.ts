@@ -1,4 +1,5 @@
 // Runs a query over files, in a data folder that lasts as long as this process.
+import { ANYONE } from "../access/caller.ts";
 import { Broker } from "../broker/broker.ts";
 import { SoleraError } from "../errors/errors.ts";
 import { importFile, type SourceFile, tableNameOf } from "../ingest/load.ts";
@@ -23,7 +24,7 @@ export async function queryFiles(
     for (const sentence of notes) note(sentence);
   }
   const broker = new Broker("solera", engine, () => ({ ...defaultSettings, timeoutMs: TIMEOUT_MS }));
-  const { body } = await broker.answer({ sql, queryOptions: "" }, { multiStageEndpoint: true, signal });
+  const { body } = await broker.answer({ sql, queryOptions: "" }, { multiStageEndpoint: true, caller: ANYONE, signal });
   return new Response(body);
 }
 

@@ -1,5 +1,6 @@
 // The cluster's configuration: stored in the catalog, and applied to every query from the moment it changes.
 import { Hono } from "hono";
+import { withoutSecrets } from "../access/secrets.ts";
 import type { Catalog } from "../catalog/catalog.ts";
 import { stringifyJson } from "../catalog/json.ts";
 import { SoleraError } from "../errors/errors.ts";
@@ -8,6 +9,7 @@ import {
   defaultSettings,
   isConfigKey,
   isStartupKey,
+  PROTECTIVE_KEY,
   type Settings,
   withConfig,
 } from "../settings/settings.ts";
@@ -43,7 +45,7 @@ export class ClusterConfig {
   /** All or nothing; null removes a key. */
   update(changes: ReadonlyMap<string, string | null>): void {
     const pairs = [...changes].filter((pair): pair is [string, string] => pair[1] !== null);
-    const startupKey = pairs.find(([key]) => isStartupKey(key))?.[0];
+    const startupKey = pairs.find(([key]) => isStartupKey(key) || PROTECTIVE_KEY.test(key))?.[0];
     if (startupKey) {
       throw new SoleraError("badInput", `${startupKey} is read at start-up. Set it with --set or --config.`);
     }
@@ -70,7 +72,7 @@ export class ClusterConfig {
 
 export function clusterConfigRoutes(config: ClusterConfig): Hono {
   return new Hono()
-    .get("/cluster/configs", () => json(config.entries()))
+    .get("/cluster/configs", () => json(withoutSecrets(config.entries())))
     .post("/cluster/configs", async ({ req }) => {
       const given = Object.entries(await documentIn(req));
       config.update(new Map(given.map(([key, value]) => [key, toText(value)])));

@@ -3,7 +3,7 @@ import { Hono, type HonoRequest } from "hono";
 import type { Catalog } from "../catalog/catalog.ts";
 import { SoleraError } from "../errors/errors.ts";
 import { json, typed } from "./replies.ts";
-import { listedDatabase, tableIn } from "./request.ts";
+import { listedDatabase, tableIn, visibleTo } from "./request.ts";
 
 export type Role = "Broker" | "Server" | "Controller";
 export type Instance = Readonly<{ id: string; host: string; port: number; tags: readonly string[] }>;
@@ -32,7 +32,7 @@ export function discoveryRoutes(catalog: Catalog, instances: Instances): Hono {
     .route("/v2/brokers", brokerListings(catalog, addresses))
     .route("/brokers", brokerListings(catalog, [broker.id]))
     .get("/tables/livebrokers", ({ req }) => {
-      const tables = catalog.tableNames(listedDatabase(req));
+      const tables = visibleTo(req, catalog.tableNames(listedDatabase(req)));
       return json(Object.fromEntries(tables.map((table) => [typed(table), addresses])));
     })
     .on("GET", ["/instances", "/liveinstances"], ({ req }) => {
@@ -55,7 +55,7 @@ function brokerListings(catalog: Catalog, online: readonly unknown[]): Hono {
   const brokers = (request: HonoRequest) => (request.query("state")?.toUpperCase() === "OFFLINE" ? [] : online);
   return new Hono()
     .get("/tables", ({ req }) => {
-      const tables = catalog.tableNames(listedDatabase(req));
+      const tables = visibleTo(req, catalog.tableNames(listedDatabase(req)));
       return json(Object.fromEntries(tables.map((table) => [table, brokers(req)])));
     })
     .get("/tables/:name", ({ req }) => {

@@ -5,12 +5,13 @@ import type { Catalog } from "../catalog/catalog.ts";
 import { SoleraError } from "../errors/errors.ts";
 import { parseObject } from "../pinot/http.ts";
 import { json, typed } from "./replies.ts";
-import { tableIn } from "./request.ts";
+import { requireAction, tableIn } from "./request.ts";
 
 export function ingestionRoutes(catalog: Catalog, uploadBytesMax: number): Hono {
   return new Hono().post("/ingestFromFile", async ({ req }) => {
     const tableName = req.query("tableNameWithType");
     if (!tableName) throw new SoleraError("badInput", "The request needs the parameter tableNameWithType.");
+    requireAction(req, "CREATE", tableName);
     const table = tableIn(catalog, req, tableName);
     const options = readerOptionsIn(req);
     // Imported here because a node that only answers queries should not wait for the file readers.

@@ -1,4 +1,5 @@
 // The shapes of the controller's replies.
+import { withoutSecrets } from "../access/secrets.ts";
 import type { JsonObject } from "../catalog/catalog.ts";
 import { stringifyJson } from "../catalog/json.ts";
 
@@ -8,7 +9,9 @@ export function json(value: unknown): Response {
 }
 
 export function success(status: string, unrecognizedProperties?: JsonObject): Response {
-  return json(unrecognizedProperties ? { unrecognizedProperties, status } : { status });
+  return json(
+    unrecognizedProperties ? { unrecognizedProperties: withoutSecrets(unrecognizedProperties), status } : { status },
+  );
 }
 
 /** A table's name with its type. Every table is an offline one. */

@@ -1,5 +1,7 @@
 // What the controller's routes read from a request: names in its database, flags and documents.
 import type { HonoRequest } from "hono";
+import { type Action, callerOf, readableNames, requirePermission } from "../access/caller.ts";
+import { refuseMasks } from "../access/secrets.ts";
 import type { Accepted, Catalog, JsonObject } from "../catalog/catalog.ts";
 import { parseJson } from "../catalog/json.ts";
 import { DEFAULT_DATABASE, qualifiedName, withoutTypeSuffix } from "../catalog/names.ts";
@@ -51,7 +53,23 @@ export function isMultipart(request: HonoRequest): boolean {
 /** A JSON object that is the whole body, or the first part of a form. */
 export async function documentIn(request: HonoRequest): Promise<JsonObject> {
   const text = isMultipart(request) ? await firstPart(request) : await request.text();
-  return parseObject(text, "The body", parseJson);
+  const document = parseObject(text, "The body", parseJson);
+  refuseMasks(document);
+  // The gate sees only the path, and these name their table in the body.
+  const action = request.path.endsWith("/validate") ? "READ" : request.method === "PUT" ? "UPDATE" : "CREATE";
+  for (const name of [document.schemaName, document.tableName]) {
+    if (typeof name === "string") requireAction(request, action, name);
+  }
+  return document;
+}
+
+export function requireAction(request: HonoRequest, action: Action, table: string): void {
+  requirePermission(callerOf(request.raw), action, nameIn(request, table));
+}
+
+/** Of tables' or schemas' names, those that a listing may show to the caller. */
+export function visibleTo(request: HonoRequest, names: readonly string[]): string[] {
+  return readableNames(callerOf(request.raw), names);
 }
 
 /** An update must be about the thing that its path names. */

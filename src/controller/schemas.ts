@@ -2,10 +2,22 @@
 import { Hono, type HonoRequest } from "hono";
 import type { Catalog, JsonObject } from "../catalog/catalog.ts";
 import { json, success } from "./replies.ts";
-import { databaseIn, documentIn, flagIn, listedDatabase, nameIn, requireSameName } from "./request.ts";
+import {
+  databaseIn,
+  documentIn,
+  flagIn,
+  listedDatabase,
+  nameIn,
+  requireAction,
+  requireSameName,
+  visibleTo,
+} from "./request.ts";
 
 export function schemaRoutes(catalog: Catalog): Hono {
   function put(request: HonoRequest, schema: JsonObject): Response {
+    const { schemaName } = schema;
+    const isReplacement = typeof schemaName === "string" && catalog.hasSchema(nameIn(request, schemaName));
+    if (isReplacement) requireAction(request, "UPDATE", schemaName);
     const { name, unrecognizedProperties } = catalog.putSchema(schema, {
       database: databaseIn(request),
       override: flagIn(request, "override", true),
@@ -15,7 +27,7 @@ export function schemaRoutes(catalog: Catalog): Hono {
   }
 
   return new Hono()
-    .get("/schemas", ({ req }) => json(catalog.schemaNames(listedDatabase(req))))
+    .get("/schemas", ({ req }) => json(visibleTo(req, catalog.schemaNames(listedDatabase(req)))))
     .get("/schemas/:name", ({ req }) => json(catalog.schema(nameIn(req))))
     .get("/tables/:name/schema", ({ req }) => json(catalog.schema(nameIn(req))))
     .post("/schemas", async ({ req }) => put(req, await documentIn(req)))

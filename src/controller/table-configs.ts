@@ -1,19 +1,24 @@
 // Endpoints that take a table's schema and config together.
 import { Hono, type HonoRequest } from "hono";
+import { withoutSecrets } from "../access/secrets.ts";
 import type { Catalog, JsonObject } from "../catalog/catalog.ts";
 import { SoleraError } from "../errors/errors.ts";
 import { isObject } from "../pinot/http.ts";
 import { json, success } from "./replies.ts";
-import { databaseIn, documentIn, flagIn, listedDatabase, nameIn, tableIn } from "./request.ts";
+import { databaseIn, documentIn, flagIn, listedDatabase, nameIn, tableIn, visibleTo } from "./request.ts";
 
 type Pair = Readonly<{ name: string; schema: JsonObject; offline: JsonObject }>;
 
 export function tableConfigsRoutes(catalog: Catalog): Hono {
   return new Hono()
-    .get("/tableConfigs", ({ req }) => json(catalog.tableNames(listedDatabase(req))))
+    .get("/tableConfigs", ({ req }) => json(visibleTo(req, catalog.tableNames(listedDatabase(req)))))
     .get("/tableConfigs/:name", ({ req }) => {
       const name = tableIn(catalog, req);
-      return json({ tableName: name, schema: catalog.schema(name), offline: catalog.tableConfig(name) });
+      return json({
+        tableName: name,
+        schema: catalog.schema(name),
+        offline: withoutSecrets(catalog.tableConfig(name)),
+      });
     })
     .post("/tableConfigs", async ({ req }) => {
       const pair = await pairIn(req);

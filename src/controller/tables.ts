@@ -1,18 +1,29 @@
 // Endpoints for tables and databases.
 import { Hono } from "hono";
+import { callerOf, hasAllTables } from "../access/caller.ts";
+import { withoutSecrets } from "../access/secrets.ts";
 import type { Catalog } from "../catalog/catalog.ts";
 import { json, success, typed } from "./replies.ts";
-import { databaseIn, documentIn, flagIn, listedDatabase, requireSameName, tableIn, typeIn } from "./request.ts";
+import {
+  databaseIn,
+  documentIn,
+  flagIn,
+  listedDatabase,
+  requireSameName,
+  tableIn,
+  typeIn,
+  visibleTo,
+} from "./request.ts";
 
 export function tableRoutes(catalog: Catalog): Hono {
   return new Hono()
     .get("/tables", ({ req }) => {
-      const names = catalog.tableNames(listedDatabase(req));
+      const names = visibleTo(req, catalog.tableNames(listedDatabase(req)));
       const byType = { OFFLINE: names.map(typed), REALTIME: [] };
       const type = typeIn(req);
       return json({ tables: type ? byType[type] : names });
     })
-    .get("/tables/:name", ({ req }) => json({ OFFLINE: catalog.tableConfig(tableIn(catalog, req)) }))
+    .get("/tables/:name", ({ req }) => json({ OFFLINE: withoutSecrets(catalog.tableConfig(tableIn(catalog, req))) }))
     .get("/tables/:name/state", ({ req }) => {
       tableIn(catalog, req);
       return json({ state: "enabled" });
@@ -23,7 +34,7 @@ export function tableRoutes(catalog: Catalog): Hono {
     })
     .post("/tables/validate", async ({ req }) => {
       const config = catalog.checkTable(await documentIn(req), databaseIn(req));
-      return json({ OFFLINE: config.json, unrecognizedProperties: config.unrecognizedProperties });
+      return json({ OFFLINE: withoutSecrets(config.json), unrecognizedProperties: config.unrecognizedProperties });
     })
     .put("/tables/:name", async ({ req }) => {
       const config = await documentIn(req);
@@ -36,7 +47,12 @@ export function tableRoutes(catalog: Catalog): Hono {
       catalog.deleteTable(name);
       return success(`Tables: [${typed(name)}] deleted`);
     })
-    .get("/databases", () => json(catalog.databases()))
+    .get("/databases", ({ req }) => {
+      const hasVisibleTable = (database: string) => visibleTo(req, catalog.tableNames(database)).length > 0;
+      return json(
+        catalog.databases().filter((database) => hasAllTables(callerOf(req.raw)) || hasVisibleTable(database)),
+      );
+    })
     .delete("/databases/:database", ({ req }) => {
       const dryRun = flagIn(req, "dryRun");
       const names = catalog.tableNames(req.param("database"));

@@ -14,13 +14,16 @@ export type ErrorCode =
   | "badInput"
   | "notFound"
   | "conflict"
+  | "forbidden"
+  | "quota"
   | "unavailable"
   | "internal";
 
 /** Offsets into the SQL text, in UTF-16 units; `end` is exclusive. */
 export type Span = Readonly<{ start: number; end: number }>;
 
-export type ErrorDetails = Readonly<{ span?: Span; suggestion?: string; nodeId?: string }>;
+/** `describedSpan` is what becomes of `span` once the message says where it is. */
+export type ErrorDetails = Readonly<{ span?: Span; describedSpan?: Span; suggestion?: string; nodeId?: string }>;
 
 /** An error as plain data, which can cross threads and nodes. */
 export type ErrorData = Readonly<{ code: ErrorCode; message: string; details: ErrorDetails }>;

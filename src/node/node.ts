@@ -6,11 +6,12 @@ import { ClusterConfig } from "../controller/cluster-config.ts";
 import { localInstances } from "../controller/discovery.ts";
 import { controllerRoutes } from "../controller/routes.ts";
 import { SoleraError } from "../errors/errors.ts";
+import { startLog } from "../log/log.ts";
 import { failure } from "../pinot/http.ts";
 import { type Handler, type HttpServer, listenOnLoopback } from "../platform/http-server.ts";
 import { startServer } from "../server/server.ts";
 import { readStartupSettings } from "../settings/settings.ts";
-import { localOnly } from "./local-only.ts";
+import { gate } from "./gate.ts";
 
 export type Node = Readonly<{ brokerUrl: string; controllerUrl: string; dataFolder: string; close(): Promise<void> }>;
 
@@ -24,9 +25,12 @@ export async function startNode(
   seed?: (catalog: Catalog) => void,
 ): Promise<Node> {
   const settings = readStartupSettings(config);
+  await startLog(settings);
   const handlers: Record<Role, Handler> = { broker: notReady, controller: notReady };
   const listen = (role: Role) => {
-    const handler = localOnly((request) => handlers[role](request), settings.extraHosts);
+    const handler = gate(role, settings, { listenHost: "127.0.0.1", advertisedHost: "localhost" }, (request) =>
+      handlers[role](request),
+    );
     return listenAs(role, settings[`${role}Port`], handler);
   };
 

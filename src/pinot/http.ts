@@ -1,8 +1,10 @@
 // What all of Pinot's routes share: JSON bodies, their size limit, and the shape of a failure.
 import { Hono, type MiddlewareHandler } from "hono";
 import { bodyLimit } from "hono/body-limit";
+import { admitAs, callerOf } from "../access/caller.ts";
 import type { JsonObject } from "../catalog/catalog.ts";
 import { SoleraError } from "../errors/errors.ts";
+import { log } from "../log/log.ts";
 import type { Setting } from "../settings/define.ts";
 import { startupSettings } from "../settings/node.ts";
 import { pinotErrors } from "./error-codes.ts";
@@ -16,10 +18,10 @@ export class TooLarge extends Error {
 export function createRoutes(role: "broker" | "controller"): Hono {
   return new Hono({ strict: false })
     .notFound(({ req }) => failure(404, `This is the ${role}, which has no ${req.method} ${req.path}.`))
-    .onError((error) => {
+    .onError((error, { req }) => {
       if (error instanceof SoleraError) return failure(pinotErrors[error.code].status, error.message);
       if (error instanceof TooLarge) return failure(413, error.message);
-      process.stderr.write(`${error.stack}\n`);
+      log.error({ role, method: req.method, path: req.path, stack: error.stack }, "A request failed.");
       return failure(500, error.message);
     });
 }
@@ -34,7 +36,13 @@ export function limitBody(bytesMax: number): MiddlewareHandler {
   // The middleware opens the body as a stream, which costs a small query more than the rest of its routing.
   return (context, next) => {
     const declaredBytes = Number(context.req.header("content-length"));
-    return declaredBytes <= bytesMax ? next() : enforce(context, next);
+    if (declaredBytes <= bytesMax) return next();
+    const caller = callerOf(context.req.raw);
+    return enforce(context, () => {
+      // The middleware has put a copy in the request's place.
+      admitAs(caller, context.req.raw);
+      return next();
+    });
   };
 }
 

@@ -16,6 +16,8 @@ export type Setting<T> = Declaration<T> &
     allowed: string;
     /** Nothing if `text` is not allowed. */
     read(text: string): T | undefined;
+    /** For a key with `<name>` in it: `values` with one name's replaced. Nothing if `text` is not allowed. */
+    readFor?(name: string, text: string, values: T): T | undefined;
   }>;
 
 export function flag<T extends boolean | undefined = boolean>(
@@ -52,8 +54,53 @@ export function choice<const T extends string>(declaration: Declaration<T> & { o
   };
 }
 
+/** A number of things a second. Pinot writes -1 for no limit. */
+export function rate(declaration: Omit<Declaration<number>, "default">): Setting<number | undefined> {
+  return {
+    ...declaration,
+    default: undefined,
+    allowed: "a number above 0, or -1 for no limit",
+    read(text) {
+      const value = Number(text);
+      return value === -1 || (value > 0 && Number.isFinite(value)) ? value : undefined;
+    },
+  };
+}
+
+export function list<const T extends string = string>(
+  declaration: Omit<Declaration<never>, "default"> & { of?: readonly T[] },
+): Setting<readonly T[]> {
+  const { of } = declaration;
+  return {
+    ...declaration,
+    default: [],
+    allowed: `${of ? `any of ${of.join(", ")}` : "a list"}, with commas between`,
+    read(text) {
+      const written = text.split(",").flatMap((item) => item.trim() || []);
+      const items = written.map((item) => (of ? of.find((name) => name.toLowerCase() === item.toLowerCase()) : item));
+      return items.includes(undefined) ? undefined : (items as T[]);
+    },
+  };
+}
+
+/** A value for each name that stands for `<name>` in the key. The names are kept in lower case. */
+export function perName<T>(setting: Setting<T>): Setting<ReadonlyMap<string, T>> {
+  return {
+    ...setting,
+    default: new Map(),
+    read: () => undefined,
+    readFor(name, text, values) {
+      const value = setting.read(text);
+      return value === undefined ? undefined : new Map(values).set(name, value);
+    },
+  };
+}
+
 export function readSetting<T>(setting: Setting<T>, spelling: string, given: string): T {
-  const value = setting.read(given.trim());
+  return requireAllowed(setting.read(given.trim()), setting, spelling, given);
+}
+
+export function requireAllowed<T>(value: T | undefined, setting: Setting<T>, spelling: string, given: string): T {
   if (value === undefined)
     throw new SoleraError("validation", `${spelling} must be ${setting.allowed}, not '${given}'.`);
   return value;

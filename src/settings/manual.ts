@@ -3,6 +3,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Setting } from "./define.ts";
 import { startupSettings } from "./node.ts";
+import { presets } from "./presets.ts";
 import { declarations } from "./settings.ts";
 
 export const MANUAL_PATH = join(import.meta.dirname, "../../docs/settings.md");
@@ -13,7 +14,7 @@ export function renderManual(): string {
 <!-- Written by \`bun run docs:settings\` from src/settings/. -->
 
 Keys and option names ignore letter case. A value that is not allowed is an error. An unknown config key is reported when
-the node starts. An unknown query option is ignored, because Pinot's clients send some that mean nothing.
+the node starts, and stops it if the key is about access or TLS. An unknown query option is ignored, because Pinot's clients send some that mean nothing.
 
 The first of these that has a value wins:
 
@@ -25,8 +26,11 @@ The first of these that has a value wins:
 | \`--set\` | \`--set pinot.broker.timeoutMs=60000\` |
 | the properties file of \`--config\` | \`pinot.broker.timeoutMs=60000\` |
 | the cluster's config, which applies at once and is kept | \`POST /cluster/configs\` with \`{"pinot.broker.timeoutMs": 60000}\` |
+| the preset of \`--defaults\` | \`--defaults pinot\`, which is ${renderPreset()} |
 
 ## For queries
+
+Every config key in this table can be changed through \`/cluster/configs\`, without a restart.
 
 ${renderTable(["option", "config"], Object.values(declarations))}
 
@@ -36,6 +40,12 @@ These cannot be set through \`/cluster/configs\`.
 
 ${renderTable(["config"], Object.values(startupSettings))}
 `;
+}
+
+function renderPreset(): string {
+  return Object.entries(presets.pinot)
+    .map(([key, value]) => asCode(`${key}=${value}`))
+    .join(", ");
 }
 
 function renderTable(spellings: readonly ("option" | "config")[], settings: readonly Setting<unknown>[]): string {
@@ -51,7 +61,7 @@ function renderTable(spellings: readonly ("option" | "config")[], settings: read
 }
 
 function asCode(value: unknown): string {
-  return value === undefined || value === "" ? "" : `\`${value}\``;
+  return value === undefined || value === "" || typeof value === "object" ? "" : `\`${value}\``;
 }
 
 if (import.meta.main) writeFileSync(MANUAL_PATH, renderManual());

@@ -1,5 +1,7 @@
 // Settings of the process and of its HTTP edge.
+import { accessSettings } from "./access.ts";
 import { flag, integer, text } from "./define.ts";
+import { logSettings } from "./operations.ts";
 import { transportSettings } from "./transport.ts";
 
 /** Read once, when a node starts. */
@@ -49,6 +51,8 @@ export const startupSettings = {
     default: "",
     config: "solera.http.allowed.hosts",
   }),
+  ...accessSettings,
+  ...logSettings,
 };
 
 /** Query options that the broker itself acts on. */

@@ -1,14 +1,27 @@
 // The registry of settings, and how config files and query options change them.
-import { readSetting, type Setting } from "./define.ts";
+import { SoleraError } from "../errors/errors.ts";
+import { readSetting, requireAllowed, type Setting } from "./define.ts";
+import { distributionSettings } from "./distribution.ts";
 import { engineSettings } from "./engine.ts";
 import { mailboxSettings } from "./mailbox.ts";
 import { brokerSettings, startupSettings } from "./node.ts";
+import { operationsSettings } from "./operations.ts";
+import { presets } from "./presets.ts";
+import { type ResultFormat, resultSettings } from "./results.ts";
 import { sqlSettings } from "./sql.ts";
 
-export const declarations = { ...sqlSettings, ...engineSettings, ...mailboxSettings, ...brokerSettings };
+export const declarations = {
+  ...sqlSettings,
+  ...engineSettings,
+  ...distributionSettings,
+  ...mailboxSettings,
+  ...brokerSettings,
+  ...resultSettings,
+  ...operationsSettings,
+};
 
 /** What one query runs with. */
-export type Settings = ValuesOf<typeof declarations>;
+export type Settings = ValuesOf<typeof declarations> & Readonly<{ resultFormat?: ResultFormat }>;
 export type StartupSettings = ValuesOf<typeof startupSettings>;
 
 /** Names and values as a user wrote them. Later pairs win. */
@@ -24,17 +37,34 @@ const byOption = indexBy(declarations, "option");
 const byConfigKey = indexBy(declarations, "config");
 const byStartupKey = indexBy(startupSettings, "config");
 
+/** An unknown key is only reported, unless its author would believe that it protects the node. */
+export const PROTECTIVE_KEY = /\.access\.(control|protocols)|\.tls\.|\.nettytls\./i;
+
 /** Unknown options are ignored, because Pinot's clients send some that mean nothing. */
 export function withOptions(settings: Settings, options: Pairs): Settings {
   return changed(settings, options, byOption);
 }
 
 export function withConfig(settings: Settings, config: Pairs): Settings {
-  return changed(settings, config, byConfigKey);
+  const pairs = [...config];
+  const { preset } = changed(settings, pairs, byConfigKey);
+  const presetPairs = preset === settings.preset ? [] : Object.entries(presets[preset]);
+  return changed(settings, [...presetPairs, ...pairs], byConfigKey);
 }
 
 export function readStartupSettings(config: Pairs): StartupSettings {
-  return changed(defaultsOf(startupSettings), config, byStartupKey);
+  const values: Record<string, unknown> = defaultsOf(startupSettings);
+  const pairs = [...config];
+  for (const [key, text] of pairs) {
+    const named = findPerName(key);
+    if (named) {
+      const { field, setting, name } = named;
+      values[field] = requireAllowed(setting.readFor?.(name, text.trim(), values[field]), setting, key, text);
+    } else if (PROTECTIVE_KEY.test(key) && !isConfigKey(key)) {
+      throw new SoleraError("validation", `${key} is not a setting of Solera's, so it would protect nothing.`);
+    }
+  }
+  return changed(values as StartupSettings, pairs, byStartupKey);
 }
 
 export function isConfigKey(key: string): boolean {
@@ -42,7 +72,17 @@ export function isConfigKey(key: string): boolean {
 }
 
 export function isStartupKey(key: string): boolean {
-  return byStartupKey.has(key.toLowerCase());
+  return byStartupKey.has(key.toLowerCase()) || findPerName(key) !== undefined;
+}
+
+function findPerName(key: string): Readonly<{ field: string; setting: Setting<unknown>; name: string }> | undefined {
+  const lowerKey = key.toLowerCase();
+  for (const [pattern = "", [field, setting]] of byStartupKey) {
+    const [before, after] = pattern.split("<name>");
+    if (after === undefined || !lowerKey.startsWith(before) || !lowerKey.endsWith(after)) continue;
+    return { field, setting, name: lowerKey.slice(before.length, -after.length) };
+  }
+  return undefined;
 }
 
 function changed<Values extends object>(values: Values, pairs: Pairs, index: Index): Values {

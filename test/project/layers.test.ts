@@ -7,8 +7,8 @@ const SOURCE = join(import.meta.dirname, "../../src");
 
 /** A folder may import only from those before it. Imports of types count too. */
 const LAYERS = [
-  ...["errors", "platform", "settings", "rpc", "kernels", "columns", "memory"],
-  ...["storage", "catalog", "plan", "sql", "functions", "expressions"],
+  ...["errors", "platform", "settings", "log", "rpc", "kernels", "columns", "results", "memory"],
+  ...["storage", "catalog", "access", "plan", "sql", "functions", "expressions"],
   ...["bind", "optimize", "distribute", "mailbox", "operators", "schedule", "network", "ingest"],
   ...["pinot", "server", "broker", "controller", "node", "cli"],
 ];
