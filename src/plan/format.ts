@@ -40,7 +40,8 @@ function listNodes(plan: Plan): { node: Plan; depth: number }[] {
   const visit = (node: Plan, depth: number): void => {
     nodes.push({ node, depth });
     if (node.kind === "shared") {
-      if (sharedIds.has(node.sharedId)) return;
+      // Once the plan is cut into stages, a use has no input of its own.
+      if (sharedIds.has(node.sharedId) || (node.input.kind === "values" && node.input.columns.length === 0)) return;
       sharedIds.add(node.sharedId);
     }
     for (const input of inputsOf(node)) visit(input, depth + 1);
@@ -142,7 +143,7 @@ function formatFrame({ unit, start, end, exclude }: Frame): string {
   return words(`${unit} from ${bound(start)} to ${bound(end)}`, exclude !== "noOthers" && `exclude ${exclude}`);
 }
 
-function formatOrder(keys: readonly SortKey[], name: Namer): string {
+export function formatOrder(keys: readonly SortKey[], name: Namer): string {
   const texts = keys.map(({ expression, descending, nullsFirst }) =>
     words(
       formatExpression(expression, name),

@@ -1,0 +1,84 @@
+// Places an aggregation: where its groups already are, in two steps around an exchange, or after a shuffle of raw rows.
+import { BYTES, kindOf } from "../columns/types.ts";
+import { passThrough } from "../plan/build.ts";
+import { type ColumnIds, literal, reference } from "../plan/expression.ts";
+import type { Aggregate, AggregateCall } from "../plan/plan.ts";
+import { type Fragment, keepsTogether, rowsOf, spreadsThrough } from "./fragment.ts";
+import { isHinted, notFollowed } from "./hints.ts";
+import { FEW_ROWS, type Placement } from "./placement.ts";
+
+/** Grouping before an exchange pays if it leaves at most this share of the rows. */
+const PARTIAL_SHARE_MAX = 0.6;
+
+/** What each worker computes of its own rows, and the call that gives the result from those parts. */
+type Split = Readonly<{ parts: readonly AggregateCall[]; total: AggregateCall }>;
+
+export function placeAggregate(plan: Aggregate, input: Fragment, isLast: boolean, placement: Placement): Fragment {
+  const keys = plan.keys.map(({ expression }) => expression);
+  const claim = ["is_partitioned_by_group_by_keys", "is_leaf_return_final_result"].find((key) => isHinted(plan, key));
+  const isTogether = keepsTogether(input, keys);
+  if (isTogether && (placement.mayWorkAt(input) || claim)) return over(plan, input);
+
+  const note = claim && notFollowed(claim, "the groups span workers");
+  const partRows = partRowsOf(plan, input, isTogether);
+  const shrinks = placement.isLite || partRows <= Math.max(PARTIAL_SHARE_MAX * rowsOf(input.plan), input.slots.length);
+  const skipsParts = keys.length > 0 && (!shrinks || isHinted(plan, "is_skip_leaf_stage_group_by"));
+  const splits = skipsParts ? [undefined] : plan.calls.map((call) => splitOf(call, placement.context.ids));
+  if (!splits.every((split) => split !== undefined))
+    return over({ ...plan, note }, placement.bringTogether(input, keys));
+
+  const calls = splits.flatMap(({ parts }) => parts);
+  const parts = over({ ...plan, calls, estimatedRows: partRows, note: "partial" }, input);
+  const columns = plan.keys.map(({ column }) => column);
+  const totals = { ...plan, keys: columns.map(passThrough), calls: splits.map(({ total }) => total), note };
+  return over(totals, placement.bringTogether(parts, columns.map(reference), isLast && partRows <= FEW_ROWS));
+}
+
+function over(plan: Aggregate, input: Fragment): Fragment {
+  return { ...input, plan: { ...plan, input: input.plan }, spreads: spreadsThrough(input.spreads, plan.keys) };
+}
+
+/** The groups that all workers would give together, if a group's rows fall on them at random. */
+function partRowsOf(plan: Aggregate, { plan: input, slots }: Fragment, isTogether: boolean): number {
+  if (plan.keys.length === 0) return slots.length;
+  const groups = Math.max(rowsOf(plan), 1);
+  const missedShare = (1 - 1 / slots.length) ** (rowsOf(input) / groups);
+  return isTogether ? groups : Math.ceil(groups * slots.length * (1 - missedShare));
+}
+
+/** Nothing if the call needs all of a group's rows. */
+function splitOf(call: AggregateCall, ids: ColumnIds): Split | undefined {
+  const { name, column, inputs } = call;
+  const part = reference(ids.create(column.name, column.type));
+  const parts = [{ ...call, column: part }];
+  switch (name) {
+    case "count":
+      return { parts, total: { column, name: "sum", inputs: [part] } };
+    case "sum": {
+      if (kindOf(inputs[0].type) !== "integer") return { parts, total: { column, name, inputs: [part] } };
+      // A part may be past the range of a total that is not.
+      const wide = reference(ids.create(column.name, BYTES));
+      const total = { column, name, inputs: [wide, literal(inputs[0].type, null)] };
+      return { parts: [{ ...call, column: wide }], total };
+    }
+    case "min":
+    case "max":
+    case "any":
+      return { parts, total: { column, name, inputs: [part] } };
+    case "argMin":
+    case "argMax": {
+      const measure = reference(ids.create("measure", inputs[0].type));
+      const extreme = {
+        ...call,
+        column: measure,
+        name: name === "argMin" ? "min" : "max",
+        inputs: [inputs[0]],
+      } as const;
+      return { parts: [...parts, extreme], total: { column, name, inputs: [measure, part] } };
+    }
+    case "collect":
+    case "coMoment":
+    case "hyperLogLog":
+      return undefined;
+  }
+}
