@@ -56,7 +56,9 @@ export class Aggregation {
 
   over(input: Plan): Plan {
     const hints = hintsFor("aggOptions", this.input.hints);
-    const plain = { kind: "aggregate", input, keys: this.keys, calls: [...this.calls.values()], hints } as const;
+    const { keys } = this;
+    const calls = [...this.calls.values()];
+    const plain = { kind: "aggregate", input, keys, calls, hints, isGroupBy: keys.length > 0 } as const;
     return this.sets ? aggregateSets(plain, this.sets, this.elementNumbers, this.input.binder) : plain;
   }
 }

@@ -13,6 +13,7 @@ const CANCELLED: ErrorData = { code: "cancelled", message: "The query was cancel
 
 export class ActiveQuery {
   readonly sql: string;
+  readonly userName: string;
   /** The request's, until planning has added the statement's own options. */
   settings: Settings;
   readonly #startMs = performance.now();
@@ -28,6 +29,7 @@ export class ActiveQuery {
     private readonly onEnd: () => void,
   ) {
     this.sql = request.sql;
+    this.userName = request.caller?.name ?? "";
     this.settings = request.settings;
   }
 
@@ -55,6 +57,7 @@ export class ActiveQuery {
       elapsedMs: performance.now() - this.#startMs,
       rowCount: this.#rowCount,
       started: this.#started,
+      settings: this.settings,
       summary: this.#ending?.summary,
       error: this.#ending?.error,
     };

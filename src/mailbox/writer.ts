@@ -12,6 +12,7 @@ type Gathered = { pieces: Uint8Array[]; byteLength: number; rowCount: number };
 
 export class OutboxWriter {
   letterCount = 0;
+  chunkCount = 0;
   /** By receiver, with nothing for all of them. */
   private readonly gathered = new Map<number | undefined, Gathered>();
 
@@ -60,6 +61,7 @@ export class OutboxWriter {
       items.map(({ chunk }) => chunk.bytes.buffer as ArrayBuffer),
     );
     this.letterCount++;
+    this.chunkCount += items.length;
   }
 }
 

@@ -3,6 +3,9 @@ import type { Pointer } from "../columns/vector.ts";
 import { SoleraError } from "../errors/errors.ts";
 import { type Owner, PAGE_BYTES, type PageTable } from "./pages.ts";
 
+/** All that this thread has ever been given, from which meters take differences. */
+export let bytesAllocated = 0;
+
 export class Budget {
   /** `purpose` names the operator that the memory is for, in the error. */
   constructor(
@@ -34,6 +37,7 @@ export class Budget {
           "Filter its input, run fewer queries at once, or lower their maxQueryMemoryBytes.",
       );
     }
+    bytesAllocated += byteLength;
     return page * PAGE_BYTES;
   }
 

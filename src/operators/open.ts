@@ -6,6 +6,7 @@ import { withCondition } from "./filter.ts";
 import { openJoin } from "./join/join.ts";
 import { openLimit } from "./limit.ts";
 import { alsoReading, type Demand, type Execution, type Pipeline, type Steps } from "./operator.ts";
+import { guardGroups, guardJoin, guardWindow } from "./overflow.ts";
 import { openProject } from "./project.ts";
 import { sourceColumn } from "./runtime-filter.ts";
 import { openScan } from "./scan/scan.ts";
@@ -29,11 +30,11 @@ export function* openPlan(plan: Plan, demand: Demand, execution: Execution, open
     case "project":
       return yield* openProject(plan, demand, execution);
     case "join":
-      return yield* openJoin(plan, demand, execution);
+      return yield* guardJoin(plan, execution, (guarded) => openJoin(plan, demand, guarded));
     case "aggregate":
-      return yield* openAggregate(plan, demand, execution);
+      return guardGroups(plan, yield* openAggregate(plan, demand, execution), execution);
     case "window":
-      return yield* openWindow(plan, demand, execution);
+      return yield* guardWindow(plan, execution, (guarded) => openWindow(plan, demand, guarded, demand.rankLimit));
     case "sort":
       return yield* openSort(plan, demand, execution);
     case "limit":
@@ -52,11 +53,7 @@ function* openFilter({ input, condition }: Filter, demand: Demand, execution: Ex
   if (input.kind === "scan") return openScan(input, condition, demand, execution);
   const below = { columns: alsoReading(demand.columns, [condition]), filters: demand.filters };
   const rankLimit = input.kind === "window" ? rankLimitOf(input, condition) : undefined;
-  const rows =
-    input.kind === "window" && rankLimit !== undefined
-      ? yield* openWindow(input, below, execution, rankLimit)
-      : yield* execution.open(input, below);
-  return withCondition(rows, condition, execution);
+  return withCondition(yield* execution.open(input, { ...below, rankLimit }), condition, execution);
 }
 
 function rankLimitOf({ calls }: Window, condition: Expression): number | undefined {

@@ -4,10 +4,10 @@ import type { CatalogSnapshot } from "../catalog/snapshot.ts";
 import { assert } from "../errors/errors.ts";
 import type { Batch, Fields } from "../expressions/batch.ts";
 import { Formulas } from "../expressions/prepare.ts";
-import type { Counter } from "../memory/counter.ts";
 import type { Scratch } from "../memory/scratch.ts";
 import { type ColumnId, columnsRead, type Expression } from "../plan/expression.ts";
 import type { Plan } from "../plan/plan.ts";
+import type { Stage } from "../plan/stage.ts";
 import type { Settings } from "../settings/settings.ts";
 import type { RuntimeFilter } from "./runtime-filter.ts";
 
@@ -76,6 +76,8 @@ export type Feed = Readonly<{
   waitsForEarlier?: boolean;
   /** Its morsels draw on one stream until it ends, so they are not to be taken one after another. */
   isStream?: boolean;
+  /** From the lowest plan node up, how many of `operators` its rows have passed when they leave it. */
+  marks?: readonly Readonly<{ level: number; meterId: number }>[];
 }>;
 
 /** Rows that have yet to be produced. It can be drained once. */
@@ -93,6 +95,8 @@ export type Demand = Readonly<{
   columns: ReadonlySet<ColumnId>;
   /** Rows that fail these will be dropped later, so they may be dropped at any point before. */
   filters: readonly RuntimeFilter[];
+  /** Of a window: rows that rank after this will be dropped. */
+  rankLimit?: number;
 }>;
 
 /** One query on its lead thread. */
@@ -100,6 +104,7 @@ export type Execution = Readonly<{
   catalog: CatalogSnapshot;
   /** What this node holds, which in a cluster may be more than the query reads here. */
   held: CatalogSnapshot;
+  stages: readonly Stage[];
   settings: Settings;
   threadCount: number;
   /** Memory that is kept until the query ends. */
@@ -108,8 +113,6 @@ export type Execution = Readonly<{
   open(plan: Plan, demand: Demand): Steps<Pipeline>;
   /** Runs a job on this thread and, if it has several units, on others. There is always at least one result. */
   run<Result>(job: Portable<Job<Result>>, unitCount: number): Steps<Result[]>;
-  /** Counts the rows that scans give, for the query's summary. */
-  scannedRows: Counter;
   /** Calls `cleanUp` when no thread is working on the query any more. */
   onEnd(cleanUp: () => void): void;
 }>;

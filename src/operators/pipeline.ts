@@ -4,6 +4,7 @@ import type { Batch } from "../expressions/batch.ts";
 import { heap } from "../memory/arena.ts";
 import type { Scratch } from "../memory/scratch.ts";
 import { changeFrom } from "../memory/waiting.ts";
+import { currentMeter, type Meter, switchTo } from "./meter.ts";
 import {
   type Execution,
   type Feed,
@@ -40,9 +41,10 @@ export function inOneMorsel(pipeline: Pipeline): Pipeline {
 }
 
 const serialSource = portable("serial", (feeds: readonly Feed[], thread): Source => {
+  const owner = currentMeter();
   function* source(): Iterable<Batch> {
     for (const feed of feeds) {
-      const running = new RunningFeed(feed, thread);
+      const running = new RunningFeed(feed, thread, owner);
       for (let morsel = 0; morsel < feed.morselCount; morsel++) yield* running.batches(morsel);
       running.release();
     }
@@ -56,6 +58,7 @@ const serialSource = portable("serial", (feeds: readonly Feed[], thread): Source
 type PipelinePlan = Readonly<{ feeds: readonly Feed[]; sink: Portable<Sink<unknown>>; morselsEnded: Pointer }>;
 
 const pipelineJob = portable("pipeline", ({ feeds, morselsEnded, ...plan }: PipelinePlan, thread): Job<unknown> => {
+  const owner = currentMeter();
   const sink = make(plan.sink, thread);
   let feedIndex = 0;
   let firstMorsel = 0;
@@ -70,7 +73,7 @@ const pipelineJob = portable("pipeline", ({ feeds, morselsEnded, ...plan }: Pipe
       running?.release();
       running = undefined;
     }
-    running ??= new RunningFeed(feeds[feedIndex], thread);
+    running ??= new RunningFeed(feeds[feedIndex], thread, owner);
     return running;
   }
 
@@ -82,10 +85,12 @@ const pipelineJob = portable("pipeline", ({ feeds, morselsEnded, ...plan }: Pipe
       yield changeFrom(heap.counters, morselsEnded / 4, ended);
     }
     for (const batch of feed.batches(morsel - firstMorsel)) {
+      if (batch.rowCount > 0) switchTo(owner);
       const waiting = batch.rowCount > 0 ? sink.consume(batch, morsel) : undefined;
       if (waiting) yield* waiting;
       if (batch.awaited || thread.shouldPause()) yield batch.awaited;
     }
+    switchTo(owner);
     sink.endMorsel?.(morsel);
     if (morselsEnded !== 0) {
       Atomics.add(heap.counters, morselsEnded / 4, 1);
@@ -102,31 +107,61 @@ class RunningFeed {
   private readonly operators: readonly Operator[];
   private readonly scratches: Scratch[] = [];
   private readonly canEndEarly: boolean;
+  /** By level, the meter of the node that does its work, and those of the nodes whose rows it gives. */
+  private readonly workers: Meter[] = [];
+  private readonly givers: Meter[][];
 
-  constructor(feed: Feed, outer: Thread) {
+  /** `owner` is the node that drains the feed. */
+  constructor(feed: Feed, outer: Thread, owner: Meter) {
+    this.givers = Array.from({ length: feed.operators.length + 1 }, () => []);
+    for (const { level, meterId } of feed.marks ?? []) {
+      const meter = owner.sheet.meter(meterId);
+      this.givers[level].push(meter);
+      while (this.workers.length <= level) this.workers.push(meter);
+    }
+    while (this.workers.length < this.givers.length) this.workers.push(owner);
+
     // A union may have thousands of feeds, so each gives its memory back as it ends.
     const scratch = (purpose: string) => this.scratches[this.scratches.push(outer.scratch(purpose)) - 1];
     const thread = { ...outer, scratch };
-    this.source = make(feed.source, thread);
-    this.operators = feed.operators.map((operator) => make(operator, thread));
+    const makeAt = <Thing>(level: number, recipe: Portable<Thing>) => {
+      switchTo(this.workers[level]);
+      return make(recipe, thread);
+    };
+    this.source = makeAt(0, feed.source);
+    this.operators = feed.operators.map((operator, index) => makeAt(index + 1, operator));
     this.canEndEarly = this.operators.some((operator) => operator.isDone);
   }
 
   /** The batches that reach the end, and the empty ones from any level, which let the caller pause. */
   *batches(morsel: number): Iterable<Batch> {
+    switchTo(this.workers[0]);
     const levels = this.isWanted(0) ? [this.source(morsel)[Symbol.iterator]()] : [];
     while (levels.length > 0) {
       const level = levels.length - 1;
-      const next = this.isWanted(level) ? levels[level].next() : undefined;
-      if (!next || next.done) levels.pop();
-      else if (next.value.rowCount === 0 || level === this.operators.length) yield next.value;
-      else levels.push(this.operators[level].apply(next.value)[Symbol.iterator]());
+      const batch = this.isWanted(level) ? this.nextOf(level, levels[level]) : undefined;
+      if (!batch) levels.pop();
+      else if (batch.rowCount === 0 || level === this.operators.length) yield batch;
+      else levels.push(this.applyAt(level, batch));
     }
     if (!this.isWanted(0)) this.source.abandon?.();
   }
 
   release(): void {
     for (const scratch of this.scratches) scratch.release();
+  }
+
+  private nextOf(level: number, batches: Iterator<Batch>): Batch | undefined {
+    switchTo(this.workers[level]);
+    const { done, value: batch } = batches.next();
+    if (done) return undefined;
+    if (batch.rowCount > 0) for (const meter of this.givers[level]) meter.emit(batch.rowCount);
+    return batch;
+  }
+
+  private applyAt(index: number, batch: Batch): Iterator<Batch> {
+    switchTo(this.workers[index + 1]);
+    return this.operators[index].apply(batch)[Symbol.iterator]();
   }
 
   private isWanted(level: number): boolean {

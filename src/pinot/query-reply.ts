@@ -1,8 +1,12 @@
 // The broker's reply, as the text before its rows and the fields after them.
 import type { DataType } from "../columns/types.ts";
 import type { ErrorData } from "../errors/errors.ts";
+import { totalOf } from "../plan/stats.ts";
 import type { QuerySummary } from "../schedule/engine-api.ts";
+import type { Settings } from "../settings/settings.ts";
+import { countersOf, DISTINCT_NEVER_CUT, mostRowsOf, rowsHeldBy } from "./counters.ts";
 import { pinotErrors } from "./error-codes.ts";
+import { coverageOf, stageStatsOf } from "./stage-stats.ts";
 import { pinotTypeName } from "./type-names.ts";
 
 export type Outcome = Readonly<{
@@ -13,6 +17,7 @@ export type Outcome = Readonly<{
   rowCount: number;
   /** The query got past planning. */
   started: boolean;
+  settings?: Settings;
   /** Absent if the engine did not see the query to its end. */
   summary?: QuerySummary;
   error?: ErrorData;
@@ -31,35 +36,28 @@ export function replyTail(outcome: Outcome): string {
   return `]},${replyWithoutRows(outcome).slice(1)}`;
 }
 
-/** In Pinot's order. A counter that the engine does not keep is left out, where a zero would mislead. */
+/** In Pinot's order. */
 export function replyWithoutRows(outcome: Outcome): string {
-  const { summary, error } = outcome;
-  const serverCount = outcome.started ? 1 : 0;
-  const multiStageFlag = outcome.started && summary?.multiStage ? false : undefined;
+  const { summary, settings, error } = outcome;
+  const stats = summary?.stats ?? [];
+  const [joins, windows, groups] = [totalOf(stats, "join"), totalOf(stats, "window"), totalOf(stats, "aggregate")];
+  // As in Pinot, a query that fails in planning has the SSE envelope.
+  const isMultiStage = outcome.started && settings !== undefined && settings.multiStageDialect !== false;
+  const hasStages = isMultiStage && summary !== undefined;
   return JSON.stringify({
     numRowsResultSet: outcome.rowCount,
-    partialResult: error !== undefined,
+    partialResult: error !== undefined || Boolean(totalOf(stats).overflows),
     exceptions: error ? [{ message: error.message, errorCode: pinotErrors[error.code].errorCode }] : [],
-    numGroupsLimitReached: false,
-    numGroupsWarningLimitReached: false,
-    maxRowsInJoinReached: multiStageFlag,
-    maxRowsInWindowReached: multiStageFlag,
+    numGroupsLimitReached: Boolean(groups.overflows),
+    numGroupsWarningLimitReached: Boolean(groups.warnings),
+    ...(isMultiStage ? rowsHeldBy(groups, joins, windows) : DISTINCT_NEVER_CUT),
     timeUsedMs: Math.round(outcome.elapsedMs),
+    stageStats: hasStages ? stageStatsOf(summary, settings) : undefined,
+    streamStatsCoverage: hasStages && settings.streamsStats ? coverageOf(summary) : undefined,
+    maxRowsInOperator: isMultiStage ? mostRowsOf(stats) : undefined,
     requestId: outcome.requestId,
     clientRequestId: outcome.clientQueryId || null,
     brokerId: outcome.brokerId,
-    numDocsScanned: summary?.rowsScanned,
-    totalDocs: summary?.rowsTotal,
-    numServersQueried: serverCount,
-    numServersResponded: serverCount,
-    numSegmentsQueried: summary?.segmentsQueried,
-    numConsumingSegmentsQueried: 0,
-    numConsumingSegmentsProcessed: 0,
-    numConsumingSegmentsMatched: 0,
-    minConsumingFreshnessTimeMs: 0,
-    traceInfo: {},
-    tablesQueried: summary?.tables ?? [],
-    rlsFiltersApplied: false,
-    groupsTrimmed: false,
+    ...countersOf(summary, error),
   });
 }

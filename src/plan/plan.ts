@@ -98,7 +98,14 @@ export type AggregateCall = Readonly<{
 /** With no keys there is exactly one output row. */
 export type Aggregate = Node<
   "aggregate",
-  { input: Plan; keys: readonly Output[]; calls: readonly AggregateCall[]; hints?: Hints }
+  {
+    input: Plan;
+    keys: readonly Output[];
+    calls: readonly AggregateCall[];
+    hints?: Hints;
+    /** It stands for a GROUP BY of the query's text, and not for a step that planning added. */
+    isGroupBy?: boolean;
+  }
 >;
 
 export type SortKey = Readonly<{ expression: Expression; descending: boolean; nullsFirst: boolean }>;

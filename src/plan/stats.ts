@@ -6,8 +6,8 @@ const SUMS = [
   ...["rows", "cpuMs", "waitMs", "allocatedBytes"],
   // Of a send or a receive.
   ...["bytes", "messages"],
-  // Of a scan.
-  ...["rowsTotal", "entriesInFilter", "entriesPostFilter"],
+  // Of a scan. `rowsRead` passed the tests on stored blocks, and `rows` all tests.
+  ...["rowsTotal", "rowsRead", "entriesInFilter", "entriesPostFilter"],
   ...["segments", "segmentsVisited", "segmentsProcessed", "segmentsMatched"],
   ...["consumingSegments", "consumingProcessed", "consumingMatched"],
   // How many workers cut their rows short at a guard, or passed its warning limit.

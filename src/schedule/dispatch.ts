@@ -1,9 +1,12 @@
 // Starts a query's stages in their slots, reads the last one's rows, and stops them all if any fails.
+
+import { setTimeout as sleep } from "node:timers/promises";
 import type { CatalogSnapshot } from "../catalog/snapshot.ts";
 import { type ErrorData, fromErrorData, toErrorData } from "../errors/errors.ts";
 import type { Chunk } from "../mailbox/protocol.ts";
 import type { Plan } from "../plan/plan.ts";
 import { type Slot, type Stage, sameSlot, stageOf } from "../plan/stage.ts";
+import { mergeStats, type StageStats } from "../plan/stats.ts";
 import type { Settings } from "../settings/settings.ts";
 import type { Network, SlotOutcome } from "./engine-api.ts";
 import { openInbox } from "./slots.ts";
@@ -25,6 +28,7 @@ export function dispatch({ stages, catalog, settings, arrivalMs }: Dispatch, net
   const timeLeftMs = arrivalMs + settings.timeoutMs - Date.now();
   const stopping = new AbortController();
   const errors: ErrorData[] = [];
+  const stats: StageStats[] = [];
   let rowsScanned = 0;
 
   const ends = slotsOf(stages).map(async (slot) => {
@@ -33,6 +37,7 @@ export function dispatch({ stages, catalog, settings, arrivalMs }: Dispatch, net
       .runSlot(work, stopping.signal)
       .catch((error): SlotOutcome => ({ rowsScanned: 0, error: toErrorData(error) }));
     rowsScanned += outcome.rowsScanned;
+    stats.push(...(outcome.stats ?? []));
     if (outcome.error) noteFailure(outcome.error);
   });
   const { windowBytes } = settings;
@@ -57,10 +62,11 @@ export function dispatch({ stages, catalog, settings, arrivalMs }: Dispatch, net
     take: () => inbox.take(),
     async outcome(readError) {
       if (readError) noteFailure(toErrorData(readError));
-      await Promise.race([Promise.all(ends), stopped]);
+      // Slots that have been stopped get a moment in which to send their stats.
+      await Promise.race([Promise.all(ends), stopped.then(() => sleep(settings.statsDrainMs))]);
       callOff();
       inbox.close();
-      return { rowsScanned, error: causeOf(errors) };
+      return { rowsScanned, stats: mergeStats(stats), error: causeOf(errors) };
     },
     cancel: () => stop(toErrorData(cancelled())),
   };

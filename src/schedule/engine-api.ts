@@ -1,9 +1,12 @@
 // What the roles see of the engine. All of it is called on the main thread.
+import type { Caller } from "../access/caller.ts";
 import type { CatalogSnapshot } from "../catalog/snapshot.ts";
 import type { DataType } from "../columns/types.ts";
 import type { ErrorData } from "../errors/errors.ts";
 import type { MailboxRequest, MailboxStream } from "../mailbox/protocol.ts";
+import type { Parameter } from "../plan/query.ts";
 import type { Slot, Stage } from "../plan/stage.ts";
+import type { StageStats } from "../plan/stats.ts";
 import type { Settings } from "../settings/settings.ts";
 
 export interface Engine {
@@ -42,16 +45,22 @@ export type SlotWork = Readonly<{
   timeLeftMs: number;
 }>;
 
-export type SlotOutcome = Readonly<{ rowsScanned: number; error?: ErrorData }>;
+export type SlotOutcome = Readonly<{ rowsScanned: number; stats?: readonly StageStats[]; error?: ErrorData }>;
 
 export type QueryRequest = Readonly<{
   sql: string;
+  /** The values of its `?` or `$1`, in order. */
+  parameters?: readonly Parameter[];
   /** With the request's options applied. The statement's own `SET`s come on top. */
   settings: Settings;
+  /** The query sees only this caller's tables. Without one, it sees them all. */
+  caller?: Caller;
   /** Nodes to plan without, because they are known or suspected to be down. */
   excludedNodes?: readonly string[];
   /** When the query first arrived, if this is not its first attempt. */
   arrivalMs?: number;
+  /** For an EXPLAIN ANALYZE whose query has run, and has only to be described. */
+  analysis?: Readonly<{ stages: readonly Stage[]; stats: readonly StageStats[] }>;
 }>;
 
 export interface RunningQuery {
@@ -64,8 +73,8 @@ export interface RunningQuery {
 export type QueryEvent =
   /** Comes once, before any rows, unless planning fails. `settings` include the statement's own. */
   | Readonly<{ kind: "columns"; columns: readonly Readonly<{ name: string; type: DataType }>[]; settings: Settings }>
-  /** Rows as JSON arrays with Pinot's cell rendering, each one preceded by a comma. */
-  | Readonly<{ kind: "rows"; json: Uint8Array; rowCount: number }>
+  /** By `resultFormat`: JSON arrays with a comma before each, lines of CSV, or Arrow IPC record batches. */
+  | Readonly<{ kind: "rows"; bytes: Uint8Array; rowCount: number }>
   /** The error's message is complete, with line, column and suggestion. */
   | Readonly<{ kind: "end"; summary: QuerySummary; error?: ErrorData }>;
 
@@ -78,4 +87,12 @@ export type QuerySummary = Readonly<{
   /** Rows that passed the scans' filters. */
   rowsScanned: number;
   segmentsQueried: number;
+  /** Of the workers that reported, which on an error may not be all. */
+  stats: readonly StageStats[];
+  /** By stage id, how many workers were planned. */
+  workerCounts: readonly number[];
+  /** The servers that have a part in it. One process counts as one. */
+  serverCount: number;
+  /** Segments that planning ruled out. */
+  segmentsPruned?: number;
 }>;

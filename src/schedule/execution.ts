@@ -4,7 +4,6 @@ import { answerTo, ask } from "../mailbox/office.ts";
 import type { OutboxAddress } from "../mailbox/protocol.ts";
 import { pages } from "../memory/arena.ts";
 import { type Budget, openBudget } from "../memory/budget.ts";
-import { type Counter, countOf, createCounter } from "../memory/counter.ts";
 import { Scratch } from "../memory/scratch.ts";
 import { uniteFilters } from "../operators/exchange/key-filters.ts";
 import { receive } from "../operators/exchange/receive.ts";
@@ -22,8 +21,11 @@ import {
 import { fillSpool, readSpool, type Spool } from "../operators/spool.ts";
 import type { Plan, Shared } from "../plan/plan.ts";
 import { receiverCountOf, type Slot, type Stage, stageOf, workerIn } from "../plan/stage.ts";
+import { totalOf } from "../plan/stats.ts";
 import type { Settings } from "../settings/settings.ts";
+import type { SlotOutcome } from "./engine-api.ts";
 import type { RunSetup, Ticket } from "./messages.ts";
+import { SlotStats } from "./slot-stats.ts";
 import { throwIfStopped } from "./stopping.ts";
 import type { Team } from "./team.ts";
 
@@ -42,8 +44,8 @@ export class SlotExecution implements Execution {
   readonly settings: Settings;
   readonly threadCount: number;
   readonly budget: Budget;
-  readonly scannedRows: Counter;
   stages: readonly Stage[] = [];
+  private readonly stats: SlotStats;
   private readonly slot: Slot;
   private readonly ticket: Ticket;
   private readonly memories = new Map<string, Scratch>();
@@ -72,16 +74,15 @@ export class SlotExecution implements Execution {
       arrivalMs,
       stop: setup.stop,
     };
-    try {
-      this.scannedRows = createCounter(this.lasting("expression"));
-    } catch (error) {
-      pages.closeOwner(this.budget.owner);
-      throw error;
-    }
+    this.stats = new SlotStats(catalog);
   }
 
   /** Runs this slot's worker of a stage that sends its rows on. A spool is filled when it is first read. */
-  *runStage(stage: Stage): Steps {
+  runStage(stage: Stage): Steps {
+    return this.stats.charging(stage, this.sendStage(stage));
+  }
+
+  private *sendStage(stage: Stage): Steps {
     const place = { runId: this.setup.runId, stageId: stage.id };
     const wanted = stage.output.kind === "exchange" ? yield* answerTo(ask("filters", place, {})) : [];
     const demand = {
@@ -93,8 +94,11 @@ export class SlotExecution implements Execution {
     yield* send(rows, stage, { place, outbox, receiverCount: receiverCountOf(stage, this.stages) }, this);
   }
 
-  readonly open = (plan: Plan, demand: Demand, execution?: Execution): Steps<Pipeline> =>
-    openPlan(plan, demand, execution ?? this, (...request) => this.openShared(...request));
+  readonly open = (plan: Plan, demand: Demand): Steps<Pipeline> =>
+    this.stats.opening(
+      plan,
+      openPlan(plan, demand, this, (...request) => this.openShared(...request)),
+    );
 
   readonly run = <Result>(job: Portable<Job<Result>>, unitCount: number): Steps<Result[]> => {
     const { team, usedMs } = this.surroundings;
@@ -108,12 +112,12 @@ export class SlotExecution implements Execution {
     this.cleanUps.push(cleanUp);
   };
 
-  /** Frees all of its memory, and gives the number of rows that it scanned. */
-  end(): number {
-    const rowsScanned = countOf(this.scannedRows);
+  /** Frees all of its memory, and says what it did. */
+  end(): SlotOutcome {
     for (const cleanUp of this.cleanUps) cleanUp();
     pages.closeOwner(this.budget.owner);
-    return rowsScanned;
+    const stats = this.stats.read(this.stages, this.slot);
+    return { rowsScanned: totalOf(stats, "scan").rows ?? 0, stats };
   }
 
   private *openShared(plan: Shared, demand: Demand, execution: Execution): Steps<Pipeline> {
@@ -133,7 +137,7 @@ export class SlotExecution implements Execution {
     this.spools.set(stage.id, filling);
     try {
       const rows = yield* execution.open(this.planOf(stage), { columns: new Set(stage.columnIds), filters: [] });
-      filling.spool = yield* fillSpool(rows, stage.columnIds, execution);
+      filling.spool = yield* this.stats.charging(stage, fillSpool(rows, stage.columnIds, execution));
       return filling.spool;
     } finally {
       settle();

@@ -2,44 +2,22 @@
 import { type DataType, INT, STRING, type Value } from "../columns/types.ts";
 import { describeStages } from "../distribute/describe.ts";
 import { distribute } from "../distribute/stages.ts";
-import { SoleraError } from "../errors/errors.ts";
-import { fieldOf } from "../expressions/batch.ts";
-import { countOf } from "../memory/counter.ts";
-import { discardingSink, type Measurement, measuring } from "../operators/measure.ts";
-import type { Steps } from "../operators/operator.ts";
-import { drain } from "../operators/pipeline.ts";
-import type { Plan } from "../plan/plan.ts";
 import type { PlanningContext, Query } from "../plan/query.ts";
-import { runsInOneSlot } from "../plan/stage.ts";
-import type { SlotExecution } from "./execution.ts";
+import { measurementsOf } from "./analysis.ts";
+import type { QueryRequest } from "./engine-api.ts";
 
-export function* explain(query: Query, sql: string, context: PlanningContext, execution: SlotExecution): Steps<Query> {
-  const stages = distribute(query, context);
-  const measurements = new Map<Plan, Measurement>();
-  if (query.explain === "analyze") {
-    if (!runsInOneSlot(stages))
-      throw new SoleraError("unsupported", "EXPLAIN ANALYZE needs a query that runs in one process.");
-    execution.stages = stages;
-    const root = stages[stages.length - 1];
-    const measured = measuring(execution, execution.open, measurements);
-    const rows = yield* measured.open(root.workers[0].plan, { columns: new Set(root.columnIds), filters: [] });
-    yield* drain(rows, discardingSink(query.columns.map(({ id }) => fieldOf(rows.fields, id))), execution);
-  }
-
+export function explain(query: Query, { sql, analysis }: QueryRequest, context: PlanningContext): Query {
+  const stages = analysis?.stages ?? distribute(query, context);
+  const measurements = measurementsOf(analysis);
   const segmentCountOf = (table: string) => context.catalog.tables.get(table)?.segments.length ?? 0;
   const lines = describeStages(stages, {
     segmentCountOf: query.explain === "implementation" ? segmentCountOf : undefined,
-    annotate: (plan) => noteOn(measurements.get(plan)),
+    annotate: (plan) => measurements.get(plan),
   });
   if (context.settings.multiStageDialect === false) {
     return tableOf({ Operator: STRING, Operator_Id: INT, Parent_Id: INT }, asOperators(lines), context);
   }
   return tableOf({ SQL: STRING, PLAN: STRING }, [[sql, `Execution Plan\n${lines.join("\n")}\n`]], context);
-}
-
-function noteOn(measurement: Measurement | undefined): string | undefined {
-  if (!measurement) return undefined;
-  return `actual ${countOf(measurement.rows)} rows, ${(countOf(measurement.microseconds) / 1000).toFixed(2)} ms`;
 }
 
 /** The SSE dialect has a row for each line, which names its parent in place of indenting. */

@@ -6,6 +6,7 @@ import type { Answer, Notice, Question } from "../mailbox/office.ts";
 import type { Letter, OutboxAddress } from "../mailbox/protocol.ts";
 import type { ArenaHandle } from "../memory/arena.ts";
 import type { Owner } from "../memory/pages.ts";
+import type { Reading } from "../operators/meter.ts";
 import type { Job, Portable } from "../operators/operator.ts";
 import type { Stage } from "../plan/stage.ts";
 import type { QueryEvent, QueryRequest, QuerySummary, SlotOutcome, SlotWork } from "./engine-api.ts";
@@ -25,6 +26,8 @@ export type Planned = Readonly<{
   columns: Extract<QueryEvent, { kind: "columns" }>;
   /** All but `rowsScanned`, which is known only at the end. */
   summary: QuerySummary;
+  /** It runs for its stats alone, as EXPLAIN ANALYZE asks. */
+  isAnalyzed?: boolean;
   /** For a query that has to be dispatched. Otherwise its lead goes on to run it. */
   dispatch?: Readonly<{ stages: readonly Stage[]; catalog: CatalogSnapshot }>;
 }>;
@@ -60,9 +63,11 @@ export type Invitation = Readonly<{
   ticket: Ticket;
   /** How long the query has run on its lead, so that the peer does not take it for a short one. */
   usedMs: number;
+  /** The plan node whose job it is. */
+  meterId: number;
 }>;
 
-export type Outcome = Readonly<{ result?: unknown; error?: ErrorData }>;
+export type Outcome = Readonly<{ result?: unknown; error?: ErrorData; readings?: readonly Reading[] }>;
 
 export type BetweenPeers = Invitation | Readonly<{ kind: "outcome"; jobId: number; outcome: Outcome }>;
 

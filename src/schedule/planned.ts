@@ -1,5 +1,5 @@
 // What the main thread is told of a query once it is planned.
-import type { TableSnapshot } from "../catalog/snapshot.ts";
+import type { CatalogSnapshot, TableSnapshot } from "../catalog/snapshot.ts";
 import type { Plan, Scan } from "../plan/plan.ts";
 import type { PlanningContext, Query } from "../plan/query.ts";
 import { ownInputsOf } from "../plan/rewrite.ts";
@@ -22,14 +22,29 @@ export function describePlanned(
       tables: names,
       rowsTotal: segments.reduce((total, segment) => total + segment.rowCount, 0),
       rowsScanned: 0,
+      stats: [],
+      serverCount: serverCountOf(stages, catalog),
+      workerCounts: workerCountsOf(stages),
       segmentsQueried: segments.length,
     },
   };
-  if (runsInOneSlot(stages)) return planned;
+  const isAnalyzed = query.explain === "analyze";
+  if (runsInOneSlot(stages) && !isAnalyzed) return planned;
   // A cluster's scans name their own segments, and a table may have a million.
   const listed = (table: TableSnapshot) => (catalog.nodes ? { ...table, segments: [] } : table);
   const tables = new Map(names.map((name) => [name, listed(tableOf(name))]));
-  return { ...planned, dispatch: { stages, catalog: { tables } } };
+  return { ...planned, isAnalyzed, dispatch: { stages, catalog: { tables } } };
+}
+
+function serverCountOf(stages: readonly Stage[], { nodes }: CatalogSnapshot): number {
+  const used = new Set(stages.flatMap(({ workers }) => workers.map(({ slot }) => slot.nodeId)));
+  return nodes ? nodes.filter(({ id, role }) => role === "server" && used.has(id)).length : 1;
+}
+
+function workerCountsOf(stages: readonly Stage[]): number[] {
+  const counts = new Array<number>(Math.max(...stages.map(({ id }) => id)) + 1).fill(0);
+  for (const { id, workers } of stages) counts[id] = workers.length;
+  return counts;
 }
 
 function scansIn(plan: Plan): Scan[] {

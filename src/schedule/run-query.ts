@@ -1,4 +1,5 @@
 // One query from text to rows, on its lead worker. Each step of `answer` is a folder of `src`.
+import { asDenial, readableCatalog } from "../access/caller.ts";
 import { bind } from "../bind/bind.ts";
 import type { CatalogSnapshot } from "../catalog/snapshot.ts";
 import { distribute } from "../distribute/stages.ts";
@@ -9,7 +10,7 @@ import type { Steps } from "../operators/operator.ts";
 import { optimize } from "../optimize/optimize.ts";
 import { ColumnIds } from "../plan/expression.ts";
 import type { PlanningContext } from "../plan/query.ts";
-import { FIRST_LOCAL_SLOT, runsInOneSlot, stageOf } from "../plan/stage.ts";
+import { FIRST_LOCAL_SLOT, stageOf } from "../plan/stage.ts";
 import { type Settings, withOptions } from "../settings/settings.ts";
 import { parse } from "../sql/parse.ts";
 import { SlotExecution, type Surroundings } from "./execution.ts";
@@ -34,9 +35,9 @@ export class QueryRun {
     try {
       yield* this.answer();
     } catch (thrown) {
-      error = describeError(toErrorData(thrown), this.assignment.request.sql);
+      error = describeError(asDenial(toErrorData(thrown), this.assignment.request.caller), this.assignment.request.sql);
     }
-    const outcome = { rowsScanned: this.execution?.end() ?? 0, error };
+    const outcome = { rowsScanned: 0, ...this.execution?.end(), error };
     const multiStage = this.settings.multiStageDialect !== false;
     report({ kind: "ended", runId: this.assignment.runId, outcome, multiStage });
   }
@@ -47,13 +48,15 @@ export class QueryRun {
     this.settings = withOptions(request.settings, statement.options);
     const { context, execution } = this.prepare();
 
-    const optimized = optimize(bind(statement, context), context);
-    const query = optimized.explain ? yield* explain(optimized, request.sql, context, execution) : optimized;
+    const optimized = optimize(bind(statement, context, request.parameters), context);
+    const isDescribed = optimized.explain === "analyze" ? request.analysis : optimized.explain;
+    const query = isDescribed ? explain(optimized, request, context) : optimized;
     const stages = distribute(query, context);
-    report({ kind: "planned", runId, planned: describePlanned(query, stages, context) });
+    const planned = describePlanned(query, stages, context);
+    report({ kind: "planned", runId, planned });
 
     // Otherwise the main thread dispatches the stages to their slots.
-    if (!runsInOneSlot(stages)) return;
+    if (planned.dispatch) return;
     execution.stages = stages;
     yield* execution.runStage(stageOf(stages, 1));
   }
@@ -61,7 +64,7 @@ export class QueryRun {
   private prepare(): { context: PlanningContext; execution: SlotExecution } {
     const { settings, surroundings, assignment } = this;
     const { arrivalMs, request } = assignment;
-    const catalog = without(request.excludedNodes ?? [], surroundings.held);
+    const catalog = without(request.excludedNodes ?? [], readableCatalog(request.caller, surroundings.held));
     const execution = new SlotExecution(
       assignment,
       { catalog, settings, slot: FIRST_LOCAL_SLOT, arrivalMs },

@@ -2,6 +2,7 @@
 import { type ErrorData, toErrorData } from "../errors/errors.ts";
 import type { Steps } from "../operators/operator.ts";
 import { type Stage, workerIn } from "../plan/stage.ts";
+import type { SlotOutcome } from "./engine-api.ts";
 import { SlotExecution, type Surroundings } from "./execution.ts";
 import { report, type SlotAssignment } from "./messages.ts";
 import { causeOf, requestStop } from "./stopping.ts";
@@ -15,7 +16,7 @@ export function* runSlot(
   const { runId, stop, work } = assignment;
   const { catalog, settings, slot, stages } = work;
   const errors: ErrorData[] = [];
-  let rowsScanned = 0;
+  let done: SlotOutcome = { rowsScanned: 0 };
 
   function* guarded(steps: Steps): Steps {
     try {
@@ -32,9 +33,9 @@ export function* runSlot(
     execution.stages = stages;
     const sends = (stage: Stage) => stage.output.kind !== "spool" && workerIn(stage, slot) >= 0;
     yield Promise.all(stages.filter(sends).map((stage) => spawn(guarded(execution.runStage(stage)))));
-    rowsScanned = execution.end();
+    done = execution.end();
   }
 
   yield* guarded(runWorkers());
-  report({ kind: "ended", runId, outcome: { rowsScanned, error: causeOf(errors) }, multiStage: true });
+  report({ kind: "ended", runId, outcome: { ...done, error: causeOf(errors) }, multiStage: true });
 }

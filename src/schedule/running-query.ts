@@ -1,5 +1,5 @@
 // A query as its broker's main thread sees it: planned on a worker, then run there or dispatched.
-import { toErrorData } from "../errors/errors.ts";
+import { type ErrorData, toErrorData } from "../errors/errors.ts";
 import type { Outbox } from "../mailbox/outbox.ts";
 import { dispatch, type RowSupply } from "./dispatch.ts";
 import type { Network, QueryEvent, QueryRequest, RunningQuery } from "./engine-api.ts";
@@ -9,7 +9,7 @@ import type { Run } from "./run.ts";
 import { cancelled } from "./stopping.ts";
 
 const RESULT_STAGE = new Map([[1, 1]]);
-const NOTHING_DONE = { tables: [], rowsTotal: 0, rowsScanned: 0, segmentsQueried: 0 };
+const NOTHING_DONE = { tables: [], rowsTotal: 0, rowsScanned: 0, segmentsQueried: 0, workerCounts: [], serverCount: 0 };
 
 export function runQuery(request: QueryRequest, pool: WorkerPool, network: Network): RunningQuery {
   const arrivalMs = request.arrivalMs ?? Date.now();
@@ -32,18 +32,32 @@ export function runQuery(request: QueryRequest, pool: WorkerPool, network: Netwo
 
   async function* events(): AsyncGenerator<QueryEvent, QueryEvent> {
     const planned: Planned | undefined = await planning;
+    const isShown = planned && !planned.isAnalyzed;
     let readError: unknown;
     try {
-      if (planned) yield planned.columns;
+      if (isShown) yield planned.columns;
       for (let chunk = await supply.take(); chunk; chunk = await supply.take()) {
-        yield { kind: "rows", json: chunk.bytes, rowCount: chunk.rowCount };
+        if (isShown) yield { kind: "rows", bytes: chunk.bytes, rowCount: chunk.rowCount };
       }
     } catch (error) {
       readError = error;
     }
-    const { rowsScanned, error } = await supply.outcome(readError);
+    const { rowsScanned, stats = [], error } = await supply.outcome(readError);
     const summary = planned?.summary ?? { ...NOTHING_DONE, multiStage: (await run.ended).multiStage };
-    return { kind: "end", summary: { ...summary, rowsScanned }, error };
+    const end = { kind: "end", summary: { ...summary, rowsScanned, stats }, error } as const;
+    if (error || !planned?.dispatch || !planned.isAnalyzed) return end;
+    return { ...end, error: yield* describe({ stages: planned.dispatch.stages, stats }) };
+  }
+
+  /** The rows of an EXPLAIN ANALYZE come from a second run, which has the stats of the first. */
+  async function* describe(analysis: QueryRequest["analysis"]): AsyncGenerator<QueryEvent, ErrorData | undefined> {
+    const second = runQuery({ ...request, analysis }, pool, network);
+    supply = { ...supply, cancel: () => second.cancel() };
+    for (;;) {
+      const event = await second.next();
+      if (event.kind === "end") return event.error;
+      yield event;
+    }
   }
 
   const iterator = events();

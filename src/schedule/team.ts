@@ -5,6 +5,7 @@ import { fromErrorData, toErrorData } from "../errors/errors.ts";
 import { type Arena, pages } from "../memory/arena.ts";
 import { Budget } from "../memory/budget.ts";
 import { Scratch } from "../memory/scratch.ts";
+import { currentMeter, idleMeter, Sheet, switchTo } from "../operators/meter.ts";
 import { type Job, make, type Portable, type Steps, type Thread } from "../operators/operator.ts";
 import type { BetweenPeers, Invitation, Outcome, Ticket } from "./messages.ts";
 import { sliceIsOver, start } from "./run-queue.ts";
@@ -45,7 +46,8 @@ export class Team {
     const jobId = ++this.lastJobId;
     const gathering: Gathering = { outcomes: [] };
     this.gatherings.set(jobId, gathering);
-    const invitation: Invitation = { kind: "invitation", jobId, job, unitCount, progress, ticket, usedMs };
+    const { id: meterId, sheet } = currentMeter();
+    const invitation: Invitation = { kind: "invitation", jobId, job, unitCount, progress, ticket, usedMs, meterId };
     for (const peer of invited) peer.postMessage(invitation);
 
     const own = yield* work(invitation);
@@ -56,6 +58,7 @@ export class Team {
       });
     }
     this.gatherings.delete(jobId);
+    for (const { readings = [] } of gathering.outcomes) sheet.add(readings);
     return resultsOf([own, ...gathering.outcomes]) as Result[];
   }
 
@@ -79,13 +82,18 @@ function* help(invitation: Invitation, lead: MessagePort): Steps {
   const { progress, unitCount, jobId } = invitation;
   if (Atomics.load(progress, Progress.nextUnit) >= unitCount) return;
   if (Atomics.add(progress, Progress.helperCount, 1) < 0) return;
-  const outcome = yield* work(invitation);
+  const sheet = new Sheet();
+  switchTo(sheet.meter(invitation.meterId));
+  const ending = yield* work(invitation);
+  switchTo(idleMeter);
+  const outcome = { ...ending, readings: sheet.readings() };
   lead.postMessage({ kind: "outcome", jobId, outcome } satisfies BetweenPeers);
 }
 
 /** Claims and runs units until there are none left. */
 function* work({ job: recipe, unitCount, progress, ticket }: Work): Steps<Outcome> {
   const budget = budgetOf(ticket);
+  const meter = currentMeter();
   const scratches: Scratch[] = [];
   const lasting = (purpose: string) => new Scratch(budget.for(purpose));
   const thread: Thread = {
@@ -110,6 +118,7 @@ function* work({ job: recipe, unitCount, progress, ticket }: Work): Steps<Outcom
     requestStop(ticket.stop);
     return { error: toErrorData(error) };
   } finally {
+    switchTo(meter);
     for (const scratch of scratches) scratch.release();
   }
 }

@@ -3,6 +3,7 @@ import { SoleraError } from "../errors/errors.ts";
 import { readSetting, requireAllowed, type Setting } from "./define.ts";
 import { distributionSettings } from "./distribution.ts";
 import { engineSettings } from "./engine.ts";
+import { guardSettings } from "./guards.ts";
 import { mailboxSettings } from "./mailbox.ts";
 import { brokerSettings, startupSettings } from "./node.ts";
 import { operationsSettings } from "./operations.ts";
@@ -13,6 +14,7 @@ import { sqlSettings } from "./sql.ts";
 export const declarations = {
   ...sqlSettings,
   ...engineSettings,
+  ...guardSettings,
   ...distributionSettings,
   ...mailboxSettings,
   ...brokerSettings,

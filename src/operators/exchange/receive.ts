@@ -5,6 +5,7 @@ import { Batch, type Field, fieldsFrom } from "../../expressions/batch.ts";
 import { answerTo, ask, notify, type Place } from "../../mailbox/office.ts";
 import { columnsOf, type Shared } from "../../plan/plan.ts";
 import type { Stage } from "../../plan/stage.ts";
+import { currentMeter } from "../meter.ts";
 import {
   type Demand,
   type Execution,
@@ -103,6 +104,8 @@ export function inboxReader({ place, fields }: Inlet, thread: Thread): (sender?:
       if (!pending.hasArrived()) yield Batch.waitingFor(pending.arrived, batchScratch);
       const chunk = pending.result();
       if (!chunk) return;
+      currentMeter().add("messages", 1);
+      currentMeter().add("bytes", chunk.bytes.length);
       pending = ask("take", place, { sender });
       chunkScratch.reset();
       yield* unpackBatches(

@@ -12,6 +12,7 @@ import type { Expression } from "../../plan/expression.ts";
 import type { Stage, StageOutput } from "../../plan/stage.ts";
 import { createEncoder, type Encoding } from "../encode/encoder.ts";
 import { hashKeys } from "../hashing.ts";
+import { currentMeter } from "../meter.ts";
 import {
   type Execution,
   formulasFor,
@@ -83,13 +84,18 @@ const sendSink = portable("send", (plan: SendPlan, thread): Sink<number> => {
     *consume(batch, morsel) {
       const part = plan.inOrder ? morsel : undefined;
       yield* writer.awaitCredit(part);
-      for (const [receiver, share] of route(batch)) writer.write(encode(share), share.rowCount, receiver, part);
+      for (const [receiver, share] of route(batch)) {
+        const bytes = encode(share);
+        currentMeter().add("bytes", bytes.length);
+        writer.write(bytes, share.rowCount, receiver, part);
+      }
     },
     endMorsel(morsel) {
       if (plan.inOrder) writer.endPart(morsel);
     },
     finish() {
       writer.flush();
+      currentMeter().add("messages", writer.chunkCount);
       return writer.letterCount;
     },
   };

@@ -1,16 +1,17 @@
 // Plans a scan: what is known of each column, and which conditions can run on the stored blocks.
-import type { SegmentSnapshot, TableSnapshot } from "../../catalog/snapshot.ts";
+import type { TableSnapshot } from "../../catalog/snapshot.ts";
 import { boundsOf, shapeOf, shapeOfCodes, sizeOf } from "../../columns/bounds.ts";
 import { toInteger } from "../../columns/codec.ts";
 import { kindOf } from "../../columns/types.ts";
+import type { Dictionary } from "../../columns/vector.ts";
 import { assert } from "../../errors/errors.ts";
 import { type Field, type Fields, fieldOf, fieldsFrom } from "../../expressions/batch.ts";
 import { Formulas } from "../../expressions/prepare.ts";
-import { type Column, conjunctsOf, type Expression } from "../../plan/expression.ts";
+import { type Column, type ColumnId, conjunctsOf, type Expression } from "../../plan/expression.ts";
 import type { Scan } from "../../plan/plan.ts";
 import { BLOCK_ROWS } from "../../storage/format.ts";
-import { counting } from "../counting.ts";
 import { withFilter } from "../filter.ts";
+import { currentMeter } from "../meter.ts";
 import { alsoReading, type Demand, type Execution, type Pipeline } from "../operator.ts";
 import type { RuntimeFilter } from "../runtime-filter.ts";
 import { combined, conditionOf, conditionOfFilter, narrowed } from "./conditions.ts";
@@ -29,9 +30,7 @@ export function openScan(
   demand: Demand,
   execution: Execution,
 ): Pipeline {
-  const whole = execution.catalog.tables.get(plan.table);
-  assert(whole, `table ${plan.table} to be in the snapshot that the query was bound to`);
-  const table = plan.segments ? withSegments(whole, plan.segments) : whole;
+  const table = tableOf(plan, execution);
   const read = alsoReading([...demand.columns, ...demand.filters.map((filter) => filter.columnId)], [condition]);
   const described = plan.columns.filter(({ id }) => read.has(id)).map((column) => describe(column, table, execution));
   const fields = fieldsFrom(described.map(({ field }) => field));
@@ -47,7 +46,10 @@ export function openScan(
   const filters = demand.filters
     .filter(({ columnId }) => storedIds.has(columnId))
     .toSorted((left, right) => share(left, fields) - share(right, fields))
-    .map((filter) => ({ filter, condition: conditionOfFilter(filter, fieldOf(fields, filter.columnId)) }));
+    .map((filter) => ({
+      filter,
+      condition: conditionOfFilter(filter, fieldOf(fields, filter.columnId), table.rowCount, lasting),
+    }));
   const conditions = combined([...terms, ...filters].flatMap((term) => term.condition ?? []));
   const known = new Map(fields);
   for (const passed of conditions) known.set(passed.field.id, narrowed(fieldOf(known, passed.field.id), passed));
@@ -61,10 +63,22 @@ export function openScan(
   const scan = { fields: known, feeds: [{ source, morselCount, operators: [] }], estimatedRows: table.rowCount };
   const laterFilters = filters.filter((term) => !term.condition?.set).map((term) => term.filter);
   const laterTests = terms.filter((term) => !term.isWhole).map((term) => term.test);
-  return counting(withFilter(scan, laterFilters, laterTests), execution.scannedRows);
+  const given = plan.columns.filter(({ id }) => demand.columns.has(id));
+  currentMeter().columns = { tested: laterFilters.length + laterTests.length, given: given.length };
+  return withFilter(scan, laterFilters, laterTests);
 }
 
-function withSegments(table: TableSnapshot, segments: readonly SegmentSnapshot[]): TableSnapshot {
+/** The dictionary in which a scan will give a column, if it will give codes. */
+export function dictionaryOfScan(plan: Scan, id: ColumnId, execution: Execution): Dictionary | undefined {
+  const column = plan.columns.find((candidate) => candidate.id === id);
+  return column && describe(column, tableOf(plan, execution), execution).field.dictionary;
+}
+
+/** The table, with just the segments that this scan reads. */
+function tableOf({ table: name, segments }: Scan, execution: Execution): TableSnapshot {
+  const table = execution.catalog.tables.get(name);
+  assert(table, `table ${name} to be in the snapshot that the query was bound to`);
+  if (!segments) return table;
   return { ...table, segments, rowCount: segments.reduce((total, segment) => total + segment.rowCount, 0) };
 }
 

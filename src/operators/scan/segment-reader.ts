@@ -10,6 +10,7 @@ import { repeated } from "../../memory/values.ts";
 import type { ColumnId } from "../../plan/expression.ts";
 import { BLOCK_ROWS, type Segment } from "../../storage/format.ts";
 import { openSegment } from "../../storage/segment.ts";
+import { currentMeter, Reach } from "../meter.ts";
 import { Usefulness } from "../runtime-filter.ts";
 import { BlockTest } from "./block-test.ts";
 import type { Block, Piece } from "./blocks.ts";
@@ -55,6 +56,7 @@ export class SegmentReader {
   select(index: number, scratch: Scratch, work: Scratch): Piece | undefined {
     const block = { index, rowCount: Math.min(BLOCK_ROWS, this.segment.rowCount - index * BLOCK_ROWS) };
     const pending = this.testsFor(block);
+    currentMeter().reach(this.segmentIndex, pending ? Reach.processed : Reach.visited);
     if (!pending) return undefined;
     const whole = { block, rows: 0, count: block.rowCount };
     if (pending.length === 0) return whole;
@@ -65,6 +67,7 @@ export class SegmentReader {
     let listed: Piece | undefined;
     for (const test of pending) {
       const isSparse = count * (test.set ? SPARSE_FOR_SETS : SPARSE_FOR_RANGES) <= block.rowCount;
+      currentMeter().add("entriesInFilter", listed || isSparse ? count : block.rowCount);
       if (listed || isSparse) listed = test.narrow(listed ?? listOf(mask, block, work), work);
       else test.mask(block, mask, work);
       const passed = listed?.count ?? kernels.filter.countSet(mask, block.rowCount);

@@ -2,6 +2,7 @@
 import type { SegmentSnapshot } from "../../catalog/snapshot.ts";
 import type { Batch } from "../../expressions/batch.ts";
 import { BLOCK_ROWS } from "../../storage/format.ts";
+import { currentMeter } from "../meter.ts";
 import { portable, type Source } from "../operator.ts";
 import type { Piece } from "./blocks.ts";
 import { SegmentReader, type SegmentsPlan } from "./segment-reader.ts";
@@ -45,6 +46,7 @@ export const scanSource = portable("scan", (plan: ScanPlan, thread): Source => {
         if (piece) pieces.push(piece);
         rowCount += piece?.count ?? 0;
       }
+      currentMeter().add("rowsRead", rowCount);
       const batch = rowCount > 0 ? reader.batchOf(pieces, rowCount, batchScratch) : undefined;
       for (let first = 0; batch && first < rowCount; first += thread.batchRowsMax) {
         work.reset();
