@@ -3,7 +3,7 @@ import type { Hints } from "../plan/plan.ts";
 import type { Hint } from "../sql/syntax.ts";
 
 export function hintsFor(
-  name: "joinOptions" | "aggOptions" | "windowOptions",
+  name: "joinOptions" | "aggOptions" | "windowOptions" | "tableOptions",
   hints: readonly Hint[],
 ): Hints | undefined {
   const matching = hints.filter((hint) => hint.name.toLowerCase() === name.toLowerCase());

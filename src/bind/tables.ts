@@ -5,7 +5,7 @@ import { SoleraError } from "../errors/errors.ts";
 import { nearestName } from "../errors/nearest.ts";
 import { coalesce, extend, predicate } from "../plan/build.ts";
 import { call, type Expression, literal, reference } from "../plan/expression.ts";
-import type { Output } from "../plan/plan.ts";
+import type { Hints, Output } from "../plan/plan.ts";
 import type { Name } from "../sql/syntax.ts";
 import { type Binder, invalid } from "./binder.ts";
 import { definedNames } from "./definitions.ts";
@@ -20,9 +20,10 @@ export type ListedTable = Readonly<{ name: string; table: TableSnapshot }>;
 const VIRTUAL_COLUMNS = Object.entries({ $docId: INT, $segmentName: STRING, $hostName: STRING });
 const DEFAULT_DATABASE = "default";
 
-export function bindTable(name: readonly Name[], scope: Scope): Relation {
+export function bindTable(name: readonly Name[], scope: Scope, hints?: Hints): Relation {
   return (
-    bindSystemTable(name, scope.binder) ?? scanTable(findTable(name, scope), scope.binder, name[name.length - 1].text)
+    bindSystemTable(name, scope.binder) ??
+    scanTable(findTable(name, scope), scope.binder, name[name.length - 1].text, hints)
   );
 }
 
@@ -55,7 +56,7 @@ export function findTable(written: readonly Name[], scope: Scope): TableSnapshot
   throw new SoleraError("unknownTable", `There is no table ${dotted(written)}.`, { span, suggestion });
 }
 
-export function scanTable(table: TableSnapshot, binder: Binder, writtenName: string): Relation {
+export function scanTable(table: TableSnapshot, binder: Binder, writtenName: string, hints?: Hints): Relation {
   const qualifier = [pathOf(table)[0], writtenName];
   const columns = table.columns.map(({ name, type }) => binder.ids.create(name, type));
   const standIns: Output[] = [];
@@ -72,7 +73,7 @@ export function scanTable(table: TableSnapshot, binder: Binder, writtenName: str
     columns.push(column);
     fields.push({ name, qualifier, column, hidden: "virtual" });
   }
-  return { plan: extend({ kind: "scan", table: table.name, columns }, standIns), fields };
+  return { plan: extend({ kind: "scan", table: table.name, columns, hints }, standIns), fields };
 }
 
 function readsStandIn({ type, statistics, notNull, declaresStandIn }: ColumnSnapshot, binder: Binder): boolean {

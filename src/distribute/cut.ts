@@ -4,6 +4,7 @@ import type { Plan, Shared } from "../plan/plan.ts";
 import { expressionsOf, mapInputs, rewriteUp } from "../plan/rewrite.ts";
 import type { Distribution, Slot, Stage, StageOutput } from "../plan/stage.ts";
 import type { Fragment } from "./fragment.ts";
+import { noteOnTableHints } from "./hints.ts";
 import type { Placement } from "./placement.ts";
 
 type Ids = ReadonlySet<ColumnId>;
@@ -70,7 +71,8 @@ function narrowed(plan: Plan, needed: Ids, link: (use: Shared, needed: Ids) => P
 function withSegmentsOf({ nodeId, index }: Slot, plan: Plan, placement: Placement): Plan {
   return rewriteUp(plan, (node) => {
     if (node.kind !== "scan" || node.segments) return node;
-    return { ...node, segments: (index === 0 && placement.readOf(node).byServer.get(nodeId)) || [] };
+    const read = placement.readOf(node);
+    return { ...node, segments: (index === 0 && read.byServer.get(nodeId)) || [], note: noteOnTableHints(node, read) };
   });
 }
 

@@ -1,8 +1,8 @@
 // Stages as the text of EXPLAIN: each one's exchange and plan, and for IMPLEMENTATION its workers and mailboxes.
 import { formatExpression, formatOrder, formatPlan } from "../plan/format.ts";
-import type { Plan, Scan } from "../plan/plan.ts";
-import { ownInputsOf } from "../plan/rewrite.ts";
-import { receiverCountOf, type Slot, type Stage, type StageWorker, stageOf, THIS_NODE } from "../plan/stage.ts";
+import type { Plan } from "../plan/plan.ts";
+import { receiverCountOf, type Slot, type Stage, stageOf, THIS_NODE } from "../plan/stage.ts";
+import { scansIn } from "./fragment.ts";
 
 export type Detail = Readonly<{
   /** Given to list the workers. It counts the segments of a scan that does not name them. */
@@ -24,7 +24,7 @@ export function describeStages(stages: readonly Stage[], { segmentCountOf, annot
       `Stage ${id}: ${exchangeOf(stage, stages)}${workers.length > 1 ? `, from ${workers.length} workers` : ""}`,
     );
     for (const [index, worker] of segmentCountOf ? workers.entries() : []) {
-      const reads = scansOf(worker).map(({ table, segments }) => {
+      const reads = scansIn(worker.plan).map(({ table, segments }) => {
         const count = segments?.length ?? segmentCountOf?.(table);
         return `${count} segment${count === 1 ? "" : "s"} of ${table}`;
       });
@@ -34,12 +34,6 @@ export function describeStages(stages: readonly Stage[], { segmentCountOf, annot
     for (const line of formatPlan(workers[0].plan, remarkOn).split("\n")) lines.push(`  ${line}`);
   }
   return lines;
-}
-
-export function scansOf({ plan }: Pick<StageWorker, "plan">, found: Scan[] = []): Scan[] {
-  if (plan.kind === "scan") found.push(plan);
-  for (const input of ownInputsOf(plan)) scansOf({ plan: input }, found);
-  return found;
 }
 
 function exchangeOf(stage: Stage, stages: readonly Stage[]): string {

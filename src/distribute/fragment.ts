@@ -3,7 +3,7 @@ import { kindOf } from "../columns/types.ts";
 import { isCall } from "../plan/build.ts";
 import { type Expression, reference } from "../plan/expression.ts";
 import { expressionKey } from "../plan/expression-key.ts";
-import { columnsOf, type Output, type Plan } from "../plan/plan.ts";
+import { columnsOf, type Output, type Plan, type Scan } from "../plan/plan.ts";
 import { ownInputsOf } from "../plan/rewrite.ts";
 import { type Slot, sameSlot } from "../plan/stage.ts";
 import { withoutWidening } from "./constraints.ts";
@@ -86,6 +86,11 @@ export function inOrder(slots: readonly Slot[]): Slot[] {
     left.nodeId === right.nodeId ? left.index - right.index : left.nodeId < right.nodeId ? -1 : 1,
   );
   return sorted.filter((slot, position) => position === 0 || !sameSlot(slot, sorted[position - 1]));
+}
+
+/** Without those of the stages that it reads. */
+export function scansIn(plan: Plan): Scan[] {
+  return plan.kind === "scan" ? [plan] : ownInputsOf(plan).flatMap(scansIn);
 }
 
 export function rowsOf({ estimatedRows }: Plan): number {

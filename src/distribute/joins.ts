@@ -2,8 +2,8 @@
 import { SoleraError } from "../errors/errors.ts";
 import { termsOf } from "../plan/build.ts";
 import type { Join } from "../plan/plan.ts";
-import { type Fragment, rowsOf, type Spread, spreadsGiven } from "./fragment.ts";
-import { hintOf, notFollowed } from "./hints.ts";
+import { type Fragment, rowsOf, type Spread, scansIn, spreadsGiven } from "./fragment.ts";
+import { hintOf, isHinted, notFollowed } from "./hints.ts";
 import { JOIN_ROW_COST, type Sides, type Strategy, strategiesFor } from "./join-strategies.ts";
 import type { Placement } from "./placement.ts";
 
@@ -20,6 +20,7 @@ export function placeJoin(join: Join, inputs: Sides<Fragment>, placement: Placem
     if (strategies.some(isMetBy)) strategies = strategies.filter(isMetBy);
     else notes.push(notFollowed(key, placement.isLite ? "Lite Mode joins on one worker" : obstacle));
   }
+  if (scansIn(join.right).some((scan) => isHinted(scan, "is_replicated"))) strategies = preferring(strategies, looksUp);
   strategies = preferring(strategies, ({ target }) => placement.mayWorkAt(target));
   if (placement.alwaysSpreads) strategies = preferring(strategies, ({ target }) => target.slots.length > 1);
 
@@ -38,13 +39,16 @@ function preferring(strategies: Strategy[], isPreferred: (strategy: Strategy) =>
   return strategies.some(isPreferred) ? strategies.filter(isPreferred) : strategies;
 }
 
+function looksUp({ name }: Strategy): boolean {
+  return name === "lookup" || name === "local";
+}
+
 function wishesOf(join: Join): Wish[] {
   const wishes: Wish[] = [];
   const staysPut = ({ name }: Strategy) => name === "colocated" || name === "local";
   const wish = (key: string, value: string, isMetBy: Wish["isMetBy"], obstacle: string) => {
     if (hintOf(join, key) === value) wishes.push({ key: `${key}='${value}'`, isMetBy, obstacle });
   };
-  const looksUp = ({ name }: Strategy) => name === "lookup" || name === "local";
   const wouldBeWrong = "it would not bring matching rows together once";
   wish("is_colocated_by_join_keys", "true", staysPut, "the sides are not partitioned alike on the join's keys");
   wish("is_colocated_by_join_keys", "false", ({ name }) => name !== "colocated", wouldBeWrong);

@@ -2,17 +2,19 @@
 import { SoleraError } from "../errors/errors.ts";
 import type { Plan } from "../plan/plan.ts";
 import type { Settings } from "../settings/settings.ts";
-import { type Fragment, rowsOf } from "./fragment.ts";
+import { type Fragment, rowsOf, scansIn } from "./fragment.ts";
 
 export function withLeafLimit(leaf: Fragment, { liteLeafRowsMax, liteStageRowsMax }: Settings): Fragment {
   const { plan, slots } = leaf;
   if (plan.kind === "aggregate" && plan.keys.length === 0) return leaf;
   const limit = liteStageRowsMax > 0 ? Math.max(Math.floor(liteStageRowsMax / slots.length), 1) : liteLeafRowsMax;
-  if ((plan.kind === "limit" || plan.kind === "sort") && plan.limit !== undefined) {
-    const allowed = Math.max(limit, liteLeafRowsMax);
-    if (plan.limit <= allowed) return leaf;
+  const ownLimit = plan.kind === "limit" || plan.kind === "sort" ? plan.limit : undefined;
+  const allowed = Math.max(limit, liteLeafRowsMax);
+  if (ownLimit !== undefined && ownLimit <= allowed) return leaf;
+  if (ownLimit !== undefined && scansIn(plan).some((scan) => rowsOf(scan) > allowed)) {
+    // Pinot reports this as a parsing error, and its clients look for that code.
     const advice = "Lower it, or raise liteModeLeafStageLimit.";
-    throw new SoleraError("syntax", `A LIMIT of ${plan.limit} exceeds Lite Mode's leaf limit of ${allowed}. ${advice}`);
+    throw new SoleraError("syntax", `A LIMIT of ${ownLimit} exceeds Lite Mode's leaf limit of ${allowed}. ${advice}`);
   }
   // One more row than the limit shows that it has cut some.
   const input: Plan = plan.kind === "sort" ? { ...plan, limit: limit + 1 } : plan;

@@ -18,7 +18,7 @@ type Occurrence = Readonly<{ plan: Aggregate; isWhole: boolean }>;
  */
 export function shareRepeats(plan: Plan, context: Context): Plan {
   const occurrences = aggregatesIn(plan, true);
-  if (occurrences.length < 2) return plan;
+  if (occurrences.length < 2 || context.settings.spools === false) return plan;
   // Equal plans have equal estimates, which are much cheaper to compare.
   const alike = repeatsBy(occurrences, (each) => estimate(each.plan.input, context).rows);
   const uses = new Map<Plan, Shared>();

@@ -1,11 +1,24 @@
 // Subplans that run once for several uses: making them, rewriting them once, and undoing them.
 
+import { kindOf } from "../columns/types.ts";
+import { isVolatile } from "../expressions/core.ts";
 import { project, twinOf } from "../plan/build.ts";
 import { type Column, type ColumnId, type ColumnReference, reference } from "../plan/expression.ts";
-import { columnsOf, inputsOf, type Output, type Plan, type Shared } from "../plan/plan.ts";
-import { expressionsOf, mapInputs, rewriteUp, substituteIn, updated } from "../plan/rewrite.ts";
+import { type AggregateCall, columnsOf, inputsOf, type Output, type Plan, type Shared } from "../plan/plan.ts";
+import {
+  expressionsOf,
+  mapInputs,
+  ownInputsOf,
+  renameBranchColumns,
+  rewriteUp,
+  substituteIn,
+  updated,
+} from "../plan/rewrite.ts";
 import type { Context } from "./context.ts";
 import { containsCall, isCore } from "./expression-facts.ts";
+
+/** Subplans that use each other twice over would otherwise double the plan at each level. */
+const COPIED_NODES_MAX = 100;
 
 /** A use of `input` that gives its columns under their own ids, so it can take its place. */
 export function share(input: Plan, context: Context): Shared {
@@ -59,11 +72,31 @@ export function inlineShared(plan: Plan, context: Context): Plan {
   const inline = (use: Plan): Plan => {
     if (use.kind !== "shared") return use;
     if (uses.get(use.sharedId)?.length === 1) return project(use.input, sourcesOf(use));
-    if (!isCheap(use.input)) return use;
+    if (!isRedone(use.input, context)) return use;
     const twins = new Map<ColumnId, ColumnReference>();
     return substituteIn(project(copy(use.input, twins, context), sourcesOf(use)), twins);
   };
   return rewriteEachPart(plan, (part) => rewriteUp(part, inline));
+}
+
+function isRedone(plan: Plan, { settings }: Context): boolean {
+  if (settings.spools === undefined) return isCheap(plan);
+  return !settings.spools && isRepeatable(plan) && nodeCountOf(plan) <= COPIED_NODES_MAX;
+}
+
+function nodeCountOf(plan: Plan): number {
+  return ownInputsOf(plan).reduce((count, input) => count + nodeCountOf(input), 1);
+}
+
+/** Whether it gives the same rows each time, in whatever order its scans do. */
+export function isRepeatable(plan: Plan): boolean {
+  if (plan.kind === "shared" || plan.kind === "limit" || plan.kind === "sort" || plan.kind === "window") return false;
+  if (plan.kind === "aggregate" && !plan.calls.every(ignoresOrder)) return false;
+  return !expressionsOf(plan).some(isVolatile) && ownInputsOf(plan).every(isRepeatable);
+}
+
+function ignoresOrder({ name, inputs }: AggregateCall): boolean {
+  return name === "sum" ? kindOf(inputs[0].type) !== "double" : name === "count" || name === "min" || name === "max";
 }
 
 /** A scan with plain filters and arithmetic, all of which give the same rows each time. */
@@ -74,13 +107,29 @@ function isCheap(plan: Plan): boolean {
   return isPlain && isCheap(plan.input);
 }
 
-/** The same cheap plan with new column ids, which `twins` gathers. */
+/** The same repeatable plan with new column ids, which `twins` gathers. */
 function copy(plan: Plan, twins: Map<ColumnId, ColumnReference>, context: Context): Plan {
   const twin = (column: Column): Column => twins.getOrInsertComputed(column.id, () => twinOf(column, context));
+  const renamed = <T extends { column: Column }>(items: readonly T[]): T[] =>
+    items.map((item) => ({ ...item, column: twin(item.column) }));
   return rewriteUp(plan, (original) => {
     const node = substituteIn(original, twins);
-    if (node.kind === "scan" || node.kind === "values") return { ...node, columns: node.columns.map(twin) };
-    if (node.kind !== "project") return node;
-    return { ...node, outputs: node.outputs.map((output) => ({ ...output, column: twin(output.column) })) };
+    switch (node.kind) {
+      case "scan":
+      case "values":
+        return { ...node, columns: node.columns.map(twin) };
+      case "project":
+        return { ...node, outputs: renamed(node.outputs) };
+      case "aggregate":
+        return { ...node, keys: renamed(node.keys), calls: renamed(node.calls) };
+      case "join":
+        return { ...node, mark: node.mark && twin(node.mark) };
+      case "union":
+        return { ...renameBranchColumns(node, twins), columns: node.columns.map(twin) };
+      case "unnest":
+        return { ...node, arrays: renamed(node.arrays), ordinality: node.ordinality && twin(node.ordinality) };
+      default:
+        return node;
+    }
   });
 }

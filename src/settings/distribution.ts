@@ -12,6 +12,13 @@ export const distributionSettings = {
     max: 64,
     option: "stageParallelism",
   }),
+  spools: flag<undefined>({
+    summary:
+      "True runs a repeated subquery once and keeps its rows. False runs it for each use, if it must give the same rows each time. Unset, the cheaper way is taken.",
+    default: undefined,
+    config: `${MULTISTAGE}.spools`,
+    option: "useSpools",
+  }),
   keepsToLeafServers: flag({
     summary: "Runs intermediate stages only on servers that scan for the query.",
     default: false,
