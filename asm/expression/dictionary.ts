@@ -67,3 +67,30 @@ export function countBelow(dictionary: usize, count: u32, view: usize, orEqual: 
   }
   return low;
 }
+
+/**
+ * Writes each view's code, or `size` if the dictionary lacks it. Sorted views are each looked for just after the
+ * last, in steps that double, which makes translating a whole dictionary a merge.
+ */
+export function findCodes(
+  dictionary: usize,
+  size: u32,
+  views: usize,
+  count: usize,
+  areSorted: bool,
+  codes: usize,
+): void {
+  let start: u32 = 0;
+  for (let row: usize = 0; row < count; row++) {
+    const view = viewAt(views, row);
+    let step = areSorted ? <u32>1 : size;
+    while (start + step < size && compareViews(viewAt(dictionary, start + step - 1), view) < 0) {
+      start += step;
+      step *= 2;
+    }
+    const code = start + countBelow(viewAt(dictionary, start), min(step, size - start), view, false);
+    const isThere = code < size && viewsEqual(viewAt(dictionary, code), view);
+    put<u64>(codes, row, isThere ? code : size);
+    if (areSorted) start = code + <u32>isThere;
+  }
+}

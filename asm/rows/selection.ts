@@ -45,10 +45,20 @@ function blend<T>(source: usize, mask: usize, count: usize, target: usize): void
   }
 }
 
+function blendWords(source: usize, mask: usize, count: usize, target: usize): void {
+  for (let row: usize = 0; row < count; row += 4) {
+    const lanes = i32x4.neg(i32x4.extend_low_i16x8_u(v128.load8x8_u(mask + row)));
+    const from = source + 8 * row;
+    const to = target + 8 * row;
+    v128.store(to, v128.bitselect(v128.load(from), v128.load(to), i64x2.extend_low_i32x4_s(lanes)));
+    v128.store(to, v128.bitselect(v128.load(from, 16), v128.load(to, 16), i64x2.extend_high_i32x4_s(lanes)), 16);
+  }
+}
+
 /** `target[i] = source[i]` where the mask is set. */
 export function blendRows(width: u32, source: usize, mask: usize, count: usize, target: usize): void {
   if (width === 1) blend<u8>(source, mask, count, target);
-  else if (width === 8) blend<u64>(source, mask, count, target);
+  else if (width === 8) blendWords(source, mask, count, target);
   else blend<v128>(source, mask, count, target);
 }
 

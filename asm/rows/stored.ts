@@ -34,12 +34,19 @@ export function readSlot(width: u32, rows: usize, offset: usize, count: usize, t
   else read<v128, v128>(rows, offset, count, target);
 }
 
+/** Sets a byte of each row. Threads share these rows, and reading first keeps their cache lines shared too. */
+export function setSharedFlags(rows: usize, offset: usize, count: usize): void {
+  for (let row: usize = 0; row < count; row++) {
+    const flag = slotAt(rows, row, offset);
+    if (load<u8>(flag) === 0) store<u8>(flag, 1);
+  }
+}
+
 /** Sets a byte of each row that the mask selects; with no mask, of every row. */
 export function setFlags(rows: usize, offset: usize, mask: usize, count: usize): void {
   for (let row: usize = 0; row < count; row++) {
     const flag = slotAt(rows, row, offset);
-    // Threads share some flags, and reading first keeps their cache lines shared too.
-    if (load<u8>(flag) === 0 && isValid(mask, row)) store<u8>(flag, 1);
+    store<u8>(flag, mask === 0 ? 1 : load<u8>(flag) | get<u8>(mask, row));
   }
 }
 

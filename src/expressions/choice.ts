@@ -30,6 +30,15 @@ export function compileChoice({ call, shape, inputs: formulas }: Operation, inpu
   const isCase = call.name === "case";
   const last = masked.length - 1;
   const width = VALUE_BYTES[shape.kind];
+  const otherwise = formulas[last];
+  if (isCase && last === 2 && otherwise.kind === "constant" && otherwise.value === null) {
+    // The one result serves as it is, with the other rows marked NULL.
+    return (batch) => {
+      const taken = whereTrue(inputs[0](batch), batch);
+      const { values, validity } = masked[1](batch, taken);
+      return { values, validity: both(taken, validity, batch) };
+    };
+  }
 
   return (batch) => {
     const { rowCount, scratch } = batch;

@@ -9,7 +9,7 @@ import { compileChoice } from "./choice.ts";
 import { compileComparison } from "./comparison.ts";
 import { compileConversion } from "./convert.ts";
 import { familyOf } from "./core.ts";
-import type { Constant, Evaluator, Formula, Lookup, Membership, Operation, Range } from "./formula.ts";
+import type { Constant, Evaluator, Formula, Lookup, Membership, Operation, Range, Search } from "./formula.ts";
 import { compileFunction } from "./function-call.ts";
 import { compileLogic } from "./logic.ts";
 import { both } from "./masks.ts";
@@ -29,10 +29,12 @@ export function compile(formula: Formula, constants: Scratch): Evaluator {
   };
 }
 
-function compileStep(formula: Lookup | Range | Membership | Operation, constants: Scratch): Evaluator {
+function compileStep(formula: Lookup | Search | Range | Membership | Operation, constants: Scratch): Evaluator {
   switch (formula.kind) {
     case "lookup":
       return compileLookup(formula, compile(formula.input, constants));
+    case "search":
+      return compileSearch(formula, compile(formula.input, constants));
     case "range":
       return compileRange(formula, compile(formula.input, constants));
     case "membership":
@@ -92,6 +94,15 @@ function compileLookup({ shape, table, nullCode }: Lookup, input: Evaluator): Ev
       values: read(table.values, VALUE_BYTES[shape.kind]),
       validity: table.validity ? read(table.validity, 1) : validity,
     };
+  };
+}
+
+function compileSearch({ dictionary }: Search, input: Evaluator): Evaluator {
+  return (batch) => {
+    const { values, validity } = input(batch);
+    const codes = batch.scratch.allocate(VALUE_BYTES.integer * batch.rowCount);
+    kernels.expression.findCodes(dictionary.views, dictionary.count, values, batch.rowCount, false, codes);
+    return { values: codes, validity };
   };
 }
 

@@ -1,11 +1,11 @@
 // An expression made ready for one pipeline: every step knows its shape, and work that depends only on a
 // dictionary is already done. Formulas are plain data, which each thread compiles to kernel calls.
 import type { Value } from "../columns/types.ts";
-import type { Pointer, Shape, Vector } from "../columns/vector.ts";
+import type { Dictionary, Pointer, Shape, Vector } from "../columns/vector.ts";
 import type { Call } from "../plan/expression.ts";
 import type { Batch, Field } from "./batch.ts";
 
-export type Formula = FieldFormula | Constant | Lookup | Range | Membership | Operation;
+export type Formula = FieldFormula | Constant | Lookup | Search | Range | Membership | Operation;
 
 type Step<Kind extends string, Parts> = Readonly<
   {
@@ -22,6 +22,9 @@ export type Constant = Step<"constant", { value: Value }>;
 
 /** Reads `table` at a dictionary code. A NULL row reads entry `nullCode` if there is one, and else is NULL. */
 export type Lookup = Step<"lookup", { input: Formula; table: Vector; nullCode?: number }>;
+
+/** A value's code in `dictionary`, or the code after its last. */
+export type Search = Step<"search", { input: Formula; dictionary: Dictionary }>;
 
 /** Whether an integer, a code or the ordered bits of a double lie from `min` to `max`. */
 export type Range = Step<"range", { input: Formula; min: bigint; max: bigint; negated: boolean }>;

@@ -1,5 +1,6 @@
 // Arenas: the shared WebAssembly memories in which all query state lives, and this thread's way into them.
 import { compileKernels, instantiateKernels, type KernelModules, type Kernels } from "../kernels/kernels.ts";
+import { preferHugePages } from "../platform/memory-advice.ts";
 import { createPageTable, PAGE_COUNT, PageTable } from "./pages.ts";
 
 /** All that another thread needs in order to work in an arena. It can be posted. */
@@ -26,9 +27,13 @@ export let kernels: Kernels;
 export let heap: Heap;
 export let pages: PageTable;
 
+/** Small queries stay below this, so an arena that they alone use takes little memory. */
+const SMALL_PAGED_BYTES = 2 ** 22;
+
 /** Made at full size, since growing would invalidate every thread's views. Untouched pages cost nothing. */
 export function createArena(modules: KernelModules = compileKernels()): ArenaHandle {
   const memory = new WebAssembly.Memory({ initial: PAGE_COUNT, maximum: PAGE_COUNT, shared: true });
+  preferHugePages(new Uint8Array(memory.buffer, SMALL_PAGED_BYTES));
   return { memory, pageTable: createPageTable(), modules };
 }
 

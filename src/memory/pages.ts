@@ -10,7 +10,7 @@ const OWNER_COUNT = 2 ** 14;
 /** What `pagesHeld` holds for an owner number that is not in use. */
 const UNUSED = -1;
 
-const Field = { lock: 0, lowestFree: 1, end: 2, pagesUsed: 3, count: 4 } as const;
+const Field = { lock: 0, lowestFree: 1, end: 2, pagesUsed: 3, takeCount: 4, count: 5 } as const;
 
 /** Whom pages are charged to: usually one query. */
 export type Owner = number;
@@ -86,6 +86,7 @@ export class PageTable {
       this.owners.fill(owner, first, first + count);
       this.pagesHeld[owner] += count;
       this.fields[Field.pagesUsed] += count;
+      this.fields[Field.takeCount]++;
       this.fields[Field.end] = Math.max(this.fields[Field.end], first + count);
       return first;
     });
@@ -93,6 +94,25 @@ export class PageTable {
 
   give(owner: Owner, first: number, count: number): void {
     this.locked(() => this.markFree(owner, first, count));
+  }
+
+  /** Changes whenever pages are taken. */
+  get activity(): number {
+    return this.fields[Field.takeCount];
+  }
+
+  /** Calls `discard` for each run of free pages below the highest that has been used. */
+  discardFree(discard: (first: number, count: number) => void): void {
+    this.locked(() => {
+      const end = this.fields[Field.end];
+      for (let first = this.owners.indexOf(FREE); first >= 0 && first < end; ) {
+        let next = first + 1;
+        while (next < end && this.owners[next] === FREE) next++;
+        discard(first, next - first);
+        if (next === end) this.fields[Field.end] = first;
+        first = this.owners.indexOf(FREE, next);
+      }
+    });
   }
 
   private findRun(count: number): number | undefined {

@@ -3,6 +3,7 @@ import { parentPort, workerData } from "node:worker_threads";
 import type { CatalogSnapshot } from "../catalog/snapshot.ts";
 import { acceptAnswer } from "../mailbox/office.ts";
 import { attachArena } from "../memory/arena.ts";
+import { discardWhenIdle } from "../memory/idle.ts";
 import type { Steps } from "../operators/operator.ts";
 import { forgetSegments } from "../storage/segment.ts";
 import { type QueryAssignment, report, type SlotAssignment, type ToWorker, type WorkerSetup } from "./messages.ts";
@@ -33,6 +34,7 @@ function hold(catalog: CatalogSnapshot): void {
 
 function lead(assignment: QueryAssignment | SlotAssignment): void {
   const arenaIndex = chooseArena(assignment.kind === "slot" ? assignment.work.slot.index : 0);
+  discardWhenIdle(arenas[arenaIndex]);
   const account: Account = { usedMs: 0 };
   const surroundings = { held, team, arenaIndex, usedMs: () => account.usedMs };
   const spawn = (steps: Steps) =>

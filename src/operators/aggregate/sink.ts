@@ -1,8 +1,8 @@
 // Adds rows to one thread's groups.
-import type { Pointer } from "../../columns/vector.ts";
-import { Batch } from "../../expressions/batch.ts";
+import type { Pointer, Vector } from "../../columns/vector.ts";
+import { Batch, Selection } from "../../expressions/batch.ts";
 import { compile } from "../../expressions/compile.ts";
-import { heap } from "../../memory/arena.ts";
+import { heap, kernels } from "../../memory/arena.ts";
 import type { Scratch } from "../../memory/scratch.ts";
 import { compileTest } from "../filter.ts";
 import { portable, type Sink } from "../operator.ts";
@@ -44,6 +44,7 @@ function compileUpdate(call: CallPlan, onlyGroup: Pointer, constants: Scratch, l
   const accumulator = createAccumulator(call.accumulator);
   const inputs = call.inputs.map((input) => compile(input, constants));
   const filter = call.filter && compileTest(call.filter, constants);
+  const skipsNulls = inputs.length > 0 && call.accumulator.name !== "collect";
   return (whole, findGroups) => {
     const passed = filter?.(whole);
     const batch = passed ? whole.keep(passed) : whole;
@@ -55,6 +56,22 @@ function compileUpdate(call: CallPlan, onlyGroup: Pointer, constants: Scratch, l
       return;
     }
     const rows = passed && batch !== whole ? passed.pick(findGroups(), 4) : findGroups();
-    accumulator.update({ rows, offset: call.offset, rowCount, scratch }, vectors, lasting);
+    const present = skipsNulls ? fewPresent(vectors[0], batch) : undefined;
+    if (!present) {
+      accumulator.update({ rows, offset: call.offset, rowCount, scratch }, vectors, lasting);
+    } else if (present.count > 0) {
+      const values = vectors.map((vector, index) => present.gather(vector, call.inputs[index].shape));
+      accumulator.update(
+        { rows: present.pick(rows, 4), offset: call.offset, rowCount: present.count, scratch },
+        values,
+        lasting,
+      );
+    }
   };
+}
+
+/** The rows that have a value, when they are so few that listing them is quicker than touching every row's group. */
+function fewPresent({ validity }: Vector, { rowCount, scratch }: Batch): Selection | undefined {
+  const isSparse = validity !== 0 && 3 * kernels.filter.countSet(validity, rowCount) < rowCount;
+  return isSparse ? Selection.where(validity, rowCount, scratch) : undefined;
 }

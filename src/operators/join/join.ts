@@ -1,7 +1,9 @@
 // A join: store and index one side, tell the other side's scans which keys to expect, then stream it past.
 import { shapeOf } from "../../columns/bounds.ts";
 import { INT } from "../../columns/types.ts";
+import type { Dictionary } from "../../columns/vector.ts";
 import { type Field, fieldOf, fieldsFrom } from "../../expressions/batch.ts";
+import type { Formula } from "../../expressions/formula.ts";
 import { Formulas } from "../../expressions/prepare.ts";
 import { type ColumnId, conjunctsOf, type Expression, literal } from "../../plan/expression.ts";
 import { columnsOf, inputsOf, type Join, type Plan } from "../../plan/plan.ts";
@@ -21,6 +23,7 @@ import { storedFields } from "../rows.ts";
 import { type RuntimeFilter, sourceColumn } from "../runtime-filter.ts";
 import { buildRowsSource } from "./alone.ts";
 import { storeBuild } from "./build.ts";
+import { dictionaryForKey, keyFormula } from "./coded-keys.ts";
 import { probeOperator } from "./probe.ts";
 import { dropsUnmatchedProbeRows, type Roles, rolesOf } from "./roles.ts";
 import { indexBuild, type JoinTable } from "./table.ts";
@@ -50,10 +53,12 @@ export function* openJoin(plan: Join, demand: Demand, execution: Execution): Ste
   });
 
   const buildInput = yield* execution.open(buildSide.plan, demandOn(buildSide, probeSide, []));
-  const buildFormulas = formulasFor(buildInput, execution);
+  const probeRows = rowsScannedBy(probeSide.plan);
+  const buildKeys = prepareBuildKeys(buildSide, buildInput, probeSide, probeRows, execution);
+  const dictionaries = buildKeys.map((key) => key.dictionary);
   const keyed = withFields(
     buildInput,
-    buildSide.keys.map((key) => buildFormulas.valuesOf(key)),
+    buildKeys.map((key) => key.formula),
   );
   const request = {
     keys: keyed.fields.map((field, index) => ({ field, nullsEqual: keys[index].nullsEqual })),
@@ -63,11 +68,30 @@ export function* openJoin(plan: Join, demand: Demand, execution: Execution): Ste
   const build = yield* storeBuild(keyed.pipeline, request, execution);
   const filtered = probeSide.keys.map((key) => (dropsUnmatchedProbeRows(roles) ? sourceColumn(key) : undefined));
   const isFiltered = filtered.map((id) => id !== undefined);
-  const table = yield* indexBuild(build, isFiltered, rowsScannedBy(probeSide.plan), execution);
+  const table = yield* indexBuild(build, isFiltered, probeRows, execution);
 
-  const probeInput = yield* execution.open(probeSide.plan, demandOn(probeSide, buildSide, filtersOf(table, filtered)));
+  const filters = filtersOf(table, filtered, dictionaries);
+  const probeInput = yield* execution.open(probeSide.plan, demandOn(probeSide, buildSide, filters));
+  const probeFormulas = formulasFor(probeInput, execution);
+  const probeKeys = probeSide.keys.map((key, index) =>
+    keyFormula(probeFormulas.of(key), dictionaries[index], probeRows, execution.lasting("join")),
+  );
   const cannotMatch = build.rowCount === 0 && dropsUnmatchedProbeRows(roles);
-  return probed(plan, roles, table, cannotMatch ? abandoned(probeInput) : probeInput, probeSide.keys, execution);
+  return probed(plan, roles, table, cannotMatch ? abandoned(probeInput) : probeInput, probeKeys, execution);
+}
+
+function prepareBuildKeys(build: Side, input: Pipeline, probe: Side, probeRows: number, execution: Execution) {
+  const formulas = formulasFor(input, execution);
+  const rowCount = Math.min(input.estimatedRows, build.plan.estimatedRows ?? input.estimatedRows);
+  return build.keys.map((expression, index) => {
+    const key = formulas.of(expression);
+    const dictionary = dictionaryForKey(
+      { key, rowCount },
+      { key: probe.keys[index], plan: probe.plan, rowCount: probeRows },
+      execution,
+    );
+    return { dictionary, formula: keyFormula(key, dictionary, rowCount, execution.lasting("join")) };
+  });
 }
 
 function probed(
@@ -75,7 +99,7 @@ function probed(
   roles: Roles,
   table: JoinTable,
   input: Pipeline,
-  keys: readonly Expression[],
+  keys: readonly Formula[],
   execution: Execution,
 ): Pipeline {
   const { build } = table;
@@ -92,7 +116,7 @@ function probed(
   const probe = probeOperator({
     table,
     roles,
-    keys: keys.map((key) => formulas.valuesOf(key)),
+    keys,
     conditions: (plan.condition ? conjunctsOf(plan.condition) : []).map((term) => formulas.valuesOf(term)),
     alone: { which: roles.probe, absentIds: absent(buildFields), markId },
     isSingle: plan.type === "single",
@@ -127,14 +151,18 @@ function inherited(filters: readonly RuntimeFilter[], side: Side, other: Side | 
   });
 }
 
-function filtersOf({ build, keySets }: JoinTable, columnIds: readonly (ColumnId | undefined)[]): RuntimeFilter[] {
+function filtersOf(
+  { build, keySets }: JoinTable,
+  columnIds: readonly (ColumnId | undefined)[],
+  dictionaries: readonly (Dictionary | undefined)[],
+): RuntimeFilter[] {
   return build.keys.flatMap(({ bounds, nullsEqual }, index) => {
     const columnId = columnIds[index];
     if (columnId === undefined || nullsEqual) return [];
     const set = keySets[index];
     // Where every key of the range is there, the bounds say it all.
     const bitmap = set && set.count < set.bitmap.bitCount ? set.bitmap : undefined;
-    return [{ columnId, bounds, bitmap, keyCount: set?.count ?? build.rowCount }];
+    return [{ columnId, dictionary: dictionaries[index], bounds, bitmap, keyCount: set?.count ?? build.rowCount }];
   });
 }
 

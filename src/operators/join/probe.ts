@@ -127,7 +127,7 @@ class Probe implements Operator {
   }
 
   private noteMatches({ probeRows, buildRows }: Pairs, matched: Pointer): void {
-    if (this.plan.roles.build !== "none") kernels.rows.setFlags(buildRows, MATCHED_OFFSET, 0, probeRows.count);
+    if (this.plan.roles.build !== "none") kernels.rows.setSharedFlags(buildRows, MATCHED_OFFSET, probeRows.count);
     const repeated = matched !== 0 && kernels.join.flagProbeRows(probeRows.rows, probeRows.count, matched);
     if (repeated && this.plan.isSingle) {
       throw new SoleraError("execution", "A subquery that is used as a value gave more than one row.");

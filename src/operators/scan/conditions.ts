@@ -1,10 +1,11 @@
 // The conditions that a scan can test on its blocks as they are stored: a range, and perhaps a set within it.
-import { around, boundsOf, intersect, LONG_BOUNDS, sizeOf } from "../../columns/bounds.ts";
+import { around, boundsOf, intersect, LONG_BOUNDS, shapeOf, sizeOf } from "../../columns/bounds.ts";
 import type { Bounds, Pointer } from "../../columns/vector.ts";
 import type { Field } from "../../expressions/batch.ts";
 import type { Formula, Lookup, Membership } from "../../expressions/formula.ts";
 import { heap, kernels } from "../../memory/arena.ts";
 import type { Scratch } from "../../memory/scratch.ts";
+import { bitPositions } from "../hashing.ts";
 import { bitmapBytes, type KeyBitmap, type RuntimeFilter } from "../runtime-filter.ts";
 
 /** Values are integers, dictionary codes or the ordered bits of doubles. NULL never passes. */
@@ -33,7 +34,8 @@ export function conditionOf(
   if (test.kind === "field" && test.shape.kind === "boolean") {
     return whole({ field: test.field, bounds: { min: 1n, max: 1n }, negated: false });
   }
-  if (test.kind === "field" || test.kind === "constant" || test.input.kind !== "field") return undefined;
+  if (test.kind === "field" || test.kind === "constant" || test.kind === "search" || test.input.kind !== "field")
+    return undefined;
   const { field } = test.input;
   if (test.kind === "range") return whole({ field, bounds: { min: test.min, max: test.max }, negated: test.negated });
   if (test.kind === "lookup") return whole(tabulated(test, field, lasting));
@@ -49,17 +51,17 @@ function notNull(test: Formula): Condition | undefined {
 
 function tabulated({ table, nullCode }: Lookup, field: Field, lasting: Scratch): Condition | undefined {
   if (nullCode !== undefined || !field.dictionary) return undefined;
-  const { count } = field.dictionary;
+  return codesWhere(table.values, field, field.dictionary.count, lasting);
+}
+
+/** `mask` has a byte for each of the field's `count` codes. */
+function codesWhere(mask: Pointer, field: Field, count: number, lasting: Scratch): Condition {
   const flags = lasting.filled(count + 32, 0);
-  heap.bytes.copyWithin(flags, table.values, table.values + count);
+  heap.bytes.copyWithin(flags, mask, mask + count);
   const bits = lasting.filled(bitmapBytes(count), 0);
   kernels.exchange.packBits(flags, count, bits);
-  return {
-    field,
-    bounds: { min: 0n, max: BigInt(count - 1) },
-    negated: false,
-    set: { bits, bitCount: count, first: 0n },
-  };
+  const set = { bits, bitCount: count, first: 0n };
+  return { field, bounds: { min: 0n, max: BigInt(count - 1) }, negated: false, set };
 }
 
 function listed({ members: values, memberCount: count }: Membership, field: Field, lasting: Scratch) {
@@ -79,7 +81,26 @@ function takesSets(field: Field): boolean {
 }
 
 /** Nothing for a filter that is not on the field's own integers or codes. */
-export function conditionOfFilter({ bounds, bitmap, dictionary }: RuntimeFilter, field: Field): Condition | undefined {
+export function conditionOfFilter(
+  filter: RuntimeFilter,
+  field: Field,
+  rowCount: number,
+  lasting: Scratch,
+): Condition | undefined {
+  const { bounds, bitmap, dictionary } = filter;
+  if (bitmap && !dictionary && field.dictionary && 2 * field.dictionary.count < rowCount) {
+    // The filter is on hashes of values, and there are fewer of those in the dictionary than in the rows.
+    const { views, count } = field.dictionary;
+    const positions = bitPositions(
+      bitmap,
+      shapeOf(field.type, false),
+      { values: views, validity: 0 },
+      { rowCount: count, scratch: lasting },
+    );
+    const mask = lasting.allocate(count);
+    kernels.filter.inBitmap(bitmap.bits, 0n, bitmap.bitCount, positions, count, mask);
+    return { ...codesWhere(mask, field, count, lasting), isAdvisory: true };
+  }
   if (!bounds || field.kind !== "integer" || dictionary?.views !== field.dictionary?.views) return undefined;
   const first = takesSets(field) ? bitmap?.first : undefined;
   const set = bitmap && first !== undefined ? { ...bitmap, first } : undefined;
