@@ -21,6 +21,7 @@ export type Scan = Node<
     columns: readonly Column[];
     /** The segments that one stage worker reads. Without them, all of the table's. */
     segments?: readonly SegmentSnapshot[];
+    hints?: Hints;
   }
 >;
 
