@@ -64,5 +64,9 @@ export class DataFolder {
 }
 
 function ownFiles(folder: string): string[] {
-  return readdirSync(folder).filter((name) => OWN_FILE.test(name));
+  return readdirSync(folder).filter(isOwnFile);
+}
+
+export function isOwnFile(name: string): boolean {
+  return OWN_FILE.test(name);
 }

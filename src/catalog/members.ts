@@ -40,3 +40,13 @@ export function membersOf(catalog: CatalogCopy): Member[] {
 export function placementsOf(catalog: CatalogCopy, table: string): ReadonlyMap<string, Placement> {
   return catalog.documents(Kind.placements(table));
 }
+
+/** Nothing for a node that has never joined, or has been away too long. */
+export function stateOf(catalog: CatalogCopy, id: string): MemberState | undefined {
+  return catalog.document<Member>(Kind.node, id)?.state;
+}
+
+/** As Pinot names instances. */
+export function instanceId(role: "Controller" | "Broker" | "Server", host: string, port: number): string {
+  return `${role}_${host}_${port}`;
+}

@@ -9,9 +9,15 @@ export const EXIT_USAGE = 2;
 /** How long an interrupted command has to tidy up. */
 const GRACE_MS = 3000;
 
-/** Ends the process when the command ends, since worker threads would keep it alive. */
-export async function exitAfter(command: (interrupted: AbortSignal) => Promise<void>): Promise<never> {
-  const interrupted = watchSignals();
+/**
+ * Ends the process when the command ends, since worker threads would keep it alive.
+ * A command that `drains` has its own limit for that, and is cut short only by a second signal.
+ */
+export async function exitAfter(
+  command: (interrupted: AbortSignal) => Promise<void>,
+  { drains = false } = {},
+): Promise<never> {
+  const interrupted = watchSignals(drains);
   // A failed write also rejects `print`, which is where it is dealt with.
   process.stdout.on("error", () => {});
   try {
@@ -28,13 +34,13 @@ export async function exitAfter(command: (interrupted: AbortSignal) => Promise<v
   }
 }
 
-function watchSignals(): AbortSignal {
+function watchSignals(drains: boolean): AbortSignal {
   const interruption = new AbortController();
   for (const name of ["SIGINT", "SIGTERM"] as const) {
     process.on(name, () => {
       process.exitCode = 128 + constants.signals[name];
+      if (!drains || interruption.signal.aborted) setTimeout(() => process.exit(), GRACE_MS);
       interruption.abort();
-      setTimeout(() => process.exit(), GRACE_MS);
     });
   }
   return interruption.signal;

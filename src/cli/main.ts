@@ -2,6 +2,7 @@
 // The `solera` command. Each subcommand is imported when it runs, so that none waits for another's code.
 import { Command, InvalidArgumentError, Option } from "commander";
 import manifest from "../../package.json" with { type: "json" };
+import type { Role } from "../access/users.ts";
 import { startupSettings } from "../settings/node.ts";
 import { EXIT_USAGE, exitAfter } from "./exit.ts";
 
@@ -13,17 +14,27 @@ const program = new Command("solera")
   .showHelpAfterError("Add --help to see the usage.")
   .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : EXIT_USAGE));
 
-program
-  .command("start")
-  .description("run the controller, the broker and the server in one process, on loopback")
+nodeCommand("start", "run the controller, the broker and the server in one process")
   .option("--data-dir <folder>", `where tables are kept (default: ${dataFolder.default})`)
   .option("--broker-port <port>", `port for queries (default: ${brokerPort.default})`)
   .option("--controller-port <port>", `port for tables and uploads (default: ${controllerPort.default})`)
-  .option("--threads <count>", "threads that run queries (default: one for each core)")
-  .option("--config <file>", "a properties file of settings")
-  .option("--set <key=value>", "a setting, which wins over the file; repeatable", collectPair)
+  .addOption(threadsOption())
   .option("--demo", "add three sample tables, and show a query on them")
   .action((flags) => exitAfter(async (signal) => (await import("./start.ts")).start(flags, signal)));
+
+roleCommand("controller", "run a cluster's controller, which keeps its tables and takes uploads")
+  .option("--data-dir <folder>", `where tables are kept (default: ${dataFolder.default})`)
+  .option("--catalog <url>", "a postgres:// address, to share the catalog with other controllers")
+  .option("--store <location>", "a folder or s3://bucket/prefix for segments (default: in the data folder)");
+
+memberCommand("broker", "run a broker, which answers queries").option(
+  "--data-dir <folder>",
+  `where it keeps what it writes (default: ${dataFolder.default})`,
+);
+
+memberCommand("server", "run a server, which holds segments and runs stages")
+  .option("--data-dir <folder>", `where its copies of segments are kept (default: ${dataFolder.default})`)
+  .option("--store <location>", "the controllers' store, to fetch from it directly");
 
 program
   .command("load")
@@ -54,6 +65,39 @@ program
   });
 
 await program.parseAsync();
+
+function nodeCommand(name: string, description: string): Command {
+  return program
+    .command(name)
+    .description(description)
+    .option("--host <address>", `where it listens (default: ${startupSettings.host.default})`)
+    .option("--config <file>", "a properties file of settings")
+    .option("--set <key=value>", "a setting, which wins over the file; repeatable", collectPair);
+}
+
+function roleCommand(role: Role, description: string): Command {
+  return nodeCommand(role, description)
+    .option("--port <port>", `its HTTP port (default: ${startupSettings[`${role}Port`].default})`)
+    .action((flags) =>
+      exitAfter(async (signal) => (await import("./roles.ts")).runRole(role, flags, signal), { drains: true }),
+    );
+}
+
+function memberCommand(role: Role, description: string): Command {
+  const collect = (url: string, earlier: string[] = []) => [...earlier, url];
+  return roleCommand(role, description)
+    .option(
+      "--controller <url>",
+      `a controller; repeatable (default: ${startupSettings.controllerUrls.default})`,
+      collect,
+    )
+    .option("--tags <list>", "its tags, with commas between (default: those of DefaultTenant)")
+    .addOption(threadsOption());
+}
+
+function threadsOption(): Option {
+  return new Option("--threads <count>", "threads that run queries (default: one for each core)");
+}
 
 function addressOption(role: string, port: number): Option {
   return new Option(`--${role} <url>`, `the ${role}'s address`)

@@ -2,6 +2,7 @@
 import { Hono } from "hono";
 import { withoutSecrets } from "../access/secrets.ts";
 import type { Catalog } from "../catalog/catalog.ts";
+import type { CatalogCopy } from "../catalog/copy.ts";
 import { stringifyJson } from "../catalog/json.ts";
 import { SoleraError } from "../errors/errors.ts";
 import {
@@ -24,26 +25,27 @@ const ALWAYS_LISTED = Object.fromEntries(
 );
 
 export class ClusterConfig {
-  #settings: Settings;
+  #resolved: Readonly<{ version: number; settings: Settings }>;
 
   /** As in Pinot, the node's own configuration wins over the cluster's. */
   constructor(
-    private readonly catalog: Catalog,
+    private readonly catalog: CatalogCopy,
     private readonly local: readonly Pair[],
   ) {
-    this.#settings = this.#resolve();
+    this.#resolved = this.#resolve();
   }
 
   get settings(): Settings {
-    return this.#settings;
+    if (this.#resolved.version !== this.catalog.version) this.#resolved = this.#resolve();
+    return this.#resolved.settings;
   }
 
   entries(): Record<string, string> {
     return { ...ALWAYS_LISTED, ...this.catalog.clusterConfig() };
   }
 
-  /** All or nothing; null removes a key. */
-  update(changes: ReadonlyMap<string, string | null>): void {
+  /** What to store after these changes. Null removes a key. */
+  changed(changes: ReadonlyMap<string, string | null>): Record<string, string> {
     const pairs = [...changes].filter((pair): pair is [string, string] => pair[1] !== null);
     const startupKey = pairs.find(([key]) => isStartupKey(key) || PROTECTIVE_KEY.test(key))?.[0];
     if (startupKey) {
@@ -54,8 +56,7 @@ export class ClusterConfig {
     // Settings ignore letter case, so another spelling of a key must not live on beside the new one.
     const changedKeys = new Set([...changes.keys()].map((key) => key.toLowerCase()));
     const kept = Object.entries(this.catalog.clusterConfig()).filter(([key]) => !changedKeys.has(key.toLowerCase()));
-    this.catalog.setClusterConfig(Object.fromEntries([...kept, ...pairs]));
-    this.#settings = this.#resolve();
+    return Object.fromEntries([...kept, ...pairs]);
   }
 
   /** Why a key has no effect on this node, if it has none. */
@@ -65,22 +66,25 @@ export class ClusterConfig {
     return isLocal ? `${key} is also set at start-up, and that value wins.` : undefined;
   }
 
-  #resolve(): Settings {
-    return withConfig(defaultSettings, [...Object.entries(this.catalog.clusterConfig()), ...this.local]);
+  #resolve(): Readonly<{ version: number; settings: Settings }> {
+    const settings = withConfig(defaultSettings, [...Object.entries(this.catalog.clusterConfig()), ...this.local]);
+    return { version: this.catalog.version, settings };
   }
 }
 
-export function clusterConfigRoutes(config: ClusterConfig): Hono {
+export function clusterConfigRoutes(catalog: Catalog, config: ClusterConfig): Hono {
+  const update = (changes: ReadonlyMap<string, string | null>) =>
+    catalog.transaction(() => catalog.setClusterConfig(config.changed(changes)));
   return new Hono()
     .get("/cluster/configs", () => json(withoutSecrets(config.entries())))
     .post("/cluster/configs", async ({ req }) => {
       const given = Object.entries(await documentIn(req));
-      config.update(new Map(given.map(([key, value]) => [key, toText(value)])));
+      update(new Map(given.map(([key, value]) => [key, toText(value)])));
       const caveats = given.flatMap(([key]) => config.caveat(key) ?? []);
       return success(["Updated cluster config.", ...caveats].join(" "));
     })
     .delete("/cluster/configs/:key", ({ req }) => {
-      config.update(new Map([[req.param("key"), null]]));
+      update(new Map([[req.param("key"), null]]));
       return success(`Deleted cluster config: ${req.param("key")}`);
     });
 }

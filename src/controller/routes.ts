@@ -1,6 +1,8 @@
 // The controller's HTTP endpoints.
+
 import { Hono } from "hono";
 import manifest from "../../package.json" with { type: "json" };
+import { callerOf } from "../access/caller.ts";
 import type { Broker } from "../broker/broker.ts";
 import { answerQuery, cancelQuery, toResponse } from "../broker/routes.ts";
 import type { Catalog } from "../catalog/catalog.ts";
@@ -8,30 +10,43 @@ import { SoleraError } from "../errors/errors.ts";
 import { createRoutes, limitBody } from "../pinot/http.ts";
 import type { StartupSettings } from "../settings/settings.ts";
 import { type ClusterConfig, clusterConfigRoutes } from "./cluster-config.ts";
-import { discoveryRoutes, type Instances } from "./discovery.ts";
+import { type Cluster, clusterRoutes } from "./cluster-routes.ts";
+import { discoveryRoutes } from "./discovery.ts";
 import { ingestionRoutes } from "./ingestion.ts";
+import type { Instances } from "./instances.ts";
+import { logicalTableRoutes } from "./logical-tables.ts";
 import { json } from "./replies.ts";
 import { schemaRoutes } from "./schemas.ts";
 import { segmentRoutes } from "./segments.ts";
 import { tableConfigsRoutes } from "./table-configs.ts";
 import { tableRoutes } from "./tables.ts";
 
-export type Controller = Readonly<{ catalog: Catalog; broker: Broker; config: ClusterConfig; instances: Instances }>;
+export type Controller = Readonly<{
+  catalog: Catalog;
+  /** `queryRoutes` of a broker in this process, or a relay to a cluster's. */
+  queries: Hono;
+  config: ClusterConfig;
+  instances: Instances;
+  cluster?: Cluster;
+}>;
 
-export function controllerRoutes({ catalog, broker, config, instances }: Controller, limits: StartupSettings): Hono {
+export function controllerRoutes(controller: Controller, limits: StartupSettings): Hono {
+  const { catalog, queries, config, instances, cluster } = controller;
   return (
     createRoutes("controller")
-      // First, because uploads have a limit of their own.
+      .route("/", cluster ? clusterRoutes(cluster, instances) : new Hono())
+      // Early, because uploads have a limit of their own.
       .route("/", ingestionRoutes(catalog, limits.uploadBytesMax))
       .on(["POST", "PUT"], "*", limitBody(limits.bodyBytesMax))
-      .route("/", queryRoutes(broker))
+      .route("/", queries)
       // Before the tables, so that /tables/livebrokers is not taken for one.
       .route("/", discoveryRoutes(catalog, instances))
       .route("/", schemaRoutes(catalog))
       .route("/", tableRoutes(catalog))
       .route("/", tableConfigsRoutes(catalog))
-      .route("/", segmentRoutes(catalog, instances.Server.id))
-      .route("/", clusterConfigRoutes(config))
+      .route("/", segmentRoutes(catalog, instances))
+      .route("/", logicalTableRoutes(catalog))
+      .route("/", clusterConfigRoutes(catalog, config))
       .get("/health", (context) => context.text("OK"))
       .get("/pinot-controller/admin", (context) => context.text("GOOD"))
       .get("/version", () => json({ [manifest.name]: manifest.version }))
@@ -39,13 +54,13 @@ export function controllerRoutes({ catalog, broker, config, instances }: Control
   );
 }
 
-function queryRoutes(broker: Broker): Hono {
+export function queryRoutes(broker: Broker): Hono {
   return new Hono()
-    .on(["GET", "POST"], "/sql", ({ req }) =>
+    .on(["GET", "POST"], "/sql", (context) =>
       // Unlike the broker, the controller reports an unreadable request as a failed query.
-      answerQuery(broker, req, false).catch((error) => toResponse(broker.refuse(error), req)),
+      answerQuery(broker, context, false).catch((error) => toResponse(broker.refuse(error), context.req)),
     )
-    .get("/queries", () => json({ [broker.id]: broker.listQueries() }))
+    .get("/queries", ({ req }) => json({ [broker.id]: broker.listQueries(callerOf(req.raw)) }))
     .delete("/clientQuery/:id", (context) => cancelQuery(broker, context, context.req.param("id"), true))
     .delete("/:kind{query|clientQuery}/:broker/:id", (context) => {
       const { kind, broker: brokerId, id } = context.req.param();

@@ -2,11 +2,11 @@
 import { Hono, type HonoRequest } from "hono";
 import type { Catalog, SegmentSummary } from "../catalog/catalog.ts";
 import { SoleraError } from "../errors/errors.ts";
+import type { Instances } from "./instances.ts";
 import { json, success, typed } from "./replies.ts";
 import { tableIn } from "./request.ts";
 
-/** `serverId` names the server that holds every segment. */
-export function segmentRoutes(catalog: Catalog, serverId: string): Hono {
+export function segmentRoutes(catalog: Catalog, instances: Instances): Hono {
   function describing(describe: (table: string, segments: readonly SegmentSummary[], request: HonoRequest) => unknown) {
     return ({ req }: { req: HonoRequest }) => {
       const table = tableIn(catalog, req);
@@ -14,23 +14,30 @@ export function segmentRoutes(catalog: Catalog, serverId: string): Hono {
     };
   }
 
-  const placement = describing((_, segments) => ({
-    OFFLINE: bySegment(segments, () => ({ [serverId]: "ONLINE" })),
-    REALTIME: null,
-  }));
+  const placement = (side: "assigned" | "loaded") =>
+    describing((table, segments) => ({
+      OFFLINE: bySegment(segments, ({ fileName }) => byServer(instances.holdersOf(table, fileName)[side], "ONLINE")),
+      REALTIME: null,
+    }));
   const names = describing((_, segments) => [{ OFFLINE: segments.map(({ name }) => name) }]);
-  const servers = describing((table, segments) => [
-    {
-      tableName: typed(table),
-      serverToSegmentsMap: { [serverId]: segments.map(({ name }) => name) },
-      serverToSegmentsCountMap: { [serverId]: segments.length },
-    },
-  ]);
-  const size = describing((table, segments) => tableSize(table, segments, serverId));
+  const servers = describing((table, segments) => {
+    const copies = segments.flatMap(({ name, fileName }) =>
+      instances.holdersOf(table, fileName).assigned.map((server) => ({ name, server })),
+    );
+    const held = [...Map.groupBy(copies, ({ server }) => server)];
+    return [
+      {
+        tableName: typed(table),
+        serverToSegmentsMap: Object.fromEntries(held.map(([id, own]) => [id, own.map(({ name }) => name)])),
+        serverToSegmentsCountMap: Object.fromEntries(held.map(([id, own]) => [id, own.length])),
+      },
+    ];
+  });
+  const size = describing((table, segments) => tableSize(table, segments, instances));
 
   return new Hono()
-    .get("/tables/:name/idealstate", placement)
-    .get("/tables/:name/externalview", placement)
+    .get("/tables/:name/idealstate", placement("assigned"))
+    .get("/tables/:name/externalview", placement("loaded"))
     .get("/tables/:name/size", size)
     .get("/tables/:name/metadata", describing(tableMetadata))
     .get("/segments/:name", names)
@@ -62,16 +69,19 @@ function tableMetadata(table: string, segments: readonly SegmentSummary[]): obje
   };
 }
 
-function tableSize(table: string, segments: readonly SegmentSummary[], serverId: string): object {
-  const bytes = total(segments, "byteLength");
-  const sizes = { reportedSizeInBytes: bytes, estimatedSizeInBytes: bytes, reportedSizePerReplicaInBytes: bytes };
-  const segmentSizes = bySegment(segments, ({ name, byteLength }) => ({
-    reportedSizeInBytes: byteLength,
-    estimatedSizeInBytes: byteLength,
-    maxReportedSizePerReplicaInBytes: byteLength,
-    serverInfo: { [serverId]: { segmentName: name, diskSizeInBytes: byteLength } },
+function tableSize(table: string, segments: readonly SegmentSummary[], instances: Instances): object {
+  const serversOf = ({ fileName }: SegmentSummary) => instances.holdersOf(table, fileName).loaded;
+  const bytes = segments.reduce((sum, segment) => sum + segment.byteLength * serversOf(segment).length, 0);
+  const reportedSizePerReplicaInBytes = total(segments, "byteLength");
+  const sizes = { reportedSizeInBytes: bytes, estimatedSizeInBytes: bytes, reportedSizePerReplicaInBytes };
+  const segmentSizes = bySegment(segments, (segment) => ({
+    reportedSizeInBytes: segment.byteLength * serversOf(segment).length,
+    estimatedSizeInBytes: segment.byteLength * serversOf(segment).length,
+    maxReportedSizePerReplicaInBytes: segment.byteLength,
+    serverInfo: byServer(serversOf(segment), { segmentName: segment.name, diskSizeInBytes: segment.byteLength }),
   }));
-  const offlineSegments = { ...sizes, missingSegments: 0, segments: segmentSizes };
+  const missingSegments = segments.filter((segment) => serversOf(segment).length === 0).length;
+  const offlineSegments = { ...sizes, missingSegments, segments: segmentSizes };
   return { tableName: table, ...sizes, offlineSegments, realtimeSegments: null };
 }
 
@@ -87,6 +97,10 @@ function segmentMetadata(table: string, segments: readonly SegmentSummary[], req
 
 function bySegment(segments: readonly SegmentSummary[], describe: (segment: SegmentSummary) => object): object {
   return Object.fromEntries(segments.map((segment) => [segment.name, describe(segment)]));
+}
+
+function byServer(ids: readonly string[], value: unknown): object {
+  return Object.fromEntries(ids.map((id) => [id, value]));
 }
 
 function total(segments: readonly SegmentSummary[], measure: "byteLength" | "rowCount"): number {

@@ -15,7 +15,7 @@ export class TooLarge extends Error {
   }
 }
 
-export function createRoutes(role: "broker" | "controller"): Hono {
+export function createRoutes(role: "broker" | "controller" | "server"): Hono {
   return new Hono({ strict: false })
     .notFound(({ req }) => failure(404, `This is the ${role}, which has no ${req.method} ${req.path}.`))
     .onError((error, { req }) => {

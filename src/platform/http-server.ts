@@ -1,14 +1,14 @@
-// Serves a web-standard request handler on a loopback port.
+// Serves a web-standard request handler on a port.
 import { SoleraError } from "../errors/errors.ts";
 
 export type Handler = (request: Request) => Response | Promise<Response>;
 
 export type HttpServer = Readonly<{ port: number; close(): Promise<void> }>;
 
-export function listenOnLoopback(port: number, handler: Handler): HttpServer {
+export function listen(hostname: string, port: number, handler: Handler): HttpServer {
   try {
     const server = Bun.serve({
-      hostname: "127.0.0.1",
+      hostname,
       port,
       fetch: (request) => handler(request),
       development: false,

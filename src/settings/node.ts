@@ -1,11 +1,13 @@
 // Settings of the process and of its HTTP edge.
 import { accessSettings } from "./access.ts";
+import { clusterSettings } from "./cluster.ts";
 import { flag, integer, text } from "./define.ts";
 import { logSettings } from "./operations.ts";
 import { transportSettings } from "./transport.ts";
 
 /** Read once, when a node starts. */
 export const startupSettings = {
+  ...clusterSettings,
   ...transportSettings,
   dataFolder: text({
     summary: "The folder that holds the catalog and the segments.",

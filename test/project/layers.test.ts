@@ -10,7 +10,7 @@ const LAYERS = [
   ...["errors", "platform", "settings", "log", "rpc", "kernels", "columns", "results", "memory"],
   ...["storage", "catalog", "access", "plan", "sql", "functions", "expressions"],
   ...["bind", "optimize", "distribute", "mailbox", "operators", "schedule", "network", "ingest"],
-  ...["pinot", "server", "broker", "controller", "node", "cli"],
+  ...["pinot", "membership", "server", "broker", "controller", "node", "cli"],
 ];
 
 const files = readdirSync(SOURCE, { recursive: true }).filter((name) => name.endsWith(".ts"));

@@ -1,0 +1,74 @@
+// The durable copy of a cluster's segments, from which servers fetch theirs: a folder, or S3.
+import { randomUUID } from "node:crypto";
+import { createReadStream, mkdirSync } from "node:fs";
+import { open, rename, rm, writeFile } from "node:fs/promises";
+import { join, resolve } from "node:path";
+import { crc32 } from "node:zlib";
+import { SoleraError } from "../errors/errors.ts";
+
+export type Chunks = AsyncIterable<Uint8Array>;
+
+export interface SegmentStore {
+  /** The same for every controller of a cluster. */
+  readonly location: string;
+  /** Resolves once the file at `path` is durable under `fileName`. */
+  put(fileName: string, path: string): Promise<void>;
+  read(fileName: string, signal: AbortSignal): Chunks;
+  remove(fileName: string): Promise<void>;
+}
+
+const CHUNK_BYTES = 2 ** 20;
+
+/** `location` is a folder or `s3://bucket/prefix`. An empty `s3Endpoint` is Amazon's. */
+export async function openSegmentStore(location: string, s3Endpoint: string): Promise<SegmentStore> {
+  if (location.startsWith("s3://")) return (await import("./s3-store.ts")).S3Store.open(location, s3Endpoint);
+  if (location.includes("://")) throw new SoleraError("badInput", "The store must be a folder or s3://bucket/prefix.");
+  return new FolderStore(location);
+}
+
+export class FolderStore implements SegmentStore {
+  readonly location: string;
+
+  constructor(folder: string) {
+    this.location = resolve(folder);
+    mkdirSync(this.location, { recursive: true, mode: 0o700 });
+  }
+
+  async put(fileName: string, path: string): Promise<void> {
+    const target = join(this.location, fileName);
+    if (target !== path) await writeWhole(target, chunksOf(path));
+    await using folder = await open(this.location);
+    await folder.sync();
+  }
+
+  read(fileName: string, signal: AbortSignal): Chunks {
+    return chunksOf(join(this.location, fileName), signal);
+  }
+
+  remove(fileName: string): Promise<void> {
+    return rm(join(this.location, fileName), { force: true });
+  }
+}
+
+/** The file appears whole and on disk, or not at all. */
+export async function writeWhole(path: string, chunks: Chunks): Promise<void> {
+  const partial = `${path}.${randomUUID()}.temporary`;
+  try {
+    await using file = await open(partial, "wx", 0o600);
+    await writeFile(file, chunks);
+    await file.sync();
+    await rename(partial, path);
+  } finally {
+    await rm(partial, { force: true });
+  }
+}
+
+export async function checksumOf(path: string): Promise<number> {
+  let checksum = 0;
+  for await (const chunk of chunksOf(path)) checksum = crc32(chunk, checksum);
+  return checksum;
+}
+
+function chunksOf(path: string, signal?: AbortSignal): Chunks {
+  return createReadStream(path, { highWaterMark: CHUNK_BYTES, signal });
+}

@@ -1,0 +1,39 @@
+// A broker as a process of its own.
+import { Broker } from "../broker/broker.ts";
+import { brokerRoutes } from "../broker/routes.ts";
+import { Snapshots } from "../catalog/snapshots.ts";
+import { ClusterConfig } from "../controller/cluster-config.ts";
+import { Publisher } from "../membership/publisher.ts";
+import { stageRoutes } from "../network/routes.ts";
+import { readStartupSettings } from "../settings/settings.ts";
+import { type RoleNode, startMember } from "./member.ts";
+
+/** Resolves once it has joined its cluster. */
+export async function startBrokerNode(
+  config: readonly (readonly [string, string])[],
+  signal: AbortSignal,
+): Promise<RoleNode> {
+  const settings = readStartupSettings(config);
+  await using parts = new AsyncDisposableStack();
+  const { id, http, membership, engine, join } = await startMember("broker", settings, parts, signal);
+  const { catalog } = membership;
+  const snapshots = new Snapshots(catalog);
+  const publisher = new Publisher(membership, engine, () => snapshots.current());
+  const clusterConfig = new ClusterConfig(catalog, config);
+  const broker = new Broker(id, engine, () => clusterConfig.settings);
+
+  const stages = clusterConfig.settings.brokerIsWorker ? stageRoutes(engine) : undefined;
+  await join({ progress: () => publisher.progress() }, stages);
+  http.serve(brokerRoutes(broker, settings.bodyBytesMax).fetch);
+
+  parts.defer(async () => {
+    const deadline = AbortSignal.timeout(settings.drainMs);
+    await membership.become("draining", deadline);
+    http.refuse();
+    await membership.news.until(() => broker.active.size === 0, deadline);
+    for (const query of broker.active.values()) query.cancel();
+    await membership.leave(deadline);
+  });
+  const running = parts.move();
+  return { id, url: http.url, close: () => running.disposeAsync() };
+}

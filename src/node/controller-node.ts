@@ -1,0 +1,43 @@
+// A controller as a process of its own.
+import { join } from "node:path";
+import { Catalog } from "../catalog/catalog.ts";
+import { instanceId } from "../catalog/members.ts";
+import { PostgresDatabase } from "../catalog/postgres.ts";
+import { openSegmentStore } from "../catalog/segment-store.ts";
+import { catalogServiceRoutes } from "../controller/catalog-service.ts";
+import { ClusterConfig } from "../controller/cluster-config.ts";
+import { Coordinator } from "../controller/coordinator.ts";
+import { ClusterDistributor } from "../controller/distributor.ts";
+import { Instances } from "../controller/instances.ts";
+import { relayRoutes } from "../controller/relay.ts";
+import { controllerRoutes } from "../controller/routes.ts";
+import { readStartupSettings } from "../settings/settings.ts";
+import type { RoleNode } from "./member.ts";
+import { openPort, warn } from "./ports.ts";
+
+export async function startControllerNode(config: readonly (readonly [string, string])[]): Promise<RoleNode> {
+  const settings = readStartupSettings(config);
+  const { dataFolder, catalogUrl, storeLocation, s3Endpoint } = settings;
+  await using parts = new AsyncDisposableStack();
+  const http = parts.use(await openPort("controller", settings));
+  const database = catalogUrl ? new PostgresDatabase(catalogUrl) : undefined;
+  const store = await openSegmentStore(storeLocation || join(dataFolder, "segments"), s3Endpoint);
+  // A data folder that holds both the catalog and the segments may be moved.
+  const catalog = Catalog.open(dataFolder, {
+    database,
+    storeLocation: database || storeLocation ? store.location : "",
+  });
+  parts.defer(() => catalog.close());
+  const coordinator = parts.adopt(new Coordinator(catalog, settings, warn), (watch) => watch.close());
+  catalog.distributor = new ClusterDistributor(coordinator, store, warn);
+
+  const instances = Instances.ofCluster(catalog, http);
+  const cluster = { coordinator, service: catalogServiceRoutes(coordinator, store, settings) };
+  const queries = relayRoutes(instances);
+  const controller = { catalog, queries, config: new ClusterConfig(catalog, config), instances, cluster };
+  http.serve(controllerRoutes(controller, settings).fetch);
+  parts.defer(http.refuse);
+
+  const running = parts.move();
+  return { id: instanceId("Controller", http.host, http.port), url: http.url, close: () => running.disposeAsync() };
+}
