@@ -8,7 +8,8 @@ import type { SegmentStore } from "../catalog/segment-store.ts";
 import { Alarm } from "../membership/alarm.ts";
 import { messagesOf, QUIET_MS, toMember } from "../membership/wire.ts";
 import { CatalogService } from "../rpc/generated/solera/catalog/v1/catalog_pb.ts";
-import { checkCaller, checkSecret } from "../rpc/protocol.ts";
+import { checkCaller } from "../rpc/protocol.ts";
+import { checkSecret } from "../rpc/secret.ts";
 import type { StartupSettings } from "../settings/settings.ts";
 import type { Coordinator } from "./coordinator.ts";
 

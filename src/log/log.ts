@@ -2,12 +2,12 @@
 import type { Logger } from "pino";
 import type { StartupSettings } from "../settings/settings.ts";
 
-export type Log = Pick<Logger, "info" | "warn" | "error">;
+export type Log = Pick<Logger, "info" | "warn" | "error" | "isLevelEnabled">;
 
 function ignore(): void {}
 
 /** Use as `log.warn({ requestId }, "What happened.")`, on the main thread. */
-export let log: Log = { info: ignore, warn: ignore, error: ignore };
+export let log: Log = { info: ignore, warn: ignore, error: ignore, isLevelEnabled: () => false };
 
 export async function startLog({ logLevel }: StartupSettings): Promise<void> {
   // Imported here, so that a command which starts no node does not wait for it.

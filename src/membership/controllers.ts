@@ -3,7 +3,8 @@ import { type Client, Code, ConnectError, createClient } from "@connectrpc/conne
 import { createConnectTransport } from "@connectrpc/connect-node";
 import { SoleraError } from "../errors/errors.ts";
 import { CatalogService } from "../rpc/generated/solera/catalog/v1/catalog_pb.ts";
-import { introduce, showSecret } from "../rpc/protocol.ts";
+import { introduce } from "../rpc/protocol.ts";
+import { showSecret } from "../rpc/secret.ts";
 import type { StartupSettings } from "../settings/settings.ts";
 
 export type CatalogClient = Client<typeof CatalogService>;

@@ -4,7 +4,8 @@ import { createConnectTransport, Http2SessionManager } from "@connectrpc/connect
 import { trustOf } from "../platform/tls.ts";
 import { readStartupSettings, type StartupSettings } from "../settings/settings.ts";
 import { keepAliveOf } from "./keep-alive.ts";
-import { HTTP2_OPTIONS, HTTP2_WINDOW_BYTES, introduce, showSecret } from "./protocol.ts";
+import { HTTP2_OPTIONS, HTTP2_WINDOW_BYTES, introduce } from "./protocol.ts";
+import { showSecret } from "./secret.ts";
 
 /** One connection, made at the first call and again after it breaks. `close` cuts off the calls under way. */
 export type Connection = Transport & Readonly<{ close(): void }>;

@@ -1,11 +1,9 @@
 // What every call between nodes must carry, and the check of it.
-import { createHash, timingSafeEqual } from "node:crypto";
 import { Code, ConnectError, type Interceptor } from "@connectrpc/connect";
 
 /** Raise it with any change to `proto/`, or to the plans, settings and batches that cross inside its messages. */
 export const PROTOCOL_VERSION = "1";
 export const VERSION_HEADER = "solera-protocol";
-const SECRET_HEADER = "solera-secret";
 
 /** Bytes that HTTP/2 lets be on their way. Mailboxes have their own credits, so this only has to keep a link busy. */
 export const HTTP2_WINDOW_BYTES = 8 * 2 ** 20;
@@ -29,25 +27,3 @@ export const checkCaller: Interceptor = (next) => (request) => {
   }
   return next(request);
 };
-
-export function showSecret(secret: string): Interceptor {
-  const proof = proofOf(secret);
-  return (next) => (request) => {
-    request.header.set(SECRET_HEADER, proof);
-    return next(request);
-  };
-}
-
-export function checkSecret(secret: string): Interceptor {
-  const expected = Buffer.from(proofOf(secret));
-  return (next) => (request) => {
-    const given = Buffer.from(request.header.get(SECRET_HEADER) ?? proofOf(""));
-    if (given.length === expected.length && timingSafeEqual(given, expected)) return next(request);
-    throw new ConnectError("The two nodes do not have the same solera.cluster.secret.", Code.Unauthenticated);
-  };
-}
-
-/** A digest has one length and fits a header, whatever the secret is. */
-function proofOf(secret: string): string {
-  return createHash("sha256").update(secret).digest("hex");
-}

@@ -9,7 +9,8 @@ import { isLoopback } from "../platform/addresses.ts";
 import { identityOf, schemeOf } from "../platform/tls.ts";
 import { readStartupSettings, type StartupSettings } from "../settings/settings.ts";
 import { policePings } from "./keep-alive.ts";
-import { checkCaller, checkSecret, HTTP2_OPTIONS, HTTP2_WINDOW_BYTES } from "./protocol.ts";
+import { checkCaller, HTTP2_OPTIONS, HTTP2_WINDOW_BYTES } from "./protocol.ts";
+import { checkSecret } from "./secret.ts";
 
 export type Routes = (router: ConnectRouter) => void;
 
