@@ -1,4 +1,5 @@
 // The changes that can be made to schemas, tables and segments. Each is one transaction, and then a new snapshot.
+import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { sameType } from "../columns/types.ts";
 import { SoleraError } from "../errors/errors.ts";
@@ -28,6 +29,8 @@ type Publish = (snapshot: CatalogSnapshot) => Promise<void>;
 /** What a cluster adds to a load. */
 export interface Distributor {
   serverCount(config: TableConfig): number;
+  /** Copies a segment's file from the store to `path`. */
+  fetch(fileName: string, path: string): Promise<void>;
   /** Has servers load the files, calls `commit`, and waits until every broker shows the change. */
   distribute<Result>(config: TableConfig, written: readonly WrittenSegment[], commit: () => Result): Promise<Result>;
 }
@@ -175,6 +178,13 @@ export class Catalog extends WritableCopy {
   /** How many servers share a table's segments. */
   serverCount(config: TableConfig): number {
     return this.distributor?.serverCount(config) ?? 1;
+  }
+
+  /** Where this process can read a segment. In a cluster that is a copy at `temporaryPath`, which the caller removes. */
+  async segmentPath(fileName: string, temporaryPath: () => string): Promise<string> {
+    const path = this.distributor ? temporaryPath() : join(this.files.segments, fileName);
+    await this.distributor?.fetch(fileName, path);
+    return path;
   }
 
   /** Runs `change`, which adds the files that were written under `config`, as one transaction that queries then see. */

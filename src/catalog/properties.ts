@@ -6,7 +6,7 @@ import { quoted } from "./values/convert.ts";
 export class Properties {
   readonly json: JsonObject;
   private readonly asked = new Set<string>();
-  private readonly children: Properties[] = [];
+  private readonly children = new Map<string, Properties>();
 
   /** `subject` names the document in errors, and `path` is a JSON pointer into it. */
   constructor(
@@ -89,14 +89,12 @@ export class Properties {
     const own = Object.entries(this.json).filter(([key, value]) => !this.asked.has(key) && !isEmpty(value));
     return Object.fromEntries([
       ...own.map(([key, value]) => [`${this.path}/${key}`, value]),
-      ...this.children.flatMap((child) => Object.entries(child.unrecognized())),
+      ...[...this.children.values()].flatMap((child) => Object.entries(child.unrecognized())),
     ]);
   }
 
   private child(json: unknown, key: string): Properties {
-    const child = new Properties(json, this.subject, `${this.path}/${key}`);
-    this.children.push(child);
-    return child;
+    return this.children.getOrInsertComputed(key, () => new Properties(json, this.subject, `${this.path}/${key}`));
   }
 
   private mistyped(key: string, expected: string): SoleraError {

@@ -16,6 +16,8 @@ export type Field = Readonly<{
   standIn: Value;
   declaresStandIn: boolean;
   notNull: boolean;
+  /** As Pinot writes it, such as `1:DAYS:EPOCH`. */
+  timeFormat?: string;
   lengthLimit?: Readonly<{ max: number; strategy: (typeof LENGTH_STRATEGIES)[number] }>;
 }>;
 
@@ -139,6 +141,7 @@ function readField(spec: Properties, fieldType: FieldType): Field {
     standIn: type.name === "ARRAY" ? [standIn] : standIn,
     declaresStandIn: declared !== null,
     notNull: spec.boolean("notNull") ?? false,
+    timeFormat: fieldType === "DATE_TIME" ? spec.text("format") : undefined,
     lengthLimit: max
       ? { max, strategy: strategy ?? (single.name === "STRING" ? "TRIM_LENGTH" : "NO_ACTION") }
       : undefined,
@@ -182,7 +185,8 @@ function readTimeField(spec: Properties): Field {
     }
     incoming.value(key);
   }
-  return readField(incoming, "DIMENSION");
+  const { timeUnitSize = 1, timeType = "MILLISECONDS", timeFormat = "EPOCH" } = incoming.json;
+  return { ...readField(incoming, "DIMENSION"), timeFormat: `${timeUnitSize}:${timeType}:${timeFormat}` };
 }
 
 function completedSpec(spec: Properties, fieldType: FieldType): JsonObject {

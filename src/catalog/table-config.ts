@@ -1,14 +1,15 @@
 // Pinot's table configs. What Solera follows is read, what would change answers is refused, and tuning is reported.
 import { SoleraError } from "../errors/errors.ts";
+import type { Indexes } from "../storage/format.ts";
+import { readIndexes } from "./indexing.ts";
 import { isJsonObject, type JsonObject } from "./json.ts";
 import { DEFAULT_TENANT, readLayout, type TableLayout } from "./layout.ts";
 import { checkedName, withoutTypeSuffix } from "./names.ts";
 import { isEmpty, Properties } from "./properties.ts";
 import type { Schema } from "./schema.ts";
 
-const INDEX_LISTS = ["invertedIndex", "rangeIndex", "bloomFilter", "noDictionary", "jsonIndex"].map(
-  (index) => `${index}Columns`,
-);
+const TUNING_LISTS = ["noDictionaryColumns", "jsonIndexColumns"];
+const UNIT_MS = { MILLISECONDS: 1, SECONDS: 1000, MINUTES: 60_000, HOURS: 3_600_000, DAYS: 86_400_000 };
 const JSON_COLLECTIONS = ["NONE", "NON_PRIMITIVE", "ALL"] as const;
 
 export type Flattening = Readonly<{
@@ -18,9 +19,15 @@ export type Flattening = Readonly<{
   prefixesToRename: readonly (readonly [string, string])[];
 }>;
 
+/** A field that is computed for each record: before flattening if `isEarly`, else after. */
+export type Enrichment = Readonly<{ column: string; expression: string; isEarly: boolean }>;
+
+export type TimeColumn = Readonly<{ column: string; format: string }>;
+
 /** What happens to a record between a file and a segment. */
 export type Ingestion = Readonly<{
   flattening?: Flattening;
+  enrichments: readonly Enrichment[];
   transforms: readonly Readonly<{ column: string; expression: string }>[];
   /** Rows for which it is true are dropped. */
   filter?: string;
@@ -32,6 +39,12 @@ export type TableConfig = Readonly<{
   isDimension: boolean;
   layout: TableLayout;
   ingestion: Ingestion;
+  indexes: Indexes;
+  timeColumn?: string;
+  /** The unit of a time column that declares no format. */
+  timeType?: string;
+  /** How long after its last time a segment is kept. Without it, for ever. */
+  retentionMs?: number;
   /** The columns that it mentions. */
   columns: readonly string[];
   json: JsonObject;
@@ -53,15 +66,16 @@ export function readTableConfig(json: unknown, database?: string): TableConfig {
 
   const segments = config.object("segmentsConfig");
   const timeColumn = segments.text("timeColumnName");
-  segments.acceptIf("segmentPushType", "APPEND");
   segments.acceptIf("schemaName", name);
   const indexes = config.object("tableIndexConfig");
   indexes.acceptIf("loadMode", "MMAP");
   indexes.acceptIf("nullHandlingEnabled", "true");
-  const indexed = [...INDEX_LISTS, "sortedColumn"].flatMap((list) => indexes.json[list] ?? []).map(String);
+  const indexed = readIndexes(config, indexes);
+  const tuned = TUNING_LISTS.flatMap((list) => indexes.json[list] ?? []).map(String);
 
   const isDimension = config.boolean("isDimTable") ?? false;
-  const ingestion = readIngestion(config.object("ingestionConfig"));
+  const ingestionConfig = config.object("ingestionConfig");
+  const ingestion = readIngestion(ingestionConfig);
   const layout = readLayout(config, segments, indexes);
   const { replication = "1" } = segments.json;
   return {
@@ -69,7 +83,11 @@ export function readTableConfig(json: unknown, database?: string): TableConfig {
     isDimension,
     layout,
     ingestion,
-    columns: [timeColumn || [], layout.partitioning?.column ?? [], indexed].flat(),
+    indexes: indexed,
+    timeColumn,
+    timeType: segments.text("timeType"),
+    retentionMs: readRetention(segments, ingestionConfig.object("batchIngestionConfig")),
+    columns: [timeColumn || [], layout.partitioning?.column ?? [], [...indexed.keys()], tuned].flat(),
     json: {
       ...config.json,
       tableName: `${name}_OFFLINE`,
@@ -93,17 +111,47 @@ export function checkAgainstSchema(config: TableConfig, schema: Schema): void {
       `The config of ${config.name} names the column ${unknown}, which its schema lacks.`,
     );
   }
+  if (config.retentionMs !== undefined && !timeColumnOf(config, schema)) {
+    throw new SoleraError("badInput", `Retention needs ${config.timeColumn} to be a TIMESTAMP, or to have a format.`);
+  }
   if (config.isDimension && schema.primaryKey.length === 0) {
     throw new SoleraError("badInput", `The dimension table ${config.name} needs primaryKeyColumns in its schema.`);
   }
 }
 
+/** Nothing unless the config names one, and it is known how its values count time. */
+export function timeColumnOf({ timeColumn, timeType }: TableConfig, { fields }: Schema): TimeColumn | undefined {
+  const field = fields.find(({ name }) => name === timeColumn);
+  const format =
+    field?.type.name === "TIMESTAMP" ? "TIMESTAMP" : (field?.timeFormat ?? (timeType && `1:${timeType}:EPOCH`));
+  return field && format ? { column: field.name, format } : undefined;
+}
+
+/** As in Pinot, a REFRESH table keeps all its rows. A setting that has no effect is left unrecognized. */
+function readRetention(segments: Properties, batch: Properties): number | undefined {
+  const types = ["APPEND", "REFRESH"] as const;
+  const pushType = segments.choice("segmentPushType", types);
+  const isRefreshed = (batch.choice("segmentIngestionType", types) ?? pushType) === "REFRESH";
+  const { timeColumnName, retentionTimeUnit, retentionTimeValue } = segments.json;
+  if (isRefreshed || !timeColumnName || !retentionTimeUnit || !(Number(retentionTimeValue) > 0)) return undefined;
+  const unit = segments.choice("retentionTimeUnit", Object.keys(UNIT_MS) as (keyof typeof UNIT_MS)[]);
+  return unit && UNIT_MS[unit] * (segments.count("retentionTimeValue") as number);
+}
+
+function readEnricher(enricher: Properties): Enrichment[] {
+  const type = enricher.requiredText("enricherType");
+  refuseIf(type !== "generateColumn", `The enricherType ${type}`);
+  const isEarly = enricher.boolean("preComplexTypeTransform") ?? false;
+  const functions = enricher.object("properties").object("fieldToFunctionMap");
+  return Object.keys(functions.json).map((column) => ({ column, expression: functions.requiredText(column), isEarly }));
+}
+
 function readIngestion(ingestion: Properties): Ingestion {
-  for (const key of ["aggregationConfigs", "enrichmentConfigs", "schemaConformingTransformerConfig"]) {
+  for (const key of ["aggregationConfigs", "schemaConformingTransformerConfig"]) {
     refuseIf(!isEmpty(ingestion.value(key)), `ingestionConfig.${key}`);
   }
   refuseIf(!isEmpty(ingestion.value("streamIngestionConfig")), "Reading a stream (streamIngestionConfig)");
-  ingestion.object("batchIngestionConfig").acceptIf("segmentIngestionType", "APPEND");
+  const enrichments = ingestion.objects("enrichmentConfigs").flatMap(readEnricher);
   const transforms = ingestion.objects("transformConfigs").map((transform) => ({
     column: transform.requiredText("columnName"),
     expression: transform.requiredText("transformFunction"),
@@ -112,7 +160,7 @@ function readIngestion(ingestion: Properties): Ingestion {
     throw ingestion.invalid("two transforms have the same columnName");
   }
   const filter = ingestion.object("filterConfig").text("filterFunction");
-  const expressions = [filter ?? "", ...transforms.map(({ expression }) => expression)];
+  const expressions = [filter ?? "", ...[...transforms, ...enrichments].map(({ expression }) => expression)];
   refuseIf(
     expressions.some((expression) => /^\s*groovy\s*\(/i.test(expression)),
     "Groovy in a transform or filter",
@@ -120,6 +168,7 @@ function readIngestion(ingestion: Properties): Ingestion {
   const isComplex = ingestion.value("complexTypeConfig") !== undefined;
   return {
     flattening: isComplex ? readFlattening(ingestion.object("complexTypeConfig")) : undefined,
+    enrichments,
     transforms,
     filter,
     continueOnError: ingestion.boolean("continueOnError") ?? false,

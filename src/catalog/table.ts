@@ -2,6 +2,7 @@
 import { type DataType, decimalOf, kindOf, typeText, type Value } from "../columns/types.ts";
 import { DistinctSketch } from "../storage/sketch.ts";
 import type { ColumnSummary } from "../storage/summary.ts";
+import type { EndTime, Origin } from "../storage/writer.ts";
 import type { Field, Schema } from "./schema.ts";
 import type { ColumnSnapshot, SegmentSnapshot, TableSnapshot } from "./snapshot.ts";
 import type { TableConfig } from "./table-config.ts";
@@ -13,6 +14,8 @@ export type SegmentSummary = Readonly<{
   byteLength: number;
   createdMs: number;
   partition?: number;
+  origins?: readonly Origin[];
+  endTime?: EndTime;
   /** The least and greatest value of some columns, as text. */
   ranges: Readonly<Record<string, readonly [string, string]>>;
 }>;

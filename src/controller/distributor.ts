@@ -4,7 +4,7 @@ import { join } from "node:path";
 import type { Catalog, Distributor } from "../catalog/catalog.ts";
 import { type Entry, Kind, tableOf } from "../catalog/copy.ts";
 import { placementsOf } from "../catalog/members.ts";
-import { checksumOf, type SegmentStore } from "../catalog/segment-store.ts";
+import { checksumOf, type SegmentStore, writeWhole } from "../catalog/segment-store.ts";
 import type { TableConfig } from "../catalog/table-config.ts";
 import { SoleraError } from "../errors/errors.ts";
 import type { WrittenSegment } from "../storage/writer.ts";
@@ -28,6 +28,10 @@ export class ClusterDistributor implements Distributor {
 
   serverCount(config: TableConfig): number {
     return config.isDimension ? 1 : Math.max(1, this.liveServers(config).length);
+  }
+
+  fetch(fileName: string, path: string): Promise<void> {
+    return writeWhole(path, this.store.read(fileName, AbortSignal.timeout(STALL_MS)));
   }
 
   async distribute<Result>(config: TableConfig, written: readonly WrittenSegment[], commit: () => Result) {

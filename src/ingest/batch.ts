@@ -2,6 +2,7 @@
 import type { Field } from "../catalog/schema.ts";
 import { BadValue, convert, quoted, type Spelling, UnknownSpelling } from "../catalog/values/convert.ts";
 import type { Value } from "../columns/types.ts";
+import type { SegmentWriter } from "../storage/writer.ts";
 import type { Rows } from "./formats/format.ts";
 
 export type Failure = Readonly<{ column?: string; problem: string }>;
@@ -38,6 +39,22 @@ export class Batch {
   fail(row: number, failure: Failure): void {
     if (!this.failures.has(row)) this.failures.set(row, failure);
   }
+
+  /** Less the dropped rows. */
+  appendTo({ buffers }: SegmentWriter, fields: readonly Field[]): void {
+    const { columns, dropped } = this;
+    for (const [index, { name }] of fields.entries()) {
+      const values = columns.get(name) ?? [];
+      const kept = dropped.size > 0 ? values.filter((_, row) => !dropped.has(row)) : values;
+      for (const value of kept) buffers[index].append(value);
+    }
+  }
+}
+
+/** Rows with no fields, for a batch whose columns come from elsewhere. */
+export function emptyRows(rowCount: number): Rows {
+  const values = () => new Array(rowCount).fill(null);
+  return { rowCount, byteLength: 0, names: [], values, rowNumber: (row) => row + 1 };
 }
 
 export function fieldValue(raw: unknown, field: Field, spelling: Spelling): Value {

@@ -1,7 +1,7 @@
 // Pinot's `complexTypeConfig`: nested objects become columns, and chosen arrays become rows.
 import { isJsonObject, type JsonObject, stringifyJson } from "../catalog/json.ts";
 import type { Flattening } from "../catalog/table-config.ts";
-import { badRow, type Rows, type Source } from "./formats/format.ts";
+import { badRow, type Source } from "./formats/format.ts";
 import { BATCH_RECORDS, RecordRows } from "./formats/records.ts";
 
 /** Arrays that are unnested together multiply. */
@@ -9,8 +9,7 @@ const ROWS_PER_RECORD_MAX = 1_000_000;
 
 type Entries = readonly (readonly [string, unknown])[];
 
-export function* flatten(source: Source, rows: Rows, flattening: Flattening): Iterable<Rows> {
-  if (!(rows instanceof RecordRows)) return yield rows;
+export function* flatten(source: Source, rows: RecordRows, flattening: Flattening): Iterable<RecordRows> {
   let records: JsonObject[] = [];
   let origins: number[] = [];
   const batch = () => new RecordRows(records, 0, (row) => rows.rowNumber(origins[row]));

@@ -9,10 +9,13 @@ import { readTableConfig, type TableConfig } from "../catalog/table-config.ts";
 import type { Spelling } from "../catalog/values/convert.ts";
 import { assert, SoleraError } from "../errors/errors.ts";
 import type { WrittenSegment } from "../storage/writer.ts";
-import { inferColumns, surveySpellings } from "./infer/infer.ts";
+import { AlreadyLoaded, checkIntent, checkIsNew, listSegments, stamped, writeAndCommit } from "./commit.ts";
+import { inferColumns, type Observed, observe, surveySpellings } from "./infer/infer.ts";
 import { type LoadOptions, Passes, type Progress } from "./passes.ts";
 import type { LoadedPiece } from "./piece-loader.ts";
+import { isExpired } from "./retention.ts";
 import { type SourceFile, withSource } from "./source.ts";
+import { targetOf } from "./target.ts";
 import { runTask, THREAD_COUNT } from "./threads.ts";
 
 export { tableNameOf } from "./names.ts";
@@ -25,10 +28,9 @@ export type LoadResult = Readonly<{
   segmentNames: readonly string[];
   /** Sentences for the user, on what was chosen or left out. */
   notes: readonly string[];
+  /** Nothing was added, as the table has the file or the idempotency key. `segmentNames` are from that load. */
+  wasLoaded?: boolean;
 }>;
-
-/** What each thread may gather before it writes a segment. */
-const BUFFERED_BYTES_MAX = Math.min(192 * 2 ** 20, (576 * 2 ** 20) / THREAD_COUNT);
 
 type Destination = Readonly<{
   schema: Schema;
@@ -45,15 +47,21 @@ export async function loadFile(
   file: SourceFile,
   options: LoadOptions = {},
 ): Promise<LoadResult> {
+  checkIntent(options);
   const { schema, config } = catalog.table(table);
-  const commit = (segments: readonly WrittenSegment[]) => catalog.addSegments(table, segments);
-  return withPasses(
-    { ...file, columnNames: schema.fields.map(({ name }) => name) },
-    () => catalog.temporaryPath(),
-    options,
-    1,
-    (passes) => load(catalog, passes, { schema, config, notes: passes.layout.notes ?? [], commit }),
-  );
+  const columnNames = schema.fields.map(({ name }) => name);
+  const job = { temporaryPath: () => catalog.temporaryPath(), passCount: 1, shares: catalog.serverCount(config) };
+  try {
+    return await withPasses({ ...file, columnNames }, job, options, (passes) => {
+      checkIsNew(catalog, table, options, passes.digest);
+      const commit: Destination["commit"] = (written) => listSegments(catalog, table, written, options, passes.digest);
+      return load(catalog, passes, { schema, config, notes: passes.notes, commit });
+    });
+  } catch (error) {
+    if (!(error instanceof AlreadyLoaded)) throw error;
+    const segmentNames = error.segments.map(({ name }) => name);
+    return { rowCount: 0, skippedRowCount: 0, segmentNames, notes: [], wasLoaded: true };
+  }
 }
 
 /** Makes a table of the file, with the schema that it infers. */
@@ -65,86 +73,87 @@ export async function importFile(
 ): Promise<LoadResult> {
   catalog.checkAbsent(table);
   const config = readTableConfig({ tableName: table, tableType: "OFFLINE" });
-  return withPasses(
-    file,
-    () => catalog.temporaryPath(),
-    options,
-    2,
-    async (passes) => {
-      const { columns, spellings, notes } = await inferColumns(passes);
-      const schema = readSchema(schemaOf(table, columns));
-      const commit = (segments: readonly WrittenSegment[]) => catalog.createFilledTable(schema, config, segments);
-      return load(catalog, passes, { schema, config, spellings, notes, commit });
-    },
-  );
-}
-
-/** A Pinot schema for the file, and the batch config with which to upload it. */
-export function inferSchema(
-  table: string,
-  file: SourceFile,
-  options: LoadOptions = {},
-): Promise<Readonly<{ schema: JsonObject; options: Record<string, string>; notes: readonly string[] }>> {
-  const temporaryPath = () => join(tmpdir(), `solera-${randomUUID()}`);
-  return withPasses(file, temporaryPath, options, 1, async (passes) => {
-    const { columns, notes } = await inferColumns(passes);
-    return { schema: schemaOf(table, columns), options: { ...file.options, inputFormat: passes.source.format }, notes };
+  const job = { temporaryPath: () => catalog.temporaryPath(), passCount: 2, shares: catalog.serverCount(config) };
+  return withPasses(file, job, options, async (passes) => {
+    const { columns, spellings, notes } = inferColumns([await observe(passes)], options.types);
+    const schema = readSchema(schemaOf(table, columns));
+    const commit: Destination["commit"] = (written) => catalog.createFilledTable(schema, config, written);
+    return load(catalog, passes, { schema, config, spellings, notes, commit });
   });
 }
 
+/** A Pinot schema that fits all of the files. */
+export async function inferSchema(
+  table: string,
+  files: SourceFile | readonly SourceFile[],
+  options: LoadOptions = {},
+): Promise<Readonly<{ schema: JsonObject; notes: readonly string[] }>> {
+  const job = { temporaryPath: () => join(tmpdir(), `solera-${randomUUID()}`), passCount: 1 };
+  const observed: Observed[] = [];
+  for (const file of [files].flat()) observed.push(await withPasses(file, job, options, observe));
+  const { columns, notes } = inferColumns(observed, options.types);
+  return { schema: schemaOf(table, columns), notes };
+}
+
+/** `shares` is how many servers will share the segments. Without it nothing is loaded, and no digest is taken. */
+type Job = Readonly<{ temporaryPath(): string; passCount: number; shares?: number }>;
+
 function withPasses<Result>(
   file: SourceFile,
-  temporaryPath: () => string,
+  { temporaryPath, passCount, shares }: Job,
   options: LoadOptions,
-  passCount: number,
   work: (passes: Passes) => Promise<Result>,
 ): Promise<Result> {
   return withSource(file, temporaryPath, options.signal, async (source) => {
-    const layout = await runTask("plan", source, THREAD_COUNT);
-    return work(new Passes(source, layout, options, layout.types ? 1 : passCount));
+    const pieceMultiple = (shares ?? 1) * Math.ceil(THREAD_COUNT / (shares ?? 1));
+    const [layout, digest] = await Promise.all([
+      runTask("plan", source, pieceMultiple),
+      shares ? runTask("digest", source) : "",
+    ]);
+    return work(new Passes(source, layout, digest, options, layout.types ? 1 : passCount));
   });
 }
 
 async function load(catalog: Catalog, passes: Passes, destination: Destination): Promise<LoadResult> {
-  const { fields } = destination.schema;
-  const { ingestion } = destination.config;
-  const prefix = randomUUID();
-  const write = (spellings: Destination["spellings"]) => {
-    const target = {
-      fields,
-      ingestion,
-      spellings,
-      folder: catalog.files.segments,
-      bufferedBytesMax: BUFFERED_BYTES_MAX,
-    };
-    return passes.run((reading, index) => runTask("load", reading, target, `${prefix}-${index}`));
-  };
-  let isCommitting = false;
-  try {
-    // Most files need no survey, and are read once. But between semicolons, even a plain 1.234 may mean thousands.
-    const { layout, source } = passes;
-    const isDoubtful = layout.dialect?.delimiter === ";" && !source.options.decimalSeparator && !destination.spellings;
-    let pieces = isDoubtful ? undefined : await write(destination.spellings);
-    if (!pieces) {
-      catalog.files.removeSegmentsOf(prefix);
-      pieces = await write(await surveySpellings(passes, fields, ingestion.flattening));
-    }
-    assert(pieces, "a surveyed file to need no second survey");
+  const { schema, config } = destination;
+  const notes = [...destination.notes];
+  let rowCount = 0;
+  let skippedRowCount = 0;
+  const write = async (prefix: string) => {
+    const pieces = await writePieces(catalog, passes, destination, prefix);
     const segments = pieces.flatMap((piece) => piece.segments);
-    const rowCount = segments.reduce((total, segment) => total + segment.rowCount, 0);
-    const skippedRowCount = pieces.reduce((total, piece) => total + piece.skippedRowCount, 0);
-    const notes = [...destination.notes];
-    if (rowCount > 0) notes.push(...checkColumns(source.name, destination, pieces));
+    rowCount = segments.reduce((total, segment) => total + segment.rowCount, 0);
+    skippedRowCount = pieces.reduce((total, piece) => total + piece.skippedRowCount, 0);
+    if (rowCount > 0) notes.push(...checkColumns(passes.source.name, destination, pieces));
     const problem = pieces.find((piece) => piece.firstProblem)?.firstProblem;
     if (problem) notes.push(`Bad rows left out: ${skippedRowCount}. The first is ${problem}`);
-    isCommitting = true;
-    const segmentNames = await catalog.commitSegments(destination.config, segments, () => destination.commit(segments));
-    return { rowCount, skippedRowCount, segmentNames, notes };
-  } catch (error) {
-    // After a fault of the disk, the transaction may stand. The next start knows, and sweeps the files if it does not.
-    if (!isCommitting || error instanceof SoleraError) catalog.files.removeSegmentsOf(prefix);
-    throw error;
-  }
+    if (segments.some((segment) => isExpired(segment, { schema, config }, Date.now()))) {
+      notes.push(`Some rows are older than the retention of ${config.name}, and its next sweep will delete them.`);
+    }
+    return stamped(segments, passes.options, passes.digest);
+  };
+  const segmentNames = await writeAndCommit(catalog, config, write, destination.commit);
+  return { rowCount, skippedRowCount, segmentNames, notes };
+}
+
+async function writePieces(
+  catalog: Catalog,
+  passes: Passes,
+  { schema, config, spellings }: Destination,
+  prefix: string,
+): Promise<LoadedPiece[]> {
+  const target = targetOf(catalog, schema, config);
+  const write = (known: Destination["spellings"]) =>
+    passes.run((reading, index) => runTask("load", reading, { ...target, spellings: known }, `${prefix}-${index}`));
+  // Most files need no survey, and are read once. But between semicolons, even a plain 1.234 may mean thousands.
+  const { layout, source } = passes;
+  const isDoubtful = layout.dialect?.delimiter === ";" && !source.options.decimalSeparator && !spellings;
+  const pieces = isDoubtful ? undefined : await write(spellings);
+  if (pieces) return pieces;
+  catalog.files.removeSegmentsOf(prefix);
+  const surveyed = await write(await surveySpellings(passes, target));
+  assert(surveyed, "a surveyed file to need no second survey");
+  return surveyed;
 }
 
 /** A file may lack some of the table's columns, but one that lacks them all is a mistake. */

@@ -1,12 +1,20 @@
 // Runs passes over a file, a piece to a thread, and tells of their progress.
+import type { DataType } from "../columns/types.ts";
 import { SoleraError } from "../errors/errors.ts";
+import type { Intent } from "./commit.ts";
 import type { Layout, Source } from "./formats/format.ts";
 import { type Reading, Signal } from "./signals.ts";
 
 const PROGRESS_MS = 100;
 
 export type Progress = Readonly<{ bytesRead: number; bytesTotal: number }>;
-export type LoadOptions = Readonly<{ onProgress?: (progress: Progress) => void; signal?: AbortSignal }>;
+export type LoadOptions = Intent &
+  Readonly<{
+    onProgress?: (progress: Progress) => void;
+    signal?: AbortSignal;
+    /** By column, types that take the place of inferred ones. */
+    types?: ReadonlyMap<string, DataType>;
+  }>;
 
 export class Passes {
   private finishedCount = 0;
@@ -15,9 +23,18 @@ export class Passes {
   constructor(
     readonly source: Source,
     readonly layout: Layout,
-    private readonly options: LoadOptions,
+    /** Of the file's plain bytes. */
+    readonly digest: string,
+    readonly options: LoadOptions,
     private readonly expectedCount: number,
   ) {}
+
+  /** On the choices that were made before the first pass. */
+  get notes(): string[] {
+    const { name, guessedEncoding } = this.source;
+    const guess = `${name} was read as ${guessedEncoding}. If that is wrong, set the reader option encoding.`;
+    return [...(guessedEncoding && !guessedEncoding.startsWith("UTF") ? [guess] : []), ...(this.layout.notes ?? [])];
+  }
 
   /**
    * Returns only once every thread has stopped. A piece that fails, or gives nothing, stops those after it, and

@@ -1,24 +1,16 @@
 // Turns the rows of one piece of a file into segment files.
-import type { Field } from "../catalog/schema.ts";
-import type { Ingestion } from "../catalog/table-config.ts";
+
 import { BadValue, type Spelling } from "../catalog/values/convert.ts";
 import type { SoleraError } from "../errors/errors.ts";
-import { SegmentWriter, type WrittenSegment } from "../storage/writer.ts";
+import type { SegmentWriter, WrittenSegment } from "../storage/writer.ts";
+import { finishWriting, writerFor } from "./arrangement.ts";
 import { Batch, fieldValue } from "./batch.ts";
 import { appendCells } from "./csv/append-cells.ts";
 import { CellRows } from "./csv/cell-rows.ts";
 import { badRow, type Rows, type Source } from "./formats/format.ts";
 import { matchNames } from "./names.ts";
+import type { Target } from "./target.ts";
 import type { Transforms } from "./transforms.ts";
-
-export type Target = Readonly<{
-  fields: readonly Field[];
-  ingestion: Ingestion;
-  /** By column, once the file has been surveyed. */
-  spellings?: ReadonlyMap<string, Spelling>;
-  folder: string;
-  bufferedBytesMax: number;
-}>;
 
 export type LoadedPiece = Readonly<{
   segments: readonly WrittenSegment[];
@@ -42,7 +34,7 @@ export class PieceLoader {
     prefix: string,
     private readonly transforms?: Transforms,
   ) {
-    this.writer = new SegmentWriter(target.folder, prefix, target.fields);
+    this.writer = writerFor(target, target.folder, prefix);
     const { decimalSeparator, dateOrder, firstYear, multiValueDelimiter = ";" } = source.options;
     const splits = source.format === "csv" && source.options.multiValueDelimiterEnabled !== false;
     const common = {
@@ -70,14 +62,13 @@ export class PieceLoader {
       if (names.length > 0) this.found.add(fields[index].name);
     }
     if (rows instanceof CellRows && !this.transforms && !ingestion.continueOnError) this.addCells(rows, matches);
-    else this.addValues(this.batchOf(rows, matches));
+    else this.batchOf(rows, matches).appendTo(this.writer, fields);
     this.writer.flushIfFull(bufferedBytesMax);
   }
 
-  finish(): LoadedPiece {
-    this.writer.flush();
+  async finish(): Promise<LoadedPiece> {
     const { skippedRowCount, firstProblem, found } = this;
-    return { segments: this.writer.written, skippedRowCount, firstProblem, found };
+    return { segments: await finishWriting(this.writer, this.target), skippedRowCount, firstProblem, found };
   }
 
   /** The quick way, for a batch that goes in whole or not at all. */
@@ -110,14 +101,5 @@ export class PieceLoader {
       batch.dropped.add(row);
     }
     return batch;
-  }
-
-  private addValues({ columns, dropped }: Batch): void {
-    for (const [index, { name }] of this.target.fields.entries()) {
-      const buffer = this.writer.buffers[index];
-      const values = columns.get(name) ?? [];
-      for (const value of dropped.size > 0 ? values.filter((_, row) => !dropped.has(row)) : values)
-        buffer.append(value);
-    }
   }
 }

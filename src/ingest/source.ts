@@ -8,6 +8,8 @@ import { createGunzip, createZstdDecompress } from "node:zlib";
 import { SoleraError } from "../errors/errors.ts";
 import type { FormatName, Source } from "./formats/format.ts";
 import { readOptions } from "./options.ts";
+import { runTask } from "./threads.ts";
+import { unreadable } from "./unreadable.ts";
 
 export type SourceFile = Readonly<{
   path: string;
@@ -59,6 +61,10 @@ export async function withSource<Result>(
       signal,
     });
   };
+  const describe = async (): Promise<Source> => {
+    const format = formatOf(name, await headOf(path), file.options?.inputFormat);
+    return { path, name, format, byteLength: (await stat(path)).size, columnNames: file.columnNames, options };
+  };
   const prepare = async (): Promise<Source> => {
     // A pipe can be read only once.
     if (!(await stat(path)).isFile()) await copy();
@@ -66,16 +72,12 @@ export async function withSource<Result>(
     const decompressor = DECOMPRESSORS.find(({ magic }) => start.startsWith(magic));
     const bytesMax = Math.max(GROWTH_MAX.bytes, GROWTH_MAX.ratio * (await stat(path)).size);
     if (decompressor) await copy(decompressor.create(), bytesMax);
-    if (options.encoding) await copy(decoding(options.encoding));
-    const { size } = await stat(path);
-    return {
-      path,
-      name,
-      format: formatOf(name, await headOf(path), file.options?.inputFormat),
-      byteLength: size,
-      columnNames: file.columnNames,
-      options,
-    };
+    const plain = await describe();
+    const isText = plain.format === "csv" || plain.format === "json";
+    const encoding = options.encoding ?? (isText ? await runTask("encoding", plain) : undefined);
+    if (!encoding) return plain;
+    await copy(decoding(encoding));
+    return { ...(await describe()), guessedEncoding: options.encoding ? undefined : encoding };
   };
   try {
     return await work(await prepare().catch((error) => Promise.reject(unreadable(name, error))));
@@ -126,13 +128,4 @@ function formatOf(name: string, head: string, declared: string | undefined): For
   }
   const extension = extname(name.toLowerCase().replace(/\.(gz|gzip|zst|zstd)$/, "")).slice(1);
   return FORMATS.get(extension) ?? SIGNATURES.find(([signature]) => signature.test(head))?.[1] ?? "csv";
-}
-
-export function unreadable(name: string, error: unknown): SoleraError {
-  if (error instanceof SoleraError) return error;
-  const { code, message } = error as NodeJS.ErrnoException;
-  if (code === "ABORT_ERR") return new SoleraError("cancelled", `The load of ${name} was cancelled.`);
-  if (code === "ENOSPC") return new SoleraError("resourceLimit", `The disk is full, so ${name} was not loaded.`);
-  const cause = { ENOENT: "there is no such file", EISDIR: "it is a folder" }[code ?? ""] ?? message;
-  return new SoleraError("badInput", `Cannot read ${name}: ${cause.replace(/\.$/, "")}.`);
 }

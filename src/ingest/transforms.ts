@@ -1,8 +1,8 @@
 // A table's ingestion transforms and filter: SQL expressions, run on the kernels that run queries.
 import { bindStandalone } from "../bind/standalone.ts";
-import { isExactNumber } from "../catalog/json.ts";
+import { isExactNumber, parseJson } from "../catalog/json.ts";
 import type { Field } from "../catalog/schema.ts";
-import { BadValue, CountedDate, convert, toValue } from "../catalog/values/convert.ts";
+import { BadValue, CountedDate, convert, quoted, toValue } from "../catalog/values/convert.ts";
 import * as types from "../columns/types.ts";
 import { SoleraError } from "../errors/errors.ts";
 import { evaluateConstant, evaluateRows } from "../expressions/evaluate-rows.ts";
@@ -10,9 +10,10 @@ import { attachArena, createArena, enterArena } from "../memory/arena.ts";
 import { openBudget } from "../memory/budget.ts";
 import { type Column, ColumnIds, type Expression } from "../plan/expression.ts";
 import { defaultSettings } from "../settings/settings.ts";
-import type { Batch } from "./batch.ts";
+import { Batch, emptyRows } from "./batch.ts";
+import type { Rows } from "./formats/format.ts";
 import { matchNames } from "./names.ts";
-import type { Target } from "./piece-loader.ts";
+import type { Target } from "./target.ts";
 
 const BUDGET_BYTES = 2 ** 30;
 
@@ -23,6 +24,9 @@ const budget = openBudget(arena.pages, BUDGET_BYTES);
 
 /** Pinot reads transforms as it reads single-stage queries. A missing input gives a missing result. */
 const settings = { ...defaultSettings, multiStageDialect: false, nullHandling: true };
+
+/** These give Pinot an object that no SQL type holds, so their argument is computed and then parsed. */
+const PARSES_JSON = /^\s*json_?String_?To_?(?:List_?Or_?Map|Array|Map)\s*\((.*)\)\s*$/is;
 
 type Input = Readonly<{ type: types.DataType; values: readonly types.Value[] }>;
 
@@ -60,6 +64,29 @@ export class Transforms {
     for (const [row, drops] of values.entries()) {
       if (drops) batch.dropped.add(row);
     }
+  }
+
+  /** Binds every expression. A field that the schema lacks has no type until a file comes, and fits anywhere. */
+  check(): void {
+    const batch = new Batch(emptyRows(0), false);
+    for (const { expression } of this.target.ingestion.enrichments) this.generate(batch.rows, expression);
+    this.apply(batch);
+  }
+
+  /** An enricher's value for each record, from the record's fields as the file has them. */
+  generate(rows: Rows, text: string): Readonly<{ values: readonly unknown[]; failures: Batch["failures"] }> {
+    const batch = new Batch(rows, false);
+    const argument = PARSES_JSON.exec(text)?.[1];
+    const inputOf = (name: string) => ofOwnType(rows.values(matchNames([name], rows.names)[0]));
+    const { values } = this.evaluate(batch, argument ?? text, inputOf);
+    const parsed = (value: types.Value, row: number) => {
+      try {
+        return typeof value === "string" ? parseJson(value) : value;
+      } catch {
+        return batch.fail(row, { problem: `${quoted(value)} is not valid JSON` });
+      }
+    };
+    return { values: argument ? values.map(parsed) : values, failures: batch.failures };
   }
 
   /** A value that the record already has is kept, as in Pinot. */
@@ -108,7 +135,7 @@ export class Transforms {
         return [null];
       }
     };
-    return { type: expression.type, values: run(0, batch.rows.rowCount) };
+    return { type: expression.type, values: batch.rows.rowCount > 0 ? run(0, batch.rows.rowCount) : [] };
   }
 
   private bind(text: string, resolve: (name: string) => Column, ids: ColumnIds): Expression {

@@ -49,7 +49,7 @@ export class SegmentWriter {
 
   /** The files go in `folder`, under names that begin with `prefix`. */
   constructor(
-    private readonly folder: string,
+    readonly folder: string,
     private readonly prefix: string,
     private readonly columns: readonly NamedType[],
     private readonly arrangement: Arrangement = {},

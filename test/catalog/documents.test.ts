@@ -53,10 +53,10 @@ test("tuning that has no effect is reported", () => {
   const config = table({
     segmentsConfig: { replication: 3 },
     tenants: { broker: "DefaultTenant" },
-    tableIndexConfig: { loadMode: "MMAP", invertedIndexColumns: ["n"], rangeIndexColumns: [] },
+    tableIndexConfig: { loadMode: "MMAP", noDictionaryColumns: ["n"], invertedIndexColumns: ["n"] },
     upsertConfig: { mode: "NONE" },
   });
   expect(readTableConfig(config).unrecognizedProperties).toEqual({
-    "/tableIndexConfig/invertedIndexColumns": ["n"],
+    "/tableIndexConfig/noDictionaryColumns": ["n"],
   });
 });

@@ -56,7 +56,6 @@ test.each([
   ["a,b\nx,1\ny,2\nz,3,4\n", /row 4: it has 3 cells/],
   ['a,b\nx,1\n"y,2\nz,3\n', /row 3: a quoted cell is never closed/],
   ['a,b\nx,1\n"y"z",2\n', /row 3: .*not doubled/],
-  [Buffer.from("a\né\n", "latin1"), /not UTF-8.*encoding=/],
   [gzipSync(CLEAN).subarray(0, -12), /Cannot read f.csv/],
   ["", /f.csv is empty/],
 ])("%j is refused with its cause", async (content, message) => {
@@ -75,7 +74,7 @@ test.each([
   [["0.30000000000000004", "1e-3", "1.234", "NaN"], "DOUBLE", [0.1 + 0.2, 0.001, 1.234, Number.NaN]],
   [["TRUE", "no"], "BOOLEAN", [true, false]],
   [["1.2.10"], "STRING", ["1.2.10"]],
-  [["2026-01-01 00:00:00.000001"], "STRING", ["2026-01-01 00:00:00.000001"]],
+  [["2026-01-01 00:00:00.000001"], "TIMESTAMP", [BigInt(Date.UTC(2026, 0))]],
 ])("a column of %j is %s", async (cells, type, values) => {
   const { columns, rows } = await place.imported("f.csv", `k,c\n${cells.map((cell) => `k,${cell}\n`).join("")}`);
   expect(columns[1]).toBe(`c ${type}`);

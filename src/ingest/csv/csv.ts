@@ -1,6 +1,6 @@
 // Reads CSV and its relatives.
 import { assert } from "../../errors/errors.ts";
-import { checkUtf8, chunksOf, piecesOf, readBytes } from "../formats/chunks.ts";
+import { chunksOf, piecesOf, readBytes } from "../formats/chunks.ts";
 import { badRow, type Layout, type Piece, type Reject, type Rows, type Source } from "../formats/format.ts";
 import { CellRows } from "./cell-rows.ts";
 import { findHeader, type Header } from "./header.ts";
@@ -40,7 +40,6 @@ export function* read(source: Source, { dialect, names }: Layout, piece: Piece, 
   const { nullStringValue, ignoreEmptyLines = true, allowShortRows } = source.options;
   const cells = new Cells(dialect);
   for (const { bytes, firstRow } of chunksOf(source, piece, measureOf(dialect))) {
-    checkUtf8(source, bytes);
     cells.split(bytes);
     const firstCells: number[] = [];
     const rowNumbers: number[] = [];

@@ -3,7 +3,7 @@
 import { COLUMNS_MAX } from "../../catalog/schema.ts";
 import { plainNumber } from "../../catalog/values/numbers.ts";
 import { SoleraError } from "../../errors/errors.ts";
-import { checkUtf8, chunksOf, readBytes, textStart } from "../formats/chunks.ts";
+import { allChunks, readBytes, textStart } from "../formats/chunks.ts";
 import { badRow, type CsvDialect, type Source } from "../formats/format.ts";
 import { matchNames } from "../names.ts";
 import { Cells, measureOf } from "./split.ts";
@@ -75,7 +75,6 @@ function sample(source: Source, start: number, firstRow: number, dialect: CsvDia
   let bytes = readBytes(source, start, SAMPLE_BYTES);
   const { byteLength } = measureOf(dialect)(bytes, start + bytes.length === source.byteLength, firstRow);
   bytes = bytes.subarray(0, byteLength || bytes.lastIndexOf(dialect.newline) + 1 || bytes.length);
-  checkUtf8(source, bytes);
   const records = recordsOf(cells.split(bytes));
   const problem = cells.problem ? badRow(source, firstRow + cells.lines[cells.recordCount], cells.problem) : undefined;
   return { dialect, records, problem, fit: fitOf(records) };
@@ -157,8 +156,7 @@ function namesOf(source: Source, cells: readonly string[], data: readonly Sample
 /** The offset that is `lineCount` lines past `start`. */
 function afterLines(source: Source, start: number, newline: string, lineCount: number): number {
   let remaining = lineCount;
-  const whole = { start, end: source.byteLength, firstRow: 1 };
-  for (const chunk of chunksOf(source, whole, (bytes) => ({ byteLength: bytes.length, rowCount: 0 }))) {
+  for (const chunk of allChunks(source, start)) {
     let position = 0;
     for (; remaining > 0 && chunk.bytes.includes(newline, position); remaining--) {
       position = chunk.bytes.indexOf(newline, position) + 1;

@@ -37,13 +37,22 @@ export function textStart(source: Source): number {
   return readBytes(source, 0, BYTE_ORDER_MARK.length).equals(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK.length : 0;
 }
 
-export function checkUtf8(source: Source, bytes: Buffer): void {
-  if (isUtf8(bytes)) return;
-  throw new SoleraError(
-    "badInput",
-    `${source.name} is not UTF-8 text. Name its encoding with the reader option encoding, ` +
-      "such as encoding=windows-1252 or encoding=utf-16le.",
-  );
+/** The whole file, in chunks that do not cut a UTF-8 character. */
+export function allChunks(source: Source, start = 0): Iterable<Readonly<{ bytes: Buffer; start: number }>> {
+  return chunksOf(source, { start, end: source.byteLength, firstRow: 1 }, (bytes, isLast) => {
+    const isContinuation = (position: number) => bytes[position] >> 6 === 0b10;
+    let byteLength = isLast ? bytes.length : bytes.length - 1;
+    while (!isLast && bytes.length - byteLength < 4 && isContinuation(byteLength)) byteLength--;
+    return { byteLength, rowCount: 0 };
+  });
+}
+
+/** The first that is not UTF-8. */
+export function firstForeignChunk(source: Source): Buffer | undefined {
+  for (const { bytes } of allChunks(source)) {
+    if (!isUtf8(bytes)) return bytes;
+  }
+  return undefined;
 }
 
 /** Each chunk's bytes are overwritten by the next. */

@@ -13,6 +13,8 @@ export type Source = Readonly<{
   options: ReaderOptions;
   /** Those of the table, if it exists. They help to find the header. */
   columnNames?: readonly string[];
+  /** What it was decoded from, if no option said. */
+  guessedEncoding?: string;
 }>;
 
 /** A part of a file that one thread reads. `start` and `end` count bytes, or rows in a Parquet file. */

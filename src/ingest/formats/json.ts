@@ -1,7 +1,7 @@
 // Reads JSON: a run of objects, one to a line or not, or one array of them.
 import { type JsonObject, parseJson } from "../../catalog/json.ts";
 import { SoleraError } from "../../errors/errors.ts";
-import { checkUtf8, chunksOf, type Extent, piecesOf, readBytes, textStart } from "./chunks.ts";
+import { chunksOf, type Extent, piecesOf, readBytes, textStart } from "./chunks.ts";
 import { badRow, type Layout, type Piece, type Reject, type Rows, type Source } from "./format.ts";
 import { RecordRows } from "./records.ts";
 
@@ -28,7 +28,6 @@ export function plan(source: Source, threadCount: number): Layout {
 
 export function* read(source: Source, _layout: Layout, piece: Piece, reject: Reject): Iterable<Rows> {
   for (const { bytes, firstRow, found } of chunksOf(source, piece, measureOf(source))) {
-    checkUtf8(source, bytes);
     const records: JsonObject[] = [];
     const rowNumbers: number[] = [];
     for (let index = 0; index < found.rowCount; index++) {

@@ -36,3 +36,11 @@ export class RecordRows implements Rows {
     });
   }
 }
+
+export function asRecords(rows: Rows): RecordRows {
+  if (rows instanceof RecordRows) return rows;
+  const columns = rows.names.map((name) => rows.values([name]));
+  const recordAt = (row: number) => Object.fromEntries(rows.names.map((name, index) => [name, columns[index][row]]));
+  const records = Array.from({ length: rows.rowCount }, (_, row) => recordAt(row));
+  return new RecordRows(records, rows.byteLength, (row) => rows.rowNumber(row));
+}

@@ -14,7 +14,6 @@ const FAMILIES = ["boolean", "number", "timestamp"] as const;
 const KEPT_AS_TEXT: Partial<Record<Trait, string>> = {
   unit: "has a unit",
   shortYear: "does not say its century (the reader option firstYear does)",
-  belowMillisecond: "is finer than the milliseconds of a TIMESTAMP",
 };
 
 export class Decider {
@@ -54,8 +53,8 @@ export class Decider {
     if (obstacle) return { type: types.STRING, spelling: {}, note: whyText(name, profile, obstacle) };
     if (families.length === 0) return { type: types.STRING, spelling: {} };
     const spelling = this.spelling(name, profile);
-    if (families[0] !== "number")
-      return { type: families[0] === "boolean" ? types.BOOLEAN : types.TIMESTAMP, spelling };
+    if (families[0] === "boolean") return { type: types.BOOLEAN, spelling };
+    if (families[0] === "timestamp") return { type: types.TIMESTAMP, spelling, note: whatIsCut(name, profile) };
     const isComma = spelling.decimalSeparator === ",";
     const hasFraction = profile.has("fraction") || profile.has(isComma ? "commaOrThousands" : "pointOrThousands");
     if (profile.has("huge") || (hasFraction && profile.has("precise"))) return { type: types.WIDE_DECIMAL, spelling };
@@ -74,7 +73,7 @@ export class Decider {
     if (has("special", "precise") || has("special", "huge")) return "special";
     if (has("pointGroups") && (has("point") || !usesComma)) return "pointGroups";
     if (has("spaceGroups") && !has("fraction")) return "spaceGroups";
-    return (["unit", "text", "code", "shortYear", "belowMillisecond"] as const).find((trait) => has(trait));
+    return (["unit", "text", "code", "shortYear"] as const).find((trait) => has(trait));
   }
 
   /** Semicolons between cells, and commas in numbers. */
@@ -119,4 +118,13 @@ function whyText(name: string, profile: Profile, obstacle: Trait): string | unde
   if (!looksTyped && obstacle !== "unit") return undefined;
   const reason = KEPT_AS_TEXT[obstacle] ?? "does not read as its other values do";
   return `${name} is text, as ${example.text} in row ${example.rowNumber} ${reason}.`;
+}
+
+function whatIsCut(name: string, profile: Profile): string | undefined {
+  const example = profile.get("belowMillisecond");
+  if (!example) return undefined;
+  return (
+    `${name} keeps milliseconds, so ${example.text} in row ${example.rowNumber} loses its last digits. ` +
+    `To keep them, load it with --schema ${name}=STRING.`
+  );
 }
