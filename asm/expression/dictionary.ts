@@ -69,28 +69,24 @@ export function countBelow(dictionary: usize, count: u32, view: usize, orEqual: 
 }
 
 /**
- * Writes each view's code, or `size` if the dictionary lacks it. Sorted views are each looked for just after the
- * last, in steps that double, which makes translating a whole dictionary a merge.
+ * Writes each view's code, or `size` if the dictionary lacks it. `guesses` has for each view the code, plus one,
+ * of some value with the same hash, or 0.
  */
-export function findCodes(
+export function settleCodes(
   dictionary: usize,
   size: u32,
   views: usize,
+  guesses: usize,
   count: usize,
-  areSorted: bool,
   codes: usize,
 ): void {
-  let start: u32 = 0;
   for (let row: usize = 0; row < count; row++) {
     const view = viewAt(views, row);
-    let step = areSorted ? <u32>1 : size;
-    while (start + step < size && compareViews(viewAt(dictionary, start + step - 1), view) < 0) {
-      start += step;
-      step *= 2;
+    let code = min(get<u32>(guesses, row) - 1, size);
+    if (code < size && !viewsEqual(viewAt(dictionary, code), view)) {
+      code = countBelow(dictionary, size, view, false);
+      if (!viewsEqual(viewAt(dictionary, code), view)) code = size;
     }
-    const code = start + countBelow(viewAt(dictionary, start), min(step, size - start), view, false);
-    const isThere = code < size && viewsEqual(viewAt(dictionary, code), view);
-    put<u64>(codes, row, isThere ? code : size);
-    if (areSorted) start = code + <u32>isThere;
+    put<u64>(codes, row, code);
   }
 }

@@ -13,6 +13,7 @@ import type { Constant, Evaluator, Formula, Lookup, Membership, Operation, Range
 import { compileFunction } from "./function-call.ts";
 import { compileLogic } from "./logic.ts";
 import { both } from "./masks.ts";
+import { findCodes } from "./search.ts";
 
 /** `constants` must last as long as the evaluator and its results are used. */
 export function compile(formula: Formula, constants: Scratch): Evaluator {
@@ -100,9 +101,7 @@ function compileLookup({ shape, table, nullCode }: Lookup, input: Evaluator): Ev
 function compileSearch({ dictionary }: Search, input: Evaluator): Evaluator {
   return (batch) => {
     const { values, validity } = input(batch);
-    const codes = batch.scratch.allocate(VALUE_BYTES.integer * batch.rowCount);
-    kernels.expression.findCodes(dictionary.views, dictionary.count, values, batch.rowCount, false, codes);
-    return { values: codes, validity };
+    return { values: findCodes(dictionary, values, batch), validity };
   };
 }
 

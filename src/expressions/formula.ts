@@ -1,9 +1,10 @@
 // An expression made ready for one pipeline: every step knows its shape, and work that depends only on a
 // dictionary is already done. Formulas are plain data, which each thread compiles to kernel calls.
 import type { Value } from "../columns/types.ts";
-import type { Dictionary, Pointer, Shape, Vector } from "../columns/vector.ts";
+import type { Pointer, Shape, Vector } from "../columns/vector.ts";
 import type { Call } from "../plan/expression.ts";
 import type { Batch, Field } from "./batch.ts";
+import type { SearchableDictionary } from "./search.ts";
 
 export type Formula = FieldFormula | Constant | Lookup | Search | Range | Membership | Operation;
 
@@ -24,7 +25,7 @@ export type Constant = Step<"constant", { value: Value }>;
 export type Lookup = Step<"lookup", { input: Formula; table: Vector; nullCode?: number }>;
 
 /** A value's code in `dictionary`, or the code after its last. */
-export type Search = Step<"search", { input: Formula; dictionary: Dictionary }>;
+export type Search = Step<"search", { input: Formula; dictionary: SearchableDictionary }>;
 
 /** Whether an integer, a code or the ordered bits of a double lie from `min` to `max`. */
 export type Range = Step<"range", { input: Formula; min: bigint; max: bigint; negated: boolean }>;

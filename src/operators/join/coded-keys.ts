@@ -2,18 +2,16 @@
 // values are looked up in that dictionary once, and no probe row is ever decoded or hashed.
 import { shapeOf } from "../../columns/bounds.ts";
 import { LONG } from "../../columns/types.ts";
-import { type Dictionary, VALUE_BYTES } from "../../columns/vector.ts";
+import type { Dictionary } from "../../columns/vector.ts";
 import { decoded, type Formula } from "../../expressions/formula.ts";
-import { kernels } from "../../memory/arena.ts";
+import { findCodes } from "../../expressions/search.ts";
 import type { Scratch } from "../../memory/scratch.ts";
 import type { ColumnId, Expression } from "../../plan/expression.ts";
 import { columnsOf, inputsOf, type Output, type Plan } from "../../plan/plan.ts";
 import { stageOf } from "../../plan/stage.ts";
 import type { Execution } from "../operator.ts";
+import { searchable } from "../scan/dictionaries.ts";
 import { dictionaryOfScan } from "../scan/scan.ts";
-
-/** A binary search costs about as much as hashing this many rows, or merging this many dictionary entries. */
-const SEARCH_COST = 16;
 
 /** The dictionary in which to join on a key, if that pays. It holds every value of the probe side's key. */
 export function dictionaryForKey(
@@ -23,9 +21,9 @@ export function dictionaryForKey(
 ): Dictionary | undefined {
   const { dictionary, kind } = build.key.shape;
   if (probe.key.kind !== "column" || (!dictionary && kind !== "bytes")) return undefined;
-  const cost = Math.min(SEARCH_COST * build.rowCount, dictionary?.count ?? Number.POSITIVE_INFINITY);
   const found = dictionaryBehind(probe.plan, probe.key.id, execution);
-  return found && (found.views === dictionary?.views || cost <= 2 * probe.rowCount) ? found : undefined;
+  const lookups = Math.min(build.rowCount, dictionary?.count ?? Number.POSITIVE_INFINITY);
+  return found && (found.views === dictionary?.views || lookups <= probe.rowCount) ? found : undefined;
 }
 
 /** The key's values or, with a dictionary, their codes in it. All that it lacks get the code after its last. */
@@ -39,10 +37,10 @@ export function keyFormula(
   const own = key.shape.dictionary;
   if (own?.views === dictionary.views) return key;
   const shape = shapeOf(LONG, key.shape.nullable, { min: 0n, max: BigInt(dictionary.count) });
-  if (!own || SEARCH_COST * rowCount < own.count)
-    return { kind: "search", shape, light: false, input: decoded(key), dictionary };
-  const codes = lasting.filled(VALUE_BYTES.integer * (own.count + 1), 0);
-  kernels.expression.findCodes(dictionary.views, dictionary.count, own.views, own.count, true, codes);
+  const target = searchable(dictionary);
+  if (!own || rowCount <= 2 * own.count)
+    return { kind: "search", shape, light: false, input: decoded(key), dictionary: target };
+  const codes = findCodes(target, own.views, { rowCount: own.count, scratch: lasting });
   return { kind: "lookup", shape, light: key.light, input: key, table: { values: codes, validity: 0 } };
 }
 

@@ -2,6 +2,8 @@
 // A merged dictionary stays in the arena while the table keeps its segments and there is room.
 import type { ColumnSnapshot, SegmentSnapshot, TableSnapshot } from "../../catalog/snapshot.ts";
 import { type Dictionary, type Pointer, VALUE_BYTES } from "../../columns/vector.ts";
+import { assert } from "../../errors/errors.ts";
+import { makeSearchable, type SearchableDictionary } from "../../expressions/search.ts";
 import { encode } from "../../expressions/tabulate.ts";
 import { heap, kernels, pages } from "../../memory/arena.ts";
 import { openBudget } from "../../memory/budget.ts";
@@ -25,6 +27,9 @@ type Entry = {
   codeMaps: ReadonlyMap<string, Pointer>;
   owner: Owner;
   users: number;
+  /** Where its memory comes from. */
+  lasting: Scratch;
+  searchable?: SearchableDictionary;
 };
 
 /** For each arena, with the least recently used first. */
@@ -51,6 +56,17 @@ export function mergedDictionary(
   return { dictionary: entry.dictionary, codeMaps: table.segments.map(({ path }) => entry.codeMaps.get(path) ?? 0) };
 }
 
+/** For a dictionary that `mergedDictionary` has given to a query that is still running. */
+export function searchable({ views }: Dictionary): SearchableDictionary {
+  const entry = caches
+    .get(pages)
+    ?.values()
+    .find(({ dictionary }) => dictionary.views === views);
+  assert(entry, "a dictionary that is in use to be kept");
+  entry.searchable ??= makeSearchable(entry.dictionary, entry.lasting);
+  return entry.searchable;
+}
+
 /** An entry for many more segments than are left would keep values that are long gone. */
 function covers({ codeMaps }: Entry, needed: readonly SegmentSnapshot[], held: readonly SegmentSnapshot[]): boolean {
   return codeMaps.size <= 2 * Math.max(needed.length, held.length) && needed.every(({ path }) => codeMaps.has(path));
@@ -64,9 +80,10 @@ function load(key: string, paths: readonly string[], name: string, cache: Set<En
   evict(cache, key);
   const budget = openBudget(pages, Number.POSITIVE_INFINITY).for("dictionary");
   try {
-    const merged = merge(columns, new Scratch(budget));
+    const lasting = new Scratch(budget);
+    const merged = merge(columns, lasting);
     const codeMaps = new Map(paths.map((path, index) => [path, merged.codeMaps[index]]));
-    return { key, dictionary: merged.dictionary, codeMaps, owner: budget.owner, users: 0 };
+    return { key, dictionary: merged.dictionary, codeMaps, owner: budget.owner, users: 0, lasting };
   } catch (error) {
     pages.closeOwner(budget.owner);
     throw error;
