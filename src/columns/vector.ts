@@ -18,7 +18,12 @@ export const VALUE_BYTES: Readonly<Record<Kind, number>> = { boolean: 1, integer
 export type Bounds = Readonly<{ min: bigint; max: bigint }>;
 
 /** Views of distinct values in byte order, and then an empty one. They last as long as the query. */
-export type Dictionary = Readonly<{ views: Pointer; count: number }>;
+export type Dictionary = Readonly<{
+  views: Pointer;
+  count: number;
+  /** Byte order is also the order of these values as text. */
+  isInTextOrder: boolean;
+}>;
 
 /**
  * What holds for every vector of a column. It is settled before a pipeline starts, so operators choose

@@ -17,6 +17,8 @@ import { tabulate } from "./tabulate.ts";
 
 /** A dictionary this small is always worth evaluating whole. */
 const SMALL_DICTIONARY = 1024;
+/** Results that are text get sorted into a new dictionary, on one thread, which takes more rows to pay for. */
+const ROWS_PER_TEXT_RESULT = 16;
 
 export class Formulas {
   /** Equal expressions get one formula, which a batch then evaluates once. */
@@ -46,6 +48,7 @@ export class Formulas {
   private prepareCall(call: Call): Formula {
     const prepare = (input: Expression) => this.of(input);
     return (
+      this.asOwnOrderKey(call) ??
       asRange(call, prepare, this.lasting) ??
       this.overDictionary(call) ??
       asMembership(call, prepare, this.lasting) ??
@@ -53,11 +56,18 @@ export class Formulas {
     );
   }
 
+  /** Where a dictionary's texts are their own order keys, its codes are too. */
+  private asOwnOrderKey({ name, type, inputs }: Call): Formula | undefined {
+    const input = name === "textKey" || name === "textOfKey" ? this.of(inputs[0]) : undefined;
+    return input?.shape.dictionary?.isInTextOrder ? { ...input, shape: { ...input.shape, type } } : undefined;
+  }
+
   /** A function of one dictionary column runs once for each distinct value. */
   private overDictionary(call: Call): Formula | undefined {
     const field = this.fields.get(this.soleColumn(call));
     if (!field?.dictionary || call.name === "isNull") return undefined;
-    if (field.dictionary.count > Math.max(SMALL_DICTIONARY, this.estimatedRows)) return undefined;
+    const rowsPerValue = kindOf(call.type) === "bytes" ? ROWS_PER_TEXT_RESULT : 1;
+    if (field.dictionary.count > Math.max(SMALL_DICTIONARY, this.estimatedRows / rowsPerValue)) return undefined;
     const values = { ...shapeOf(field.type, field.nullable), id: field.id };
     const formula = new Formulas(fieldsFrom([values]), this.lasting, field.dictionary.count).valuesOf(call);
     return tabulate(formula, field, values, this.lasting);

@@ -17,7 +17,7 @@ export function makeSearchable(dictionary: Dictionary, lasting: Scratch): Search
   const hashes = hashesOf(views, { rowCount: count, scratch: work });
   kernels.aggregate.findHashed(slots, slotBits, 0, hashes, count, 0, numbers, 0, 0, found, added);
   work.release();
-  return { views, count, slots, slotBits };
+  return { ...dictionary, slots, slotBits };
 }
 
 /** The i64 code of each view, or for one that the dictionary lacks the code after its last. */

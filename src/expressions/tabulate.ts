@@ -62,7 +62,8 @@ export function encode(views: Pointer, count: number, lasting: Scratch): { dicti
   const kept = lasting.filled(VALUE_BYTES.bytes * (size + 1), 0);
   heap.bytes.copyWithin(kept, distinct, distinct + VALUE_BYTES.bytes * size);
   work.release();
-  return { dictionary: { views: kept, count: size }, codes };
+  const isInTextOrder = kernels.string.reorderedBytes(size, kept, 0) === 0;
+  return { dictionary: { views: kept, count: size, isInTextOrder }, codes };
 }
 
 function allSet(mask: Pointer, count: number): boolean {

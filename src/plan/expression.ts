@@ -60,6 +60,12 @@ export class ColumnIds {
   create(name: string, type: DataType): Column {
     return { id: this.nextId++, type, name };
   }
+
+  /** Goes on from where `other` is now, so as to add to a plan that it made. */
+  continueFrom(other: ColumnIds): this {
+    this.nextId = other.nextId;
+    return this;
+  }
 }
 
 export function reference({ id, type, name }: Column): ColumnReference {
