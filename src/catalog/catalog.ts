@@ -49,7 +49,7 @@ export class Catalog extends WritableCopy {
   ) {
     super(store);
     this.snapshots = new Snapshots(this, files.segments);
-    this.onChange((entries) => this.publish(entries));
+    this.onChange((entries, isOwn) => this.publish(isOwn ? droppedFiles(this, entries) : []));
   }
 
   /** Makes the folder if need be and, with SQLite, holds it against other processes. Reads no segment. */
@@ -299,8 +299,7 @@ export class Catalog extends WritableCopy {
   }
 
   /** Shows a committed change to new queries, and removes the files that it dropped once the old queries have ended. */
-  private publish(entries: readonly Entry[]): void {
-    const dropped = droppedFiles(this, entries);
+  private publish(dropped: readonly string[]): void {
     Promise.all(this.subscribers.map(async (publish) => publish(this.snapshot())))
       .then(() => this.files.removeSegments(dropped))
       // The change stands either way, and the next start sweeps the files.
@@ -309,7 +308,7 @@ export class Catalog extends WritableCopy {
 }
 
 /** The files of the segments that `entries`, which `catalog` has applied, deleted. */
-export function droppedFiles(catalog: Catalog, entries: readonly Entry[]): string[] {
+function droppedFiles(catalog: Catalog, entries: readonly Entry[]): string[] {
   const isDropped = ({ kind, name }: Entry) => tableOf(kind, Kind.segments) && !catalog.document(kind, name);
   return entries.filter(isDropped).map(({ name }) => name);
 }

@@ -13,6 +13,9 @@ export type Entry = Readonly<{ kind: string; name: string; body?: string }>;
 /** What leads to `version`: from the reader's own or, if `isWhole`, from nothing. */
 export type Changes = Readonly<{ version: number; isWhole: boolean; entries: readonly Entry[] }>;
 
+/** `isOwn` says that this process made the change. */
+type Listener = (entries: readonly Entry[], isOwn: boolean) => void;
+
 export type TableDocument = Readonly<{ config: JsonObject; summaries: readonly ColumnSummary[] }>;
 
 /** The kinds of the catalog's own documents. What a table has many of goes under a kind of that table's. */
@@ -35,7 +38,7 @@ export class CatalogCopy {
   private readonly kinds = new Map<string, Map<string, unknown>>();
   private readonly readSchemas = new WeakMap<JsonObject, Schema>();
   private readonly readTables = new Map<string, Table>();
-  private readonly listeners = new Set<(entries: readonly Entry[]) => void>();
+  private readonly listeners = new Set<Listener>();
 
   document<Body>(kind: string, name: string): Body | undefined {
     return this.documents<Body>(kind).get(name);
@@ -52,7 +55,7 @@ export class CatalogCopy {
   }
 
   /** Calls `listener` after each change. Returns the way to stop that. */
-  onChange(listener: (entries: readonly Entry[]) => void): () => void {
+  onChange(listener: Listener): () => void {
     this.listeners.add(listener);
     return () => this.listeners.delete(listener);
   }
@@ -60,7 +63,7 @@ export class CatalogCopy {
   apply({ version, isWhole, entries }: Changes): void {
     const all = isWhole ? [...this.deletionOfAll(), ...entries] : entries;
     for (const { kind, name, body } of all) this.hold(kind, name, body === undefined ? undefined : parseJson(body));
-    this.announce(version, all);
+    this.announce(version, all, false);
   }
 
   clusterConfig(): Record<string, string> {
@@ -129,9 +132,9 @@ export class CatalogCopy {
     else this.readTables.delete(tableOf(kind, Kind.segments) ?? "");
   }
 
-  protected announce(version: number, entries: readonly Entry[]): void {
+  protected announce(version: number, entries: readonly Entry[], isOwn: boolean): void {
     this.version = version;
-    for (const listener of [...this.listeners]) listener(entries);
+    for (const listener of [...this.listeners]) listener(entries, isOwn);
   }
 
   private readTable(name: string): Table {

@@ -20,6 +20,8 @@ const TABLES = [
   "CREATE TABLE summaries (file_name TEXT PRIMARY KEY, body TEXT NOT NULL)",
 ];
 
+const CLOCK = "SELECT catalog_id AS id, version AS latest FROM clock";
+
 const HEARTBEATS =
   "heartbeats (node_id TEXT PRIMARY KEY, beats BIGINT NOT NULL, applied BIGINT NOT NULL, released BIGINT NOT NULL)";
 
@@ -27,6 +29,7 @@ const HEARTBEATS =
 export type Progress = Readonly<{ applied: number; released: number }>;
 export type Heartbeat = Progress & Readonly<{ nodeId: string; beats: number }>;
 
+type Clock = Readonly<{ id: string; latest: number }>;
 type DocumentRow = Readonly<{ kind: string; name: string; body: string | null; version: number }>;
 
 export class Store {
@@ -38,7 +41,7 @@ export class Store {
   constructor(readonly database: Database) {
     try {
       this.transaction(() => this.prepareTables());
-      this.catalogId = this.all<{ id: string }>("SELECT catalog_id AS id FROM clock")[0].id;
+      this.catalogId = this.all<Clock>(CLOCK)[0].id;
     } catch (error) {
       database.close();
       throw error;
@@ -61,7 +64,13 @@ export class Store {
 
   /** Nothing if `known` is the latest version. */
   changesSince(known: number): Changes | undefined {
-    const [{ version: latest }] = this.all<{ version: number }>("SELECT version FROM clock");
+    const [{ id, latest }] = this.all<Clock>(CLOCK);
+    if (id !== this.catalogId) {
+      throw new SoleraError(
+        "unavailable",
+        `${this.database.description} now holds another catalog. Restart this node.`,
+      );
+    }
     if (latest === known) return undefined;
     const isWhole = known === 0 || known > latest || latest - known >= REMEMBERED_VERSIONS / 2;
     const sql = "SELECT kind, name, body, version FROM documents WHERE version > ?";

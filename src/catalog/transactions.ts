@@ -41,7 +41,7 @@ export class WritableCopy extends CatalogCopy {
     } finally {
       this.writes = undefined;
     }
-    if (writes.length > 0) this.announce(this.version + 1, writes);
+    if (writes.length > 0) this.announce(this.version + 1, writes, true);
     return result;
   }
 

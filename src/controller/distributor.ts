@@ -23,7 +23,7 @@ export class ClusterDistributor implements Distributor {
     private readonly warn: (sentence: string) => void,
   ) {
     this.catalog = coordinator.catalog;
-    this.catalog.onChange((entries) => this.removeDropped(entries));
+    this.catalog.onChange((entries, isOwn) => this.removeDropped(isOwn ? entries : []));
   }
 
   serverCount(config: TableConfig): number {

@@ -1,0 +1,54 @@
+// Two controllers over a real PostgreSQL, with segments in a real S3 server.
+import { expect, test } from "bun:test";
+import { rmSync } from "node:fs";
+import { startPostgres, startS3 } from "../support/backends.ts";
+import { eventually, numbersCsv, schemaOf } from "../support/client.ts";
+import { startCluster } from "../support/cluster.ts";
+
+const SUM = "SELECT COUNT(*), SUM(n) FROM numbers";
+const answerAfter = (loadCount) => [[loadCount * 1000, loadCount * 499_500]];
+
+test("a cluster outlives a controller, its database, and every server's disk", async () => {
+  await using postgres = await startPostgres();
+  await using s3 = await startS3();
+  const store = { "solera.store": "s3://segments/test", "solera.store.s3.endpoint": s3.endpoint };
+  const set = { controller: { "solera.catalog": postgres.url, ...store } };
+  await using cluster = await startCluster({ controllers: 2, servers: 1, set, env: s3.env });
+  await cluster.add("server", "--store", store["solera.store"], "--set", `solera.store.s3.endpoint=${s3.endpoint}`);
+  const [first, second] = cluster.controllers.map((controller) => cluster.clientOf(cluster.brokers[0], controller));
+
+  // Both take writes at once, and each sees the other's.
+  const rivals = [first, second].map(({ controller }) =>
+    controller("POST /schemas?override=false", schemaOf("once", { n: "INT" })),
+  );
+  expect((await Promise.all(rivals)).map(({ status }) => status).sort()).toEqual([200, 409]);
+  await first.createTable("numbers", { n: "INT" });
+  const uploads = [first, second, first, second].map(({ upload }) => upload("numbers", numbersCsv(1000)));
+  expect((await Promise.all(uploads)).map(({ status }) => status)).toEqual([200, 200, 200, 200]);
+  expect(await first.rows(SUM)).toEqual(answerAfter(4));
+  expect(await s3.keys()).toHaveLength(4);
+
+  await cluster.controllers[0].stop("SIGKILL");
+  expect((await second.upload("numbers", numbersCsv(1000))).status).toBe(200);
+  expect(await second.rows(SUM)).toEqual(answerAfter(5));
+
+  await postgres.stop();
+  expect((await second.controller("DELETE /tables/numbers")).status).toBe(503);
+  expect((await second.controller("POST /sql", { sql: SUM })).body.resultTable.rows).toEqual(answerAfter(5));
+  await postgres.start();
+  await eventually(async () => (await second.controller("DELETE /schemas/once")).status === 200);
+
+  for (const server of cluster.servers) {
+    await server.stop("SIGKILL");
+    rmSync(server.folder, { recursive: true });
+  }
+  await Promise.all(cluster.servers.map((server) => server.start()));
+  await eventually(async () => (await second.broker("POST /query", { sql: SUM })).body.exceptions.length === 0);
+  expect(await second.rows(SUM)).toEqual(answerAfter(5));
+
+  await expect(cluster.add("controller", "--store", cluster.folder)).rejects.toThrow(
+    "segments are in s3://segments/test",
+  );
+  await second.controller("DELETE /tables/numbers");
+  await eventually(async () => (await s3.keys()).length === 0);
+});
