@@ -28,7 +28,8 @@ export function placeAggregate(plan: Aggregate, input: Fragment, isLast: boolean
     return over({ ...plan, note }, placement.bringTogether(input, keys));
 
   const calls = splits.flatMap(({ parts }) => parts);
-  const parts = over({ ...plan, calls, estimatedRows: partRows, note: "partial" }, input);
+  // A cap on groups applies to the totals, so that those it keeps are right.
+  const parts = over({ ...plan, calls, isGroupBy: false, estimatedRows: partRows, note: "partial" }, input);
   const columns = plan.keys.map(({ column }) => column);
   const totals = { ...plan, keys: columns.map(passThrough), calls: splits.map(({ total }) => total), note };
   return over(totals, placement.bringTogether(parts, columns.map(reference), isLast && partRows <= FEW_ROWS));

@@ -1,6 +1,8 @@
 // Lite Mode's bound on what a leaf worker sends.
 import { SoleraError } from "../errors/errors.ts";
 import type { Plan } from "../plan/plan.ts";
+import { ownInputsOf } from "../plan/rewrite.ts";
+import type { Stage } from "../plan/stage.ts";
 import type { Settings } from "../settings/settings.ts";
 import { type Fragment, rowsOf, scansIn } from "./fragment.ts";
 
@@ -19,5 +21,16 @@ export function withLeafLimit(leaf: Fragment, { liteLeafRowsMax, liteStageRowsMa
   // One more row than the limit shows that it has cut some.
   const input: Plan = plan.kind === "sort" ? { ...plan, limit: limit + 1 } : plan;
   const estimatedRows = Math.min(rowsOf(plan), limit * slots.length);
-  return { ...leaf, plan: { kind: "limit", input, offset: 0, limit, marksPartial: true, estimatedRows } };
+  return {
+    ...leaf,
+    plan: { kind: "limit", input, offset: 0, limit, marksPartial: true, note: "Lite Mode's leaf limit", estimatedRows },
+  };
+}
+
+/** The least limit that `withLeafLimit` has added, if any. */
+export function leafLimitIn(stages: readonly Stage[]): number | undefined {
+  const limitsIn = (plan: Plan): number[] =>
+    plan.kind === "limit" && plan.marksPartial ? [plan.limit as number] : ownInputsOf(plan).flatMap(limitsIn);
+  const limits = stages.flatMap(({ workers }) => limitsIn(workers[0].plan));
+  return limits.length > 0 ? Math.min(...limits) : undefined;
 }

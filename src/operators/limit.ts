@@ -10,15 +10,21 @@ import {
   type Steps,
   withOperator,
 } from "./operator.ts";
+import { capped } from "./overflow.ts";
 import { inOneMorsel } from "./pipeline.ts";
 
 export function* openLimit(plan: Limit, demand: Demand, execution: Execution): Steps<Pipeline> {
-  const input = yield* execution.open(plan.input, { columns: demand.columns, filters: [] });
+  // Dropping rows early would change which rows count, but a limit that nobody asked for had better cut fewer.
+  const filters = plan.marksPartial ? demand.filters : [];
+  const input = yield* execution.open(plan.input, { columns: demand.columns, filters });
   const end = plan.offset + (plan.limit ?? Number.POSITIVE_INFINITY);
   // Pages of an unsorted result fit together only if each query meets the rows in the same order.
   const arranged = input.ordered || plan.offset > 0 ? inOneMorsel(input) : input;
-  const limit = limitOperator({ start: plan.offset, end, seen: createCounter(execution.lasting("limit")) });
-  return { ...withOperator(arranged, limit), estimatedRows: Math.min(input.estimatedRows, end) };
+  const seen = createCounter(execution.lasting("limit"));
+  const limited = plan.marksPartial
+    ? capped(arranged, { rowsMax: end }, execution)
+    : withOperator(arranged, limitOperator({ start: plan.offset, end, seen }));
+  return { ...limited, estimatedRows: Math.min(input.estimatedRows, end) };
 }
 
 type LimitPlan = Readonly<{ start: number; end: number; seen: Counter }>;

@@ -54,7 +54,7 @@ export function guardWindow(plan: Window, execution: Execution, open: Open): Ste
 
 /** The groups that are kept have seen all of the worker's rows. Memory is the budget's to bound. */
 export function guardGroups(plan: Aggregate, all: Pipeline, execution: Execution): Pipeline {
-  if (!plan.isGroupBy) return all;
+  if (!plan.isGroupBy || plan.note === "partial") return all;
   let groups = all;
   const { groupsWarning } = execution.settings;
   const read = readerOf(execution.settings, plan.hints);
@@ -87,7 +87,7 @@ function changingInputs(execution: Execution, change: (input: Plan, rows: Pipeli
   };
 }
 
-function capped(rows: Pipeline, cap: Cap, execution: Execution): Pipeline {
+export function capped(rows: Pipeline, cap: Cap, execution: Execution): Pipeline {
   return withOperator(rows, totalCap({ ...cap, seen: createCounter(execution.lasting("query")) }));
 }
 

@@ -59,5 +59,14 @@ export function replyWithoutRows(outcome: Outcome): string {
     clientRequestId: outcome.clientQueryId || null,
     brokerId: outcome.brokerId,
     ...countersOf(summary, error),
+    ...(hasStages ? liteFieldsOf(summary, settings) : {}),
   });
+}
+
+function liteFieldsOf({ stats, liteLeafRowsMax }: QuerySummary, { liteStageRowsMax }: Settings): object {
+  return {
+    mseLiteLeafStageLimitReached: Boolean(totalOf(stats, "limit").overflows),
+    mseLiteLeafStageEffectiveLimit: liteLeafRowsMax,
+    mseLiteFanOutAdjustedLimitApplied: liteLeafRowsMax === undefined ? undefined : liteStageRowsMax > 0,
+  };
 }

@@ -1,5 +1,7 @@
 // What the roles see of the engine. All of it is called on the main thread.
+
 import type { Caller } from "../access/caller.ts";
+import type { Admission } from "../admission/admission.ts";
 import type { CatalogSnapshot } from "../catalog/snapshot.ts";
 import type { DataType } from "../columns/types.ts";
 import type { ErrorData } from "../errors/errors.ts";
@@ -10,6 +12,7 @@ import type { StageStats } from "../plan/stats.ts";
 import type { Settings } from "../settings/settings.ts";
 
 export interface Engine {
+  readonly admission: Admission;
   /** Queries that start from now on see these tables. Resolves once no query reads an older snapshot. */
   publish(catalog: CatalogSnapshot): Promise<void>;
   run(request: QueryRequest): RunningQuery;
@@ -51,6 +54,8 @@ export type QueryRequest = Readonly<{
   sql: string;
   /** The values of its `?` or `$1`, in order. */
   parameters?: readonly Parameter[];
+  /** Gives the plan, as if the statement began with EXPLAIN. */
+  explains?: boolean;
   /** With the request's options applied. The statement's own `SET`s come on top. */
   settings: Settings;
   /** The query sees only this caller's tables. Without one, it sees them all. */
@@ -95,4 +100,6 @@ export type QuerySummary = Readonly<{
   serverCount: number;
   /** Segments that planning ruled out. */
   segmentsPruned?: number;
+  /** The limit that Lite Mode has put on its leaf workers. */
+  liteLeafRowsMax?: number;
 }>;

@@ -1,8 +1,10 @@
 // What the main thread is told of a query once it is planned.
 import type { CatalogSnapshot, TableSnapshot } from "../catalog/snapshot.ts";
-import type { Plan, Scan } from "../plan/plan.ts";
+import { scansIn } from "../distribute/fragment.ts";
+import { leafLimitIn } from "../distribute/lite.ts";
+import { filteredScansIn } from "../distribute/reads.ts";
+import { isLite } from "../distribute/workers.ts";
 import type { PlanningContext, Query } from "../plan/query.ts";
-import { ownInputsOf } from "../plan/rewrite.ts";
 import { runsInOneSlot, type Stage } from "../plan/stage.ts";
 import type { Planned } from "./messages.ts";
 
@@ -10,30 +12,34 @@ export function describePlanned(
   query: Query,
   stages: readonly Stage[],
   { catalog, settings }: PlanningContext,
+  admission: Planned["admission"],
 ): Planned {
   const tableOf = (name: string) => catalog.tables.get(name) as TableSnapshot;
-  const scans = stages.flatMap(({ workers }) => workers.flatMap(({ plan }) => scansIn(plan)));
-  const segments = scans.flatMap((scan) => scan.segments ?? tableOf(scan.table).segments);
-  const names = [...new Set(scans.map(({ table }) => table))];
+  const scanned = Array.from(filteredScansIn(query.plan).keys(), ({ table }) => tableOf(table));
+  const names = [...new Set(scanned.map(({ name }) => name))];
+  const segmentsTotal = scanned.reduce((total, { segments }) => total + segments.length, 0);
+  const segmentsQueried = catalog.nodes ? segmentCountOf(stages) : segmentsTotal;
   const planned: Planned = {
     columns: { kind: "columns", columns: query.columns.map(({ name, type }) => ({ name, type })), settings },
     summary: {
       multiStage: settings.multiStageDialect !== false,
       tables: names,
-      rowsTotal: segments.reduce((total, segment) => total + segment.rowCount, 0),
+      rowsTotal: scanned.reduce((total, { rowCount }) => total + rowCount, 0),
       rowsScanned: 0,
       stats: [],
       serverCount: serverCountOf(stages, catalog),
       workerCounts: workerCountsOf(stages),
-      segmentsQueried: segments.length,
+      segmentsQueried,
+      segmentsPruned: segmentsTotal - segmentsQueried,
+      liteLeafRowsMax: isLite(settings) ? leafLimitIn(stages) : undefined,
     },
   };
   const isAnalyzed = query.explain === "analyze";
-  if (runsInOneSlot(stages) && !isAnalyzed) return planned;
+  if (runsInOneSlot(stages) && !isAnalyzed && !admission) return planned;
   // A cluster's scans name their own segments, and a table may have a million.
   const listed = (table: TableSnapshot) => (catalog.nodes ? { ...table, segments: [] } : table);
   const tables = new Map(names.map((name) => [name, listed(tableOf(name))]));
-  return { ...planned, isAnalyzed, dispatch: { stages, catalog: { tables } } };
+  return { ...planned, isAnalyzed, admission, dispatch: { stages, catalog: { tables } } };
 }
 
 function serverCountOf(stages: readonly Stage[], { nodes }: CatalogSnapshot): number {
@@ -47,6 +53,14 @@ function workerCountsOf(stages: readonly Stage[]): number[] {
   return counts;
 }
 
-function scansIn(plan: Plan): Scan[] {
-  return plan.kind === "scan" ? [plan] : ownInputsOf(plan).flatMap(scansIn);
+/** Workers that each read all of a table share one list of its segments, which counts once. */
+function segmentCountOf(stages: readonly Stage[]): number {
+  let count = 0;
+  for (const { workers } of stages) {
+    const scans = workers.map(({ plan }) => scansIn(plan));
+    for (const position of scans[0].keys()) {
+      for (const segments of new Set(scans.map((own) => own[position].segments))) count += segments?.length ?? 0;
+    }
+  }
+  return count;
 }
