@@ -3,6 +3,7 @@
 import { Hono } from "hono";
 import manifest from "../../package.json" with { type: "json" };
 import { callerOf } from "../access/caller.ts";
+import { apiRoutes } from "../api/routes.ts";
 import type { Broker } from "../broker/broker.ts";
 import { answerQuery, cancelQuery, toResponse } from "../broker/routes.ts";
 import type { Catalog } from "../catalog/catalog.ts";
@@ -12,6 +13,7 @@ import type { StartupSettings } from "../settings/settings.ts";
 import { type ClusterConfig, clusterConfigRoutes } from "./cluster-config.ts";
 import { type Cluster, clusterRoutes } from "./cluster-routes.ts";
 import { discoveryRoutes } from "./discovery.ts";
+import { gaugeRoutes } from "./gauges.ts";
 import { ingestionRoutes } from "./ingestion.ts";
 import type { Instances } from "./instances.ts";
 import { logicalTableRoutes } from "./logical-tables.ts";
@@ -20,6 +22,7 @@ import { schemaRoutes } from "./schemas.ts";
 import { segmentRoutes } from "./segments.ts";
 import { tableConfigsRoutes } from "./table-configs.ts";
 import { tableRoutes } from "./tables.ts";
+import { workloadRoutes } from "./workloads.ts";
 
 export type Controller = Readonly<{
   catalog: Catalog;
@@ -41,11 +44,13 @@ export function controllerRoutes(controller: Controller, limits: StartupSettings
       .route("/", queries)
       // Before the tables, so that /tables/livebrokers is not taken for one.
       .route("/", discoveryRoutes(catalog, instances))
+      .route("/", gaugeRoutes(instances, cluster !== undefined))
       .route("/", schemaRoutes(catalog))
       .route("/", tableRoutes(catalog))
       .route("/", tableConfigsRoutes(catalog))
       .route("/", segmentRoutes(catalog, instances))
       .route("/", logicalTableRoutes(catalog))
+      .route("/", workloadRoutes(catalog, instances))
       .route("/", clusterConfigRoutes(catalog, config))
       .get("/health", (context) => context.text("OK"))
       .get("/pinot-controller/admin", (context) => context.text("GOOD"))
@@ -56,6 +61,7 @@ export function controllerRoutes(controller: Controller, limits: StartupSettings
 
 export function queryRoutes(broker: Broker): Hono {
   return new Hono()
+    .route("/", apiRoutes(broker))
     .on(["GET", "POST"], "/sql", (context) =>
       // Unlike the broker, the controller reports an unreadable request as a failed query.
       answerQuery(broker, context, false).catch((error) => toResponse(broker.refuse(error), context.req)),

@@ -1,6 +1,8 @@
 // A query's allowance of arena memory, on one thread.
+
 import type { Pointer } from "../columns/vector.ts";
 import { SoleraError } from "../errors/errors.ts";
+import { nodeMemory } from "./node-memory.ts";
 import { type Owner, PAGE_BYTES, type PageTable } from "./pages.ts";
 
 /** All that this thread has ever been given, from which meters take differences. */
@@ -26,10 +28,11 @@ export class Budget {
       throw new SoleraError(
         "resourceLimit",
         `The ${this.purpose} took the query past its memory budget of ${this.bytesMax} bytes. ` +
-          "Filter its input, or raise maxQueryMemoryBytes.",
+          "Filter its input, or raise maxQueryMemoryBytes and the node's solera.node.max.memory.bytes.",
       );
     }
-    const page = this.pages.take(this.owner, pagesFor(byteLength));
+    const hasRoom = nodeMemory?.makeRoom(this.pages, this.owner, byteLength) ?? true;
+    const page = hasRoom ? this.pages.take(this.owner, pagesFor(byteLength)) : undefined;
     if (page === undefined) {
       throw new SoleraError(
         "resourceLimit",
@@ -49,6 +52,7 @@ export class Budget {
 export function openBudget(pages: PageTable, bytesMax: number): Budget {
   const owner = pages.openOwner();
   if (owner === undefined) throw new SoleraError("resourceLimit", "The node is running too many queries at once.");
+  nodeMemory?.forget(pages, owner);
   return new Budget(pages, owner, bytesMax);
 }
 

@@ -6,7 +6,7 @@ export const PAGE_COUNT = 2 ** 16;
 
 const FREE = 0;
 const RESERVED = 1;
-const OWNER_COUNT = 2 ** 14;
+export const OWNER_COUNT = 2 ** 14;
 /** What `pagesHeld` holds for an owner number that is not in use. */
 const UNUSED = -1;
 
@@ -54,6 +54,12 @@ export class PageTable {
 
   bytesHeldBy(owner: Owner): number {
     return this.pagesHeld[owner] * PAGE_BYTES;
+  }
+
+  openOwners(): Owner[] {
+    const open: Owner[] = [];
+    for (let owner = 0; owner < OWNER_COUNT; owner++) if (this.pagesHeld[owner] > 0) open.push(owner);
+    return open;
   }
 
   /** Nothing when every owner number is in use. */

@@ -1,4 +1,5 @@
 // A broker as a process of its own.
+import { apiRoutes } from "../api/routes.ts";
 import { Broker } from "../broker/broker.ts";
 import { brokerRoutes } from "../broker/routes.ts";
 import { Snapshots } from "../catalog/snapshots.ts";
@@ -6,6 +7,7 @@ import { ClusterConfig } from "../controller/cluster-config.ts";
 import { Publisher } from "../membership/publisher.ts";
 import { stageRoutes } from "../network/routes.ts";
 import { readStartupSettings } from "../settings/settings.ts";
+import { openGrpcPort } from "./grpc-port.ts";
 import { type RoleNode, startMember } from "./member.ts";
 
 /** Resolves once it has joined its cluster. */
@@ -20,11 +22,13 @@ export async function startBrokerNode(
   const snapshots = new Snapshots(catalog);
   const publisher = new Publisher(membership, engine, () => snapshots.current());
   const clusterConfig = new ClusterConfig(catalog, config);
+  engine.admission.follow({ catalog, settings: () => clusterConfig.settings, isBrokerOnly: true });
   const broker = new Broker(id, engine, () => clusterConfig.settings);
 
   const stages = clusterConfig.settings.brokerIsWorker ? stageRoutes(engine) : undefined;
   await join({ progress: () => publisher.progress() }, stages);
-  http.serve(brokerRoutes(broker, settings.bodyBytesMax).fetch);
+  http.serve(brokerRoutes(broker, settings.bodyBytesMax).route("/", apiRoutes(broker)).fetch);
+  parts.use(await openGrpcPort(broker, settings, http.host));
 
   parts.defer(async () => {
     const deadline = AbortSignal.timeout(settings.drainMs);

@@ -49,7 +49,11 @@ export async function startMember(
     nodes = nodesOf(membership.catalog);
   });
   const network = parts.adopt(createNetwork({ selfId: id, nodes: () => nodes, settings }), (links) => links.close());
-  const engine = await startEngine({ threadCount: settings.threadCount || availableParallelism(), network });
+  const engine = await startEngine({
+    threadCount: settings.threadCount || availableParallelism(),
+    memoryBytesMax: settings.nodeMemoryBytesMax,
+    network,
+  });
   parts.defer(() => engine.close());
   await membership.follow(signal);
 

@@ -1,4 +1,5 @@
 // One process with all three roles: a server, and the broker and the controller on their ports.
+import { apiRoutes } from "../api/routes.ts";
 import { Broker } from "../broker/broker.ts";
 import { brokerRoutes } from "../broker/routes.ts";
 import type { Catalog } from "../catalog/catalog.ts";
@@ -8,9 +9,16 @@ import { controllerRoutes, queryRoutes } from "../controller/routes.ts";
 import { SoleraError } from "../errors/errors.ts";
 import { startServer } from "../server/server.ts";
 import { readStartupSettings } from "../settings/settings.ts";
+import { openGrpcPort } from "./grpc-port.ts";
 import { openPort } from "./ports.ts";
 
-export type Node = Readonly<{ brokerUrl: string; controllerUrl: string; dataFolder: string; close(): Promise<void> }>;
+export type Node = Readonly<{
+  brokerUrl: string;
+  grpcUrl?: string;
+  controllerUrl: string;
+  dataFolder: string;
+  close(): Promise<void>;
+}>;
 
 /** Resolves once tables can be queried, those that `seed` adds included. Until then both ports answer 503. */
 export async function startNode(
@@ -29,14 +37,20 @@ export async function startNode(
   await using starting = new AsyncDisposableStack();
   const brokerPort = starting.use(await openPort("broker", settings, "--broker-port"));
   const controllerPort = starting.use(await openPort("controller", settings, "--controller-port"));
-  const { catalog, engine, close } = await startServer(settings.dataFolder, settings.threadCount);
+  const { catalog, engine, close } = await startServer(
+    settings.dataFolder,
+    settings.threadCount,
+    settings.nodeMemoryBytesMax,
+  );
   starting.defer(close);
   seed?.(catalog);
 
   const instances = Instances.ofOneProcess(catalog, controllerPort, brokerPort);
   const clusterConfig = new ClusterConfig(catalog, config);
+  engine.admission.follow({ catalog, settings: () => clusterConfig.settings });
   const broker = new Broker(instances.brokers()[0].id, engine, () => clusterConfig.settings);
-  brokerPort.serve(brokerRoutes(broker, settings.bodyBytesMax).fetch);
+  brokerPort.serve(brokerRoutes(broker, settings.bodyBytesMax).route("/", apiRoutes(broker)).fetch);
+  const grpcPort = starting.use(await openGrpcPort(broker, settings, brokerPort.host));
   const controller = { catalog, queries: queryRoutes(broker), config: clusterConfig, instances };
   controllerPort.serve(controllerRoutes(controller, settings).fetch);
   starting.defer(() => {
@@ -48,6 +62,7 @@ export async function startNode(
   const running = starting.move();
   return {
     brokerUrl: brokerPort.url,
+    grpcUrl: grpcPort?.url,
     controllerUrl: controllerPort.url,
     dataFolder: catalog.folder,
     close: () => running.disposeAsync(),

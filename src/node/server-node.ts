@@ -1,5 +1,7 @@
 // A server as a process of its own.
+
 import { openSegmentStore } from "../catalog/segment-store.ts";
+import { ClusterConfig } from "../controller/cluster-config.ts";
 import { stageRoutes } from "../network/routes.ts";
 import { createRoutes } from "../pinot/http.ts";
 import { ClusterServer } from "../server/cluster-server.ts";
@@ -20,6 +22,8 @@ export async function startServerNode(
     ? await openSegmentStore(settings.storeLocation, settings.s3Endpoint)
     : undefined;
   const { id, http, controllers, membership, engine, join } = await startMember("server", settings, parts, signal);
+  const clusterConfig = new ClusterConfig(membership.catalog, config);
+  engine.admission.follow({ catalog: membership.catalog, settings: () => clusterConfig.settings });
   const server = new ClusterServer({ id, folder, store, controllers, membership, engine, warn });
   parts.defer(() => server.close());
 

@@ -77,12 +77,19 @@ export function optimize(query: Query, planning: PlanningContext): Query {
 
 /** Runs a rule that walks the plan itself, on the main plan and once on each shared subplan. */
 function eachPart(rule: Rule): Rule {
-  return (plan, context) => rewriteEachPart(plan, (part) => rule(part, context));
+  return (plan, context) => rewriteEachPart(plan, (part) => apply(rule, part, context));
 }
 
 /** Tries rules that look at one node, in order, on each node after its inputs. */
 function eachNode(...rules: Rule[]): Rule {
   return eachPart((part, context) =>
-    rewriteUp(part, (node) => rules.reduce<Plan>((plan, rule) => rule(plan, context), node)),
+    rewriteUp(part, (node) => rules.reduce<Plan>((plan, rule) => apply(rule, plan, context), node)),
   );
+}
+
+function apply(rule: Rule, plan: Plan, context: Context): Plan {
+  const result = rule(plan, context);
+  // A rule that changes nothing is quick, and most calls are of that kind.
+  if (result !== plan) context.throwIfStopped?.();
+  return result;
 }

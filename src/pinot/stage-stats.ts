@@ -29,8 +29,8 @@ type Subtree = Readonly<{ node: object; timeMs: number; bytes: number; depth: nu
 
 export function stageStatsOf({ stats }: QuerySummary, settings: Settings): object {
   const hasOneRelease = stats.every(({ versions }) => versions.every((version) => version === manifest.version));
-  const isShown = settings.statsMode === "ALWAYS" || (settings.statsMode === "SAFE" && hasOneRelease);
-  const stages = new Map(isShown ? stats.map((stage) => [stage.stageId, stage]) : []);
+  const allowed = stats.filter(({ mode }) => mode === "ALWAYS" || (mode === "SAFE" && hasOneRelease));
+  const stages = new Map(allowed.map((stage) => [stage.stageId, stage]));
   const shownIds = new Set<number>();
 
   function stageTree(stageId: number): Subtree {

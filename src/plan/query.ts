@@ -24,4 +24,6 @@ export type PlanningContext = Readonly<{
   nowMs: number;
   /** Runs an expression that reads no column, on the kernels that would run it for rows. Throws as they would. */
   evaluateConstant(expression: Expression): Value;
+  /** For long planning to call, so that a deadline or a cancellation ends it. */
+  throwIfStopped?(): void;
 }>;

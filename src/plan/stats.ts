@@ -8,7 +8,7 @@ const SUMS = [
   ...["bytes", "messages"],
   // Of a scan. `rowsRead` passed the tests on stored blocks, and `rows` all tests.
   ...["rowsTotal", "rowsRead", "entriesInFilter", "entriesPostFilter"],
-  ...["segments", "segmentsVisited", "segmentsProcessed", "segmentsMatched"],
+  ...["segments", "segmentsVisited", "segmentsProcessed", "segmentsMatched", "segmentsIndexed"],
   ...["consumingSegments", "consumingProcessed", "consumingMatched"],
   // How many workers cut their rows short at a guard, or passed its warning limit.
   ...["overflows", "warnings"],
@@ -16,6 +16,8 @@ const SUMS = [
 
 /** `rowsHeld` is the rows in a join's table or a window's buffer, or an aggregation's groups. */
 const PEAKS = ["rowsHeld"] as const;
+
+const MODES = ["NEVER", "SAFE", "ALWAYS"] as const;
 
 export type Count = (typeof SUMS)[number] | (typeof PEAKS)[number];
 
@@ -40,6 +42,8 @@ export type StageStats = Readonly<{
   /** How many workers these add up. */
   workerCount: number;
   receiverCount: number;
+  /** When a reply may show these: the strictest that any of the workers asks for. */
+  mode: (typeof MODES)[number];
   /** The releases of Solera that those workers run. */
   versions: readonly string[];
   /** The send, and then the plan, each node before its inputs. */
@@ -77,6 +81,7 @@ function mergeStage(first: StageStats, second: StageStats): StageStats {
   return {
     ...first,
     workerCount: first.workerCount + second.workerCount,
+    mode: MODES.indexOf(first.mode) < MODES.indexOf(second.mode) ? first.mode : second.mode,
     versions: [...new Set([...first.versions, ...second.versions])],
     operators: first.operators.map((operator, index) => ({
       ...operator,

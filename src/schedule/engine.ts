@@ -1,13 +1,17 @@
 // Starts the worker threads and their arenas. The main thread only hands out work and passes on rows.
+
 import { once } from "node:events";
 import { totalmem } from "node:os";
 import { MessageChannel, type MessagePort, Worker } from "node:worker_threads";
+import { Admission } from "../admission/admission.ts";
 import type { CatalogSnapshot } from "../catalog/snapshot.ts";
 import { compileKernels } from "../kernels/kernels.ts";
 import type { MailboxRequest, MailboxStream } from "../mailbox/protocol.ts";
 import { createArena } from "../memory/arena.ts";
-import { PAGE_BYTES, PAGE_COUNT, PageTable } from "../memory/pages.ts";
-import { THIS_NODE } from "../plan/stage.ts";
+import { ARENA_BYTES, createNodeMemory, NodeMemory } from "../memory/node-memory.ts";
+import { PageTable } from "../memory/pages.ts";
+import { THIS_NODE, workerIn } from "../plan/stage.ts";
+import type { Settings } from "../settings/settings.ts";
 import type { Engine, Network, QueryRequest, RunningQuery, SlotOutcome, SlotWork } from "./engine-api.ts";
 import type { WorkerSetup } from "./messages.ts";
 import { WorkerPool } from "./pool.ts";
@@ -18,19 +22,21 @@ import { Slots } from "./slots.ts";
 const ARENA_COUNT_MAX = 3;
 
 /** Without a `network`, every stage runs in this process. */
-export type EngineOptions = Readonly<{ threadCount: number; network?: Network }>;
+export type EngineOptions = Readonly<{ threadCount: number; memoryBytesMax?: number; network?: Network }>;
 
-export async function startEngine({ threadCount, network }: EngineOptions): Promise<Engine> {
+export async function startEngine({ threadCount, memoryBytesMax, network }: EngineOptions): Promise<Engine> {
   const modules = compileKernels();
-  const affordable = Math.floor(totalmem() / 2 / (PAGE_BYTES * PAGE_COUNT));
+  const bytesMax = memoryBytesMax || Math.min(totalmem(), process.constrainedMemory() || Number.POSITIVE_INFINITY) / 2;
+  const affordable = Math.floor(bytesMax / ARENA_BYTES);
   const arenas = Array.from({ length: Math.min(Math.max(affordable, 1), ARENA_COUNT_MAX) }, () => createArena(modules));
+  const memory = createNodeMemory(bytesMax, arenas.length);
   const workers = connectAll(threadCount).map((peers) => {
-    const workerData: WorkerSetup = { arenas, peers };
+    const workerData: WorkerSetup = { arenas, memory, peers };
     return new Worker(new URL("./worker.ts", import.meta.url), { workerData, transferList: peers });
   });
   await Promise.all(workers.map((worker) => once(worker, "message")));
   const pageTables = arenas.map(({ pageTable }) => new PageTable(pageTable));
-  return new LocalEngine(new WorkerPool(workers), pageTables, network);
+  return new LocalEngine(new WorkerPool(workers), new NodeMemory(memory, pageTables), threadCount, network);
 }
 
 /** A channel between every two threads. Each lists the others from itself on, so that they invite different peers first. */
@@ -47,12 +53,14 @@ function connectAll(threadCount: number): MessagePort[][] {
 }
 
 class LocalEngine implements Engine {
+  readonly admission: Admission;
   private readonly network: Network;
   private readonly slots: Slots;
 
   constructor(
     private readonly pool: WorkerPool,
-    private readonly pageTables: readonly PageTable[],
+    private readonly memory: NodeMemory,
+    threadCount: number,
     network: Network | undefined,
   ) {
     const isHere = (nodeId: string) => !network || nodeId === THIS_NODE || nodeId === network.selfId;
@@ -63,6 +71,7 @@ class LocalEngine implements Engine {
         network && !isHere(nodeId) ? network.openMailbox(nodeId, request) : this.openMailbox(request),
       lostNodes: () => network?.lostNodes() ?? [],
     };
+    this.admission = new Admission(memory, threadCount);
     this.slots = new Slots(pool, this.network);
   }
 
@@ -71,11 +80,13 @@ class LocalEngine implements Engine {
   }
 
   run(request: QueryRequest): RunningQuery {
-    return runQuery(request, this.pool, this.network);
+    return runQuery(request, this.pool, this.network, this.admission);
   }
 
   runSlot(work: SlotWork, signal: AbortSignal): Promise<SlotOutcome> {
-    return this.slots.run(work, signal);
+    const workerCount = work.stages.filter((stage) => workerIn(stage, work.slot) >= 0).length;
+    const run = (settings: Settings) => this.slots.run({ ...work, settings }, signal);
+    return this.admission.withinServerLimit(work.settings, workerCount, run);
   }
 
   openMailbox(request: MailboxRequest): MailboxStream {
@@ -83,7 +94,7 @@ class LocalEngine implements Engine {
   }
 
   memoryBytesUsed(): number {
-    return this.pageTables.reduce((total, { bytesUsed }) => total + bytesUsed, 0);
+    return this.memory.bytesUsed;
   }
 
   close(): Promise<void> {

@@ -1,9 +1,11 @@
 // Runs the stage workers of one slot from their lead thread, and gives operators what they need for that.
+import { givesWay } from "../admission/policy.ts";
 import type { CatalogSnapshot } from "../catalog/snapshot.ts";
 import { answerTo, ask } from "../mailbox/office.ts";
 import type { OutboxAddress } from "../mailbox/protocol.ts";
 import { pages } from "../memory/arena.ts";
 import { type Budget, openBudget } from "../memory/budget.ts";
+import type { NodeMemory } from "../memory/node-memory.ts";
 import { Scratch } from "../memory/scratch.ts";
 import { uniteFilters } from "../operators/exchange/key-filters.ts";
 import { receive } from "../operators/exchange/receive.ts";
@@ -24,13 +26,20 @@ import { receiverCountOf, type Slot, type Stage, stageOf, workerIn } from "../pl
 import { totalOf } from "../plan/stats.ts";
 import type { Settings } from "../settings/settings.ts";
 import type { SlotOutcome } from "./engine-api.ts";
+import { runsLed } from "./eviction.ts";
 import type { RunSetup, Ticket } from "./messages.ts";
 import { SlotStats } from "./slot-stats.ts";
 import { throwIfStopped } from "./stopping.ts";
 import type { Team } from "./team.ts";
 
 /** What a lead thread has for any run. */
-export type Surroundings = Readonly<{ held: CatalogSnapshot; team: Team; arenaIndex: number; usedMs(): number }>;
+export type Surroundings = Readonly<{
+  held: CatalogSnapshot;
+  team: Team;
+  arenaIndex: number;
+  memory: NodeMemory;
+  usedMs(): number;
+}>;
 
 export type Terms = Readonly<{ catalog: CatalogSnapshot; settings: Settings; slot: Slot; arrivalMs: number }>;
 
@@ -57,11 +66,13 @@ export class SlotExecution implements Execution {
     { catalog, settings, slot, arrivalMs }: Terms,
     private readonly surroundings: Surroundings,
   ) {
-    const { held, team, arenaIndex } = surroundings;
-    const { queryMemoryBytesMax: memoryBytesMax, batchRowsMax, timeoutMs } = settings;
+    const { held, team, arenaIndex, memory } = surroundings;
+    const { batchRowsMax, timeoutMs } = settings;
+    const memoryBytesMax = Math.min(settings.queryMemoryBytesMax, memory.queryBytesMax);
     this.catalog = catalog;
     this.held = held;
-    this.settings = settings;
+    this.settings =
+      memoryBytesMax < settings.queryMemoryBytesMax ? { ...settings, queryMemoryBytesMax: memoryBytesMax } : settings;
     this.slot = slot;
     this.threadCount = Math.min(team.threadCount, settings.queryThreadsMax);
     this.budget = openBudget(pages, memoryBytesMax);
@@ -73,7 +84,9 @@ export class SlotExecution implements Execution {
       timeoutMs,
       arrivalMs,
       stop: setup.stop,
+      isSecondary: givesWay(settings),
     };
+    runsLed.set(this.ticket, pages);
     this.stats = new SlotStats(catalog);
   }
 
@@ -108,6 +121,8 @@ export class SlotExecution implements Execution {
   readonly lasting = (purpose: string): Scratch =>
     this.memories.getOrInsertComputed(purpose, () => new Scratch(this.budget.for(purpose)));
 
+  readonly throwIfStopped = (): void => throwIfStopped(this.ticket);
+
   readonly onEnd = (cleanUp: () => void): void => {
     this.cleanUps.push(cleanUp);
   };
@@ -115,8 +130,9 @@ export class SlotExecution implements Execution {
   /** Frees all of its memory, and says what it did. */
   end(): SlotOutcome {
     for (const cleanUp of this.cleanUps) cleanUp();
+    runsLed.delete(this.ticket);
     pages.closeOwner(this.budget.owner);
-    const stats = this.stats.read(this.stages, this.slot);
+    const stats = this.stats.read(this.stages, this.slot, this.settings.statsMode);
     return { rowsScanned: totalOf(stats, "scan").rows ?? 0, stats };
   }
 

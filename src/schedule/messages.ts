@@ -1,17 +1,23 @@
 // What the main thread and the workers post to each other.
+
 import { type MessagePort, parentPort } from "node:worker_threads";
 import type { CatalogSnapshot } from "../catalog/snapshot.ts";
 import type { ErrorData } from "../errors/errors.ts";
 import type { Answer, Notice, Question } from "../mailbox/office.ts";
 import type { Letter, OutboxAddress } from "../mailbox/protocol.ts";
 import type { ArenaHandle } from "../memory/arena.ts";
+import type { NodeMemoryHandle } from "../memory/node-memory.ts";
 import type { Owner } from "../memory/pages.ts";
 import type { Reading } from "../operators/meter.ts";
 import type { Job, Portable } from "../operators/operator.ts";
 import type { Stage } from "../plan/stage.ts";
 import type { QueryEvent, QueryRequest, QuerySummary, SlotOutcome, SlotWork } from "./engine-api.ts";
 
-export type WorkerSetup = Readonly<{ arenas: readonly ArenaHandle[]; peers: readonly MessagePort[] }>;
+export type WorkerSetup = Readonly<{
+  arenas: readonly ArenaHandle[];
+  memory: NodeMemoryHandle;
+  peers: readonly MessagePort[];
+}>;
 
 /** What the main thread has set up for a run. `stop` is shared, and any thread ends the run by writing to it. */
 export type RunSetup = Readonly<{ runId: number; stop: Int32Array; outboxes: ReadonlyMap<number, OutboxAddress> }>;
@@ -26,6 +32,8 @@ export type Planned = Readonly<{
   columns: Extract<QueryEvent, { kind: "columns" }>;
   /** All but `rowsScanned`, which is known only at the end. */
   summary: QuerySummary;
+  /** The time that planning took, for a query that has to be admitted before it is dispatched. */
+  admission?: Readonly<{ planningMs: number }>;
   /** It runs for its stats alone, as EXPLAIN ANALYZE asks. */
   isAnalyzed?: boolean;
   /** For a query that has to be dispatched. Otherwise its lead goes on to run it. */
@@ -51,6 +59,7 @@ export type Ticket = Readonly<{
   arrivalMs: number;
   timeoutMs: number;
   stop: Int32Array;
+  isSecondary: boolean;
 }>;
 
 /** Asks a peer to help with a job. `progress` is shared. */

@@ -30,7 +30,7 @@ export class WorkerPool {
 
   async publish(catalog: CatalogSnapshot): Promise<void> {
     for (const worker of this.workers) worker.postMessage({ kind: "catalog", catalog } satisfies ToWorker);
-    await this.runsEnded();
+    await Promise.all(Array.from(this.runs.values(), (run) => run.ended.then(() => run.snapshotReleased)));
   }
 
   start({ settings, receiverCounts, openInbox, assign }: RunRequest): Run {
@@ -43,7 +43,8 @@ export class WorkerPool {
     this.runsLed[lead]++;
     this.runs.set(runId, run);
     run.ended.then(() => this.runsLed[lead]--);
-    run.finished.then(() => {
+    run.finished.then(async () => {
+      await run.snapshotReleased;
       this.runs.delete(runId);
       for (const { address } of outboxes.values()) this.outboxes.delete(address.id);
     });

@@ -1,5 +1,7 @@
 // One query from text to rows, on its lead worker. Each step of `answer` is a folder of `src`.
+
 import { asDenial, readableCatalog } from "../access/caller.ts";
+import { needsAdmission } from "../admission/policy.ts";
 import { bind } from "../bind/bind.ts";
 import type { CatalogSnapshot } from "../catalog/snapshot.ts";
 import { distribute } from "../distribute/stages.ts";
@@ -16,6 +18,7 @@ import { parse } from "../sql/parse.ts";
 import { SlotExecution, type Surroundings } from "./execution.ts";
 import { explain } from "./explain.ts";
 import { type QueryAssignment, report } from "./messages.ts";
+import { cachedPlan } from "./plan-cache.ts";
 import { describePlanned } from "./planned.ts";
 
 export class QueryRun {
@@ -44,15 +47,21 @@ export class QueryRun {
 
   private *answer(): Steps {
     const { request, runId } = this.assignment;
-    const statement = parse(request.sql);
+    const startMs = performance.now();
+    const statement = request.explains ? { ...parse(request.sql), explain: "plan" as const } : parse(request.sql);
     this.settings = withOptions(request.settings, statement.options);
     const { context, execution } = this.prepare();
 
-    const optimized = optimize(bind(statement, context, request.parameters), context);
+    const plan = (given: PlanningContext) => optimize(bind(statement, given, request.parameters), given);
+    const isTextAlone = !request.parameters?.length && !request.explains;
+    const optimized = isTextAlone ? cachedPlan(request.sql, context, plan) : plan(context);
     const isDescribed = optimized.explain === "analyze" ? request.analysis : optimized.explain;
     const query = isDescribed ? explain(optimized, request, context) : optimized;
     const stages = distribute(query, context);
-    const planned = describePlanned(query, stages, context);
+    execution.throwIfStopped();
+    const mustWait = !isDescribed && (needsAdmission(this.settings) || this.surroundings.memory.isUnderPressure);
+    const admission = mustWait ? { planningMs: performance.now() - startMs } : undefined;
+    const planned = describePlanned(query, stages, context, admission);
     report({ kind: "planned", runId, planned });
 
     // Otherwise the main thread dispatches the stages to their slots.
@@ -76,6 +85,7 @@ export class QueryRun {
       settings,
       ids: new ColumnIds(),
       nowMs: arrivalMs,
+      throwIfStopped: execution.throwIfStopped,
       evaluateConstant: (expression) => evaluateConstant(expression, execution.budget.for("expression")),
     };
     return { context, execution };

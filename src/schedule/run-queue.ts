@@ -7,9 +7,13 @@ import type { Steps } from "../operators/operator.ts";
 const SLICE_MS = 2;
 /** One slice in this many goes to the task that has waited longest, so that long queries never starve. */
 const FAIR_TURN_EVERY = 4;
+/** A secondary query lets the thread look for other work this often. */
+const SECONDARY_SLICE_MS = 0.1;
+/** Beside primary queries, secondary ones get one slice in this many. */
+const SECONDARY_TURN_EVERY = 16;
 
 /** The time that one query's tasks have had on this thread. */
-export type Account = { usedMs: number };
+export type Account = { usedMs: number; readonly stop: Int32Array; readonly isSecondary: boolean };
 
 export type Task = Readonly<{ steps: Steps; arena: Arena; account: Account; onEnd?: () => void }> & {
   /** The one that was running when it paused. */
@@ -37,7 +41,8 @@ function runSlice(): void {
   sliceEndMs = nowMs + SLICE_MS;
   sliceCount++;
   while (runnable.length > 0 && nowMs < sliceEndMs) {
-    const [task] = runnable.splice(sliceCount % FAIR_TURN_EVERY === 0 ? 0 : leastServed(), 1);
+    const [task] = runnable.splice(whoseTurn(), 1);
+    if (task.account.isSecondary) sliceEndMs = Math.min(sliceEndMs, nowMs + SECONDARY_SLICE_MS);
     enterArena(task.arena);
     switchTo(task.meter ?? idleMeter);
     const { done, value: awaited } = task.steps.next();
@@ -60,8 +65,17 @@ function resumeAfter(awaited: Promise<unknown>, task: Task, pausedMs: number): v
   });
 }
 
-/** Favouring the query that has had the least time lets short ones pass long ones. */
-function leastServed(): number {
-  const usedMs = runnable.map(({ account }) => account.usedMs);
-  return usedMs.indexOf(Math.min(...usedMs));
+function whoseTurn(): number {
+  if (runnable.length === 1) return 0;
+  // A query that has been stopped has only to let go of its memory.
+  const stopped = runnable.findIndex(({ account }) => Atomics.load(account.stop, 0) !== 0);
+  if (stopped >= 0) return stopped;
+  const indexes = [...runnable.keys()];
+  const isSecondaryTurn = sliceCount % SECONDARY_TURN_EVERY === 1;
+  const due = indexes.filter((index) => runnable[index].account.isSecondary === isSecondaryTurn);
+  const candidates = due.length > 0 ? due : indexes;
+  if (sliceCount % FAIR_TURN_EVERY === 0) return candidates[0];
+  // Favouring the query that has had the least time lets short ones pass long ones.
+  const usedMs = (index: number) => runnable[index].account.usedMs;
+  return candidates.reduce((least, index) => (usedMs(index) < usedMs(least) ? index : least));
 }

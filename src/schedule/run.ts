@@ -5,7 +5,7 @@ import type { Notice, Question } from "../mailbox/office.ts";
 import type { Outbox } from "../mailbox/outbox.ts";
 import type { KeyFilter } from "../mailbox/protocol.ts";
 import type { Planned, Report } from "./messages.ts";
-import { cancelled, createStopFlag, requestStop } from "./stopping.ts";
+import { createStopFlag, errorOf, requestStop } from "./stopping.ts";
 
 export type OpenInbox = (stageId: number, filters: readonly KeyFilter[]) => Inbox;
 
@@ -19,6 +19,8 @@ export class Run {
   readonly ended: Promise<Ending>;
   /** And its outboxes are empty too. */
   readonly finished: Promise<Ending>;
+  /** For a query that lives on after its planning, and still needs the segments that it was planned on. */
+  snapshotReleased: Promise<unknown> | undefined;
   private readonly planning = Promise.withResolvers<Planned | undefined>();
   private readonly ending = Promise.withResolvers<Ending>();
   private readonly inboxes = new Map<number, Inbox>();
@@ -48,7 +50,7 @@ export class Run {
   /** A thread that fails only sets the flag, but others of the run may be waiting for a mailbox. */
   async abortOnStop(): Promise<void> {
     await Atomics.waitAsync(this.stop, 0, 0).value;
-    if (Atomics.load(this.stop, 0) !== 0) this.abort(cancelled());
+    if (Atomics.load(this.stop, 0) !== 0) this.abort(errorOf(this.stop));
   }
 
   accept(message: Notice | Report): void {

@@ -1,17 +1,24 @@
 // A query as its broker's main thread sees it: planned on a worker, then run there or dispatched.
+import type { Admission } from "../admission/admission.ts";
 import { type ErrorData, toErrorData } from "../errors/errors.ts";
 import type { Outbox } from "../mailbox/outbox.ts";
+import { whenAdmitted } from "./admitted.ts";
 import { dispatch, type RowSupply } from "./dispatch.ts";
 import type { Network, QueryEvent, QueryRequest, RunningQuery } from "./engine-api.ts";
 import type { Planned } from "./messages.ts";
 import type { WorkerPool } from "./pool.ts";
 import type { Run } from "./run.ts";
-import { cancelled } from "./stopping.ts";
+import { cancelled, onDeadline, timedOut } from "./stopping.ts";
 
 const RESULT_STAGE = new Map([[1, 1]]);
 const NOTHING_DONE = { tables: [], rowsTotal: 0, rowsScanned: 0, segmentsQueried: 0, workerCounts: [], serverCount: 0 };
 
-export function runQuery(request: QueryRequest, pool: WorkerPool, network: Network): RunningQuery {
+export function runQuery(
+  request: QueryRequest,
+  pool: WorkerPool,
+  network: Network,
+  admission: Admission,
+): RunningQuery {
   const arrivalMs = request.arrivalMs ?? Date.now();
   const excludedNodes = [...(request.excludedNodes ?? []), ...network.lostNodes()];
   const run = pool.start({
@@ -20,13 +27,18 @@ export function runQuery(request: QueryRequest, pool: WorkerPool, network: Netwo
     assign: (setup) => ({ kind: "query", request: { ...request, excludedNodes }, arrivalMs, ...setup }),
   });
   let isCancelled = false;
-  let supply = localSupply(run);
+  let supply = localSupply(run, arrivalMs);
 
   const planning = run.planned.then((planned) => {
     if (!planned?.dispatch) return planned;
     run.outboxes.get(1)?.end(0);
-    if (!isCancelled)
-      supply = dispatch({ ...planned.dispatch, settings: planned.columns.settings, arrivalMs }, network);
+    if (isCancelled) return planned;
+    const work = { ...planned.dispatch, settings: planned.columns.settings, arrivalMs };
+    if (planned.admission) {
+      const waiting = whenAdmitted(planned, arrivalMs, admission, () => dispatch(work, network));
+      run.snapshotReleased = waiting.ended;
+      supply = waiting;
+    } else supply = dispatch(work, network);
     return planned;
   });
 
@@ -51,7 +63,7 @@ export function runQuery(request: QueryRequest, pool: WorkerPool, network: Netwo
 
   /** The rows of an EXPLAIN ANALYZE come from a second run, which has the stats of the first. */
   async function* describe(analysis: QueryRequest["analysis"]): AsyncGenerator<QueryEvent, ErrorData | undefined> {
-    const second = runQuery({ ...request, analysis }, pool, network);
+    const second = runQuery({ ...request, analysis }, pool, network, admission);
     supply = { ...supply, cancel: () => second.cancel() };
     for (;;) {
       const event = await second.next();
@@ -71,8 +83,15 @@ export function runQuery(request: QueryRequest, pool: WorkerPool, network: Netwo
 }
 
 /** The rows of a query that its lead runs itself. */
-function localSupply(run: Run): RowSupply {
+function localSupply(run: Run, arrivalMs: number): RowSupply {
   const stream = (run.outboxes.get(1) as Outbox).open(0, [], Number.POSITIVE_INFINITY);
+  // Once the threads are done, nothing else would take the rows away from a client that has stalled.
+  run.ended.then(async () => {
+    const planned = await run.planned;
+    if (!planned || planned.dispatch) return;
+    const { timeoutMs } = planned.columns.settings;
+    run.finished.then(onDeadline(arrivalMs + timeoutMs - Date.now(), () => run.abort(timedOut(timeoutMs))));
+  });
   return {
     take: () => stream.next(),
     async outcome(readError) {

@@ -35,7 +35,7 @@ export class SlotStats {
     return { ...pipeline, feeds };
   }
 
-  read(stages: readonly Stage[], slot: Slot): StageStats[] {
+  read(stages: readonly Stage[], slot: Slot, mode: StageStats["mode"]): StageStats[] {
     return stages.flatMap((stage) => {
       const worker = stage.workers[workerIn(stage, slot)];
       if (!worker) return [];
@@ -45,6 +45,7 @@ export class SlotStats {
         stageId: stage.id,
         workerCount: 1,
         receiverCount: receiverCountOf(stage, stages),
+        mode,
         versions: [manifest.version],
         operators: [send, ...operatorsOf(worker.plan).map((plan) => this.describe(plan))],
       };

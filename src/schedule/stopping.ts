@@ -2,18 +2,27 @@
 import { type ErrorData, SoleraError } from "../errors/errors.ts";
 import type { Ticket } from "./messages.ts";
 
+/** What a stop flag holds. The first reason stays. */
+export const Stop = { none: 0, cancelled: 1, evicted: 2 } as const;
+
 export function createStopFlag(): Int32Array {
   return new Int32Array(new SharedArrayBuffer(4));
 }
 
-export function requestStop(stop: Int32Array): void {
-  Atomics.store(stop, 0, 1);
+export function requestStop(stop: Int32Array, reason: number = Stop.cancelled): void {
+  Atomics.compareExchange(stop, 0, Stop.none, reason);
   Atomics.notify(stop, 0);
 }
 
 export function throwIfStopped({ stop, arrivalMs, timeoutMs }: Ticket): void {
   if (Date.now() - arrivalMs >= timeoutMs) throw timedOut(timeoutMs);
-  if (Atomics.load(stop, 0) !== 0) throw cancelled();
+  if (Atomics.load(stop, 0) !== Stop.none) throw errorOf(stop);
+}
+
+export function errorOf(stop: Int32Array): SoleraError {
+  if (Atomics.load(stop, 0) !== Stop.evicted) return cancelled();
+  const message = "The node ran short of memory, and this query held the most. Filter its input, or run fewer at once.";
+  return new SoleraError("resourceLimit", message);
 }
 
 export function timedOut(timeoutMs: number): SoleraError {

@@ -65,7 +65,8 @@ export class Team {
   private receive(message: BetweenPeers, peer: MessagePort): void {
     if (message.kind === "invitation") {
       const arena = this.arenas[message.ticket.arenaIndex];
-      start({ steps: help(message, peer), arena, account: { usedMs: message.usedMs } });
+      const { stop, isSecondary } = message.ticket;
+      start({ steps: help(message, peer), arena, account: { usedMs: message.usedMs, stop, isSecondary } });
       return;
     }
     const gathering = this.gatherings.get(message.jobId);

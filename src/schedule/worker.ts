@@ -1,11 +1,15 @@
 // A worker thread: leads the runs that it is given, and helps with those of its peers.
+
 import { parentPort, workerData } from "node:worker_threads";
+import { givesWay } from "../admission/policy.ts";
 import type { CatalogSnapshot } from "../catalog/snapshot.ts";
 import { acceptAnswer } from "../mailbox/office.ts";
 import { attachArena } from "../memory/arena.ts";
 import { discardWhenIdle } from "../memory/idle.ts";
+import { joinNode, NodeMemory } from "../memory/node-memory.ts";
 import type { Steps } from "../operators/operator.ts";
 import { forgetSegments } from "../storage/segment.ts";
+import { stopEvictedRuns } from "./eviction.ts";
 import { type QueryAssignment, report, type SlotAssignment, type ToWorker, type WorkerSetup } from "./messages.ts";
 import { QueryRun } from "./run-query.ts";
 import { type Account, start } from "./run-queue.ts";
@@ -17,6 +21,12 @@ const CROWDED_BYTES = 2 ** 29;
 
 const setup = workerData as WorkerSetup;
 const arenas = setup.arenas.map(attachArena);
+const memory = new NodeMemory(
+  setup.memory,
+  arenas.map(({ pages }) => pages),
+);
+joinNode(memory);
+stopEvictedRuns(memory);
 const team = new Team(setup.peers, arenas);
 let held: CatalogSnapshot = { tables: new Map() };
 
@@ -35,8 +45,9 @@ function hold(catalog: CatalogSnapshot): void {
 function lead(assignment: QueryAssignment | SlotAssignment): void {
   const arenaIndex = chooseArena(assignment.kind === "slot" ? assignment.work.slot.index : 0);
   discardWhenIdle(arenas[arenaIndex]);
-  const account: Account = { usedMs: 0 };
-  const surroundings = { held, team, arenaIndex, usedMs: () => account.usedMs };
+  const isSecondary = assignment.kind === "slot" && givesWay(assignment.work.settings);
+  const account: Account = { usedMs: 0, stop: assignment.stop, isSecondary };
+  const surroundings = { held, team, arenaIndex, memory, usedMs: () => account.usedMs };
   const spawn = (steps: Steps) =>
     new Promise<void>((onEnd) => start({ steps, arena: arenas[arenaIndex], account, onEnd }));
   spawn(

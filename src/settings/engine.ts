@@ -10,7 +10,7 @@ export const engineSettings = {
     option: "timeoutMs",
   }),
   queryMemoryBytesMax: integer({
-    summary: "Most memory that one query may hold.",
+    summary: "Most memory that one query may hold on a node. It never gets more than three quarters of the node's.",
     default: 3 * 2 ** 30,
     min: 2 ** 20,
     config: "solera.query.max.memory.bytes",

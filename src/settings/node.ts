@@ -1,5 +1,6 @@
 // Settings of the process and of its HTTP edge.
 import { accessSettings } from "./access.ts";
+import { apiSettings } from "./api.ts";
 import { clusterSettings } from "./cluster.ts";
 import { flag, integer, text } from "./define.ts";
 import { logSettings } from "./operations.ts";
@@ -9,6 +10,7 @@ import { transportSettings } from "./transport.ts";
 export const startupSettings = {
   ...clusterSettings,
   ...transportSettings,
+  ...apiSettings,
   dataFolder: text({
     summary: "The folder that holds the catalog and the segments.",
     default: "solera-data",
@@ -34,6 +36,12 @@ export const startupSettings = {
     min: 0,
     max: 256,
     config: "solera.threads",
+  }),
+  nodeMemoryBytesMax: integer({
+    summary: "Most memory that all queries together may hold; 0 is half of the machine's or the container's.",
+    default: 0,
+    min: 0,
+    config: "solera.node.max.memory.bytes",
   }),
   bodyBytesMax: integer({
     summary: "Largest request body, other than an upload.",

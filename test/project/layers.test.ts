@@ -7,10 +7,10 @@ const SOURCE = join(import.meta.dirname, "../../src");
 
 /** A folder may import only from those before it. Imports of types count too. */
 const LAYERS = [
-  ...["errors", "platform", "settings", "log", "rpc", "kernels", "columns", "results", "memory"],
+  ...["errors", "platform", "settings", "log", "rpc", "kernels", "columns", "results", "client", "memory"],
   ...["storage", "catalog", "access", "plan", "sql", "functions", "expressions"],
-  ...["bind", "optimize", "distribute", "mailbox", "operators", "schedule", "network", "ingest"],
-  ...["pinot", "membership", "server", "broker", "controller", "node", "cli"],
+  ...["bind", "optimize", "distribute", "mailbox", "operators", "admission", "schedule", "network", "ingest"],
+  ...["pinot", "membership", "server", "broker", "api", "controller", "node", "cli"],
 ];
 
 const files = readdirSync(SOURCE, { recursive: true }).filter((name) => name.endsWith(".ts"));
