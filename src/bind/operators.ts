@@ -38,6 +38,7 @@ export function bindOperator(term: OperatorTerm, scope: Scope): Expression {
     }
     case "like":
     case "ilike":
+    case "regexpLike":
       return matches(name, bindTerms(inputs, scope), binder);
     case "anyElement": {
       const [value, comparison, array] = bindTerms(inputs, scope);

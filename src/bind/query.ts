@@ -1,14 +1,12 @@
 // Binds a query: its WITH clause, its body, its order and its paging.
-import type { Plan } from "../plan/plan.ts";
-import type { Query, QueryBody, Term } from "../sql/syntax.ts";
-import { invalid } from "./binder.ts";
+import type { Query, QueryBody } from "../sql/syntax.ts";
 import { withDefinitions } from "./definitions.ts";
 import { bindGapfill, findGapfill } from "./gapfill.ts";
-import { type Ordered, orderResults } from "./order-by.ts";
-import { innerScope, type Relation, type Scope } from "./scope.ts";
+import { orderResults } from "./order-by.ts";
+import { page } from "./paging.ts";
+import type { Relation, Scope } from "./scope.ts";
 import { bindSelect } from "./select.ts";
 import { bindSetOperation, bindValues } from "./set-operations.ts";
-import { bindTerm } from "./terms.ts";
 
 /** `implicitLimit` applies if the query has no LIMIT. */
 export function bindQuery(query: Query, outer: Scope, implicitLimit?: number): Relation {
@@ -22,9 +20,7 @@ export function bindQuery(query: Query, outer: Scope, implicitLimit?: number): R
   const ordered = isPlainSelect
     ? bindSelect(body, orderBy, scope)
     : orderResults(bindBody(body, scope), orderBy, scope);
-  const limit = query.limit ? bindCount(query.limit, "LIMIT", scope) : implicitLimit;
-  const offset = (query.offset && bindCount(query.offset, "OFFSET", scope)) ?? 0;
-  return { plan: page(ordered, offset, limit), fields: ordered.fields };
+  return { plan: page(ordered, query, scope, implicitLimit), fields: ordered.fields };
 }
 
 export function bindBody(body: QueryBody, scope: Scope): Relation {
@@ -44,18 +40,4 @@ export function bindBody(body: QueryBody, scope: Scope): Relation {
 
 export function implicitLimitOf({ binder }: Scope): number | undefined {
   return binder.dialect.hasImplicitLimit ? binder.context.settings.defaultLimit : undefined;
-}
-
-function page({ plan: input, keys }: Ordered, offset: number, limit: number | undefined): Plan {
-  if (keys.length > 0) return { kind: "sort", input, keys, offset, limit };
-  return offset > 0 || limit !== undefined ? { kind: "limit", input, offset, limit } : input;
-}
-
-/** NULL means no bound. */
-function bindCount(term: Term, clause: string, outer: Scope): number | undefined {
-  const expression = bindTerm(term, innerScope(outer, [], clause));
-  if (expression.type.name === "NULL") return undefined;
-  const count = outer.binder.wholeNumber(expression, clause, term.span);
-  if (count < 0) throw invalid(`${clause} cannot be negative.`, term.span);
-  return count;
 }

@@ -43,7 +43,7 @@ function ownParts(term: Term, scope: Scope): unknown {
     case "operator":
       return term.name;
     case "cast":
-      return term.type;
+      return [term.type, !!term.isTried];
     case "subquery":
     case "exists":
       return textOf(term.query);

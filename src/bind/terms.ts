@@ -1,7 +1,7 @@
 // Turns a term into a typed expression.
 import { BOOLEAN, BYTES, NULL, TIMESTAMP } from "../columns/types.ts";
 import { SoleraError } from "../errors/errors.ts";
-import { typeNamed } from "../functions/coerce.ts";
+import { tryCastTo, typeNamed } from "../functions/coerce.ts";
 import { type Expression, literal } from "../plan/expression.ts";
 import type { SortKey } from "../plan/plan.ts";
 import type { Ordering, Term } from "../sql/syntax.ts";
@@ -80,7 +80,8 @@ function bindByKind(term: Term, scope: Scope): Expression {
     case "cast": {
       const { name, parameters, isArray } = term.type;
       const type = typeNamed(name, parameters, isArray);
-      return scope.binder.cast(bindTerm(term.input, scope), type);
+      const input = bindTerm(term.input, scope);
+      return term.isTried ? tryCastTo(input, type, scope.binder.context) : scope.binder.cast(input, type);
     }
     case "subquery":
       return bindSingleRow(term.query, 1, scope)[0];

@@ -2,10 +2,10 @@
 import { DOUBLE, LONG } from "../columns/types.ts";
 import { aggregateNames, isAggregate } from "../functions/aggregate/resolve.ts";
 import { unify } from "../functions/coerce.ts";
-import { isNotNull } from "../plan/build.ts";
+import { extend, isNotNull } from "../plan/build.ts";
 import { type Expression, literal, reference } from "../plan/expression.ts";
 import { expressionKey } from "../plan/expression-key.ts";
-import type { SortKey, WindowCall, WindowFunction } from "../plan/plan.ts";
+import type { Output, SortKey, WindowCall, WindowFunction } from "../plan/plan.ts";
 import type { CallTerm, Name, Select, WindowSpecification } from "../sql/syntax.ts";
 import { both, callKey, lowerAggregate, type WindowPart } from "./aggregation.ts";
 import { invalid } from "./binder.ts";
@@ -16,6 +16,8 @@ import { longLiteral } from "./literals.ts";
 import type { Scope } from "./scope.ts";
 import { bindCondition, bindOrdering, bindTerms } from "./terms.ts";
 
+/** The calls of one node, and what is computed straight after it. */
+type OpenWindow = Readonly<{ calls: Map<string, WindowCall>; results: Output[] }>;
 type Signature = Readonly<{ name: WindowFunction; inputCounts: readonly number[] }>;
 
 const SIGNATURES: readonly Signature[] = [
@@ -37,8 +39,8 @@ export const WINDOW_FUNCTIONS = new Map(SIGNATURES.map((signature) => [signature
 /** The windows of one SELECT. */
 export class Windows {
   private readonly named = new Map<string, WindowSpecification>();
-  /** The calls of each node that can still take more. */
-  private readonly open = new Map<string, Map<string, WindowCall>>();
+  /** The nodes that can still take more calls. */
+  private readonly open = new Map<string, OpenWindow>();
   private stepCount = 0;
 
   constructor(definitions: Select["windows"]) {
@@ -60,16 +62,17 @@ export class Windows {
     return { partitionBy: base.partitionBy, orderBy, frame: window.frame ?? base.frame };
   }
 
-  callsOver(partitionBy: Expression[], orderBy: SortKey[], { steps, hints }: Scope): Map<string, WindowCall> {
+  over(partitionBy: Expression[], orderBy: SortKey[], { steps, hints }: Scope): OpenWindow {
     // A later call may read what another kind of step has added since, such as a subquery.
     if (steps.count !== this.stepCount) this.open.clear();
     const order = orderBy.map((key) => [expressionKey(key.expression), key.descending, key.nullsFirst]);
     return this.open.getOrInsertComputed(JSON.stringify([partitionBy.map(expressionKey), order]), () => {
       const calls = new Map<string, WindowCall>();
       const node = { kind: "window", partitionBy, orderBy, hints: hintsFor("windowOptions", hints) } as const;
-      steps.add((input) => ({ ...node, input, calls: [...calls.values()] }));
+      const results: Output[] = [];
+      steps.add((input) => extend({ ...node, input, calls: [...calls.values()] }, results));
       this.stepCount = steps.count;
-      return calls;
+      return { calls, results };
     });
   }
 
@@ -90,17 +93,26 @@ export function bindWindowCall(term: CallTerm, over: WindowSpecification, outer:
   const orderBy = window.orderBy.map((ordering) => bindOrdering(ordering, scope));
   const frame = bindFrame(window.frame, orderBy, scope);
   const frameKey = JSON.stringify(frame, (_, value) => (typeof value === "bigint" ? String(value) : value));
+  let collects = false;
   const add = ({ type, ...part }: WindowPart): Expression => {
     const create = () => ({ ...part, frame, column: binder.ids.create(part.name, type) });
-    const calls = windows.callsOver(partitionBy, orderBy, scope);
+    collects ||= part.name === "collect";
+    const { calls } = windows.over(partitionBy, orderBy, scope);
     return reference(calls.getOrInsertComputed(callKey({ type, ...part }) + frameKey, create).column);
   };
   const signature = WINDOW_FUNCTIONS.get(term.key);
   if (signature) return add(bindWindowFunction(signature, term, scope));
+  if (!isAggregate(term.key)) {
+    throw unknownFunction(term, "window function", [...SIGNATURES.map(({ name }) => name), ...aggregateNames()]);
+  }
   // The optimizer turns these into a grouping, which collects each partition's values once.
   const isGrouping = orderBy.length === 0 && !window.frame;
-  if (isAggregate(term.key)) return lowerAggregate(term, scope, add, isGrouping ? undefined : add);
-  throw unknownFunction(term, "window function", [...SIGNATURES.map(({ name }) => name), ...aggregateNames()]);
+  const expression = lowerAggregate(term, scope, add, isGrouping ? undefined : add);
+  if (!collects || expression.kind !== "call") return expression;
+  // Otherwise a later window would store a copy of the list with every row.
+  const column = binder.ids.create(term.key, expression.type);
+  windows.over(partitionBy, orderBy, scope).results.push({ column, expression });
+  return reference(column);
 }
 
 function bindWindowFunction({ name, inputCounts }: Signature, term: CallTerm, scope: Scope): WindowPart {

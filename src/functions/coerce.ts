@@ -51,6 +51,15 @@ export function castTo(expression: Expression, type: DataType, context: Planning
   return literal(type, asksKernel ? context.evaluateConstant(cast) : castValue(expression.value, from, type));
 }
 
+/** Like `castTo`, but a value that does not convert gives NULL. */
+export function tryCastTo(expression: Expression, type: DataType, context: PlanningContext): Expression {
+  const { type: result } = castTo(literal(expression.type, null), type, context);
+  if (sameType(expression.type, type) || expression.type.name === "NULL") return castTo(expression, type, context);
+  const fixed = type.name === "BIG_DECIMAL" ? type.fixed : undefined;
+  const digits = fixed ? [literal(INT, fixed.precision), literal(INT, fixed.scale)] : [];
+  return call("tryCast", result, [expression, ...digits]);
+}
+
 /** Nothing if the types have none in common. */
 export function commonType(types: readonly DataType[], context: PlanningContext): DataType | undefined {
   return types.reduce<DataType | undefined>((common, type) => common && widerOf(common, type, context), NULL);

@@ -16,7 +16,7 @@ const SPACE = /\s+|--[^\n\r]*/y;
 const WORD = /[\p{L}_$][\p{L}\p{M}\p{N}_$]*/uy;
 const NUMBER = /(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?/iy;
 const PARAMETER = /\?|\$\d+(?![\p{L}\p{M}\p{N}_$])/uy;
-const SYMBOL = /<>|!=|<=|>=|==|\|\||::|[-+*/%^=<>(),.;[\]]/y;
+const SYMBOL = /!?~\*?|<<|>>|->>?|<>|!=|<=|>=|==|\|\||::|[-+*/%^&|=<>(),.;[\]]/y;
 const STRING_PREFIX = /(?:x|n|u&)?'/iy;
 const UNICODE_ESCAPE = /\\(?:\\|\+([\da-f]{6})|([\da-f]{4}))/gi;
 const CODE_POINT_MAX = 0x10ffff;

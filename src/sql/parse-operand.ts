@@ -30,7 +30,7 @@ export function readOperand(cursor: Cursor): Term {
     return inputs.length === 1 ? inputs[0] : { kind: "row", inputs, span: cursor.spanFrom(first) };
   }
   if (cursor.at("CASE")) return readCase(cursor);
-  if (cursor.at("CAST", "(")) return readCast(cursor);
+  if (cursor.at("CAST", "(") || cursor.at("TRY_CAST", "(")) return readCast(cursor);
   if (cursor.at("EXISTS", "(")) {
     cursor.next();
     return { kind: "exists", query: cursor.parenthesized(readQuery), span: cursor.spanFrom(first) };
@@ -121,5 +121,5 @@ function readCast(cursor: Cursor): Term {
   cursor.expect("AS");
   const type = readType(cursor);
   cursor.expect(")");
-  return { kind: "cast", input, type, span: cursor.spanFrom(first) };
+  return { kind: "cast", input, type, isTried: first.key === "TRY_CAST", span: cursor.spanFrom(first) };
 }

@@ -130,9 +130,10 @@ function readGrouping(cursor: Cursor): Grouping {
   return { kind, items, span: cursor.spanFrom(first) };
 }
 
-function readPaging(cursor: Cursor): Pick<Query, "limit" | "offset"> {
+function readPaging(cursor: Cursor): Pick<Query, "limit" | "offset" | "keepsTies"> {
   let offset = readOffset(cursor);
   let limit: Term | undefined;
+  let keepsTies = false;
   if (cursor.take("LIMIT")) {
     const { span } = cursor.peek();
     limit = cursor.take("ALL") ? { kind: "truth", value: null, span } : readTerm(cursor);
@@ -142,9 +143,10 @@ function readPaging(cursor: Cursor): Pick<Query, "limit" | "offset"> {
     const { span, key } = cursor.peek();
     limit = key === "ROW" || key === "ROWS" ? { kind: "number", text: "1", span } : readTerm(cursor);
     cursor.takeOneOf("ROW", "ROWS");
-    cursor.expect("ONLY");
+    keepsTies = cursor.take("WITH", "TIES");
+    if (!keepsTies) cursor.expect("ONLY");
   }
-  return { limit, offset: offset ?? readOffset(cursor) };
+  return { limit, keepsTies, offset: offset ?? readOffset(cursor) };
 }
 
 function readOffset(cursor: Cursor): Term | undefined {

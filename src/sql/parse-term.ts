@@ -1,4 +1,5 @@
 // Reads operators by their binding power (a Pratt parser).
+import { SoleraError } from "../errors/errors.ts";
 import type { Cursor } from "./cursor.ts";
 import { readOperand, readParenthesized, readType } from "./parse-operand.ts";
 import { operator, type Term } from "./syntax.ts";
@@ -48,6 +49,11 @@ const INFIXES = new Map<string, Infix>([
   [">=", comparison("greaterOrEqual")],
   ...["NOT", ...MATCH_WORDS].map((word) => [word, matching] as const),
   ["||", binary("concatenate", POWER.join)],
+  ...["~", "~*", "!~", "!~*"].map((symbol) => [symbol, { power: POWER.join, read: readRegexMatch }] as const),
+  ["&", binary("bitAnd", POWER.join)],
+  ["|", binary("bitOr", POWER.join)],
+  ["<<", binary("bitShiftLeft", POWER.join)],
+  [">>", binary("bitShiftRight", POWER.join)],
   ["+", binary("plus", POWER.add)],
   ["-", binary("minus", POWER.add)],
   ["*", binary("times", POWER.multiply)],
@@ -58,6 +64,16 @@ const INFIXES = new Map<string, Infix>([
   ["[", { power: POSTFIX_POWER, read: readItem }],
 ]);
 
+/** Operators of other databases, by their words, and what to write in their place. */
+const REFUSED = [
+  { words: ["SIMILAR", "TO"], advice: "LIKE or ~" },
+  { words: ["NOT", "SIMILAR", "TO"], advice: "NOT LIKE or !~" },
+  { words: ["AT", "TIME", "ZONE"], advice: "the zone argument of toDateTime, dateTrunc or hour" },
+  { words: ["->"], advice: "jsonPath(json, '$.key')" },
+  { words: ["->>"], advice: "jsonPathString(json, '$.key')" },
+];
+const REFUSED_STARTS = new Set(REFUSED.map(({ words }) => words[0]));
+
 export function readTerm(cursor: Cursor): Term {
   return readTighterThan(cursor, 0);
 }
@@ -67,6 +83,7 @@ export function readTighterThan(cursor: Cursor, power: number): Term {
   return cursor.nested(() => {
     let term = readPrefixed(cursor);
     for (;;) {
+      if (REFUSED_STARTS.has(cursor.peek().key)) refuseOperator(cursor);
       const infix = INFIXES.get(cursor.peek().key);
       if (!infix || infix.power <= power || term.kind === "star") return term;
       cursor.deepen();
@@ -75,10 +92,18 @@ export function readTighterThan(cursor: Cursor, power: number): Term {
   });
 }
 
+function refuseOperator(cursor: Cursor): void {
+  const refused = REFUSED.find(({ words }) => cursor.at(...words));
+  if (!refused) return;
+  const message = `${refused.words.join(" ")} is not supported, so use ${refused.advice}.`;
+  throw new SoleraError("unsupported", message, { span: cursor.peek().span });
+}
+
 function readPrefixed(cursor: Cursor): Term {
   const first = cursor.peek();
   if (first.kind === "number") return readOperand(cursor);
   if (cursor.take("NOT")) return operator("not", [readTighterThan(cursor, POWER.not)], cursor.spanFrom(first));
+  if (cursor.take("~")) return operator("bitNot", [readTighterThan(cursor, POWER.sign)], cursor.spanFrom(first));
   if (cursor.take("+")) return readTighterThan(cursor, POWER.sign);
   if (!cursor.take("-")) return readOperand(cursor);
   const input = readTighterThan(cursor, POWER.sign);
@@ -164,6 +189,14 @@ function readLike(cursor: Cursor, name: string, text: Term): Term {
   const inputs = [text, readTighterThan(cursor, POWER.match)];
   if (cursor.take("ESCAPE")) inputs.push(readTighterThan(cursor, POWER.match));
   return operator(name, inputs, cursor.spanFrom(text));
+}
+
+/** `!` negates the match, and `*` makes it ignore case. */
+function readRegexMatch(cursor: Cursor, text: Term): Term {
+  const { key, span } = cursor.next();
+  const flags: Term = { kind: "string", text: key.endsWith("*") ? "i" : "c", span };
+  const match = operator("regexpLike", [text, readTighterThan(cursor, POWER.join), flags], cursor.spanFrom(text));
+  return key.startsWith("!") ? not(match) : match;
 }
 
 function readIs(cursor: Cursor, left: Term): Term {

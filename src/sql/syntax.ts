@@ -23,6 +23,7 @@ export type Query = Node<
     orderBy: readonly Ordering[];
     limit?: Term;
     offset?: Term;
+    keepsTies?: boolean;
   }
 >;
 
@@ -99,7 +100,7 @@ export type Term =
   | IntervalTerm
   | OperatorTerm
   | CallTerm
-  | Node<"cast", { input: Term; type: TypeName }>
+  | Node<"cast", { input: Term; type: TypeName; isTried?: boolean }>
   | Node<"row", { inputs: readonly Term[] }>
   | Node<"subquery" | "exists", { query: Query }>
   | AnyTerm;

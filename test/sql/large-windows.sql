@@ -79,3 +79,10 @@ FROM facts
 SELECT id, mode(small) OVER w, mode(colour, 'MAX') OVER w FROM facts WINDOW w AS (ORDER BY id ROWS 20 PRECEDING)
 ----
 26000 rows with digest ed9e4578c212bf3a
+
+-- No row may carry its partition's list into a later window.
+SELECT id, median(amount) OVER (PARTITION BY flag), median(small) OVER (), median(item) OVER (PARTITION BY colour),
+  rank() OVER (ORDER BY small)
+FROM facts
+----
+26000 rows with digest 6d94acfb77122270

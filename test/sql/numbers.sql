@@ -419,3 +419,9 @@ SELECT add(id, 1, 2), mult(id, 2, 3) FROM staff WHERE id < 3
 ----
 4, 6
 5, 12
+
+SELECT x & 6, x | 1 + 1, x << 2, x >> 1, (~x), x & 4 = 4 FROM (VALUES (5), (8), (NULL)) AS t(x)
+----
+0, 10, 32, 4, -9, false
+4, 7, 20, 2, -6, true
+null, null, null, null, null, null

@@ -320,3 +320,20 @@ SELECT id, arrayMax(signs), arraySortString(signs) FROM signs WHERE arrayToMv(si
 ----
 2, "😀", ["z", "😀"]
 3, "～", ["～"]
+
+-- duckdb: SELECT team FROM staff QUALIFY rank() OVER (ORDER BY team) <= 1
+SELECT team FROM staff ORDER BY team FETCH FIRST ROW WITH TIES
+----
+10
+10
+
+-- duckdb: SELECT team FROM staff QUALIFY rank() OVER (ORDER BY team) <= 3 ORDER BY team OFFSET 1
+SELECT team FROM staff ORDER BY team OFFSET 1 ROWS FETCH NEXT 2 ROWS WITH TIES
+----
+10
+20
+20
+20
+
+-- error: validation | needs an ORDER BY
+SELECT id FROM staff FETCH FIRST 2 ROWS WITH TIES

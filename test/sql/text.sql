@@ -287,3 +287,22 @@ SELECT md5(toUtf8(s)), sha256(toUtf8(s)), toBase64(toUtf8(s)), fromUtf8(toUtf8(s
 "8feed1b062e175e77b3769d990f9e527", "28e86ad89c14d1298f1961e890fc980ac80a0288e949e02557b3bfd04a5efc02", "bmHDr3ZlIGNhZsOp", "naïve café"
 "d41d8cd98f00b204e9800998ecf8427e", "e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855", "", ""
 null, null, null, null
+
+SELECT TRY_CAST(x AS INT), TRY_CAST(x AS DOUBLE), TRY_CAST(x AS DECIMAL(4, 1)), TRY_CAST('soon' AS TIMESTAMP)
+FROM (VALUES ('12'), ('twelve'), ('5000000000'), (NULL)) AS t(x)
+----
+12, 12, 12, null
+null, 5000000000, null, null
+null, null, null, null
+null, null, null, null
+
+-- duckdb: SELECT regexp_matches(x, 'p+l'), regexp_matches(x, '^a', 'i'), NOT regexp_matches(x, '^a'), NOT regexp_matches(x, 'E$', 'i')
+-- duckdb: FROM (VALUES ('Apple'), ('ant'), (NULL)) AS t(x)
+SELECT x ~ 'p+l', x ~* '^a', x !~ '^a', x !~* 'E$' FROM (VALUES ('Apple'), ('ant'), (NULL)) AS t(x)
+----
+false, true, false, true
+true, true, true, false
+null, null, null, null
+
+-- error: unsupported | NOT SIMILAR TO is not supported | !~
+SELECT 'a' NOT SIMILAR TO 'b'

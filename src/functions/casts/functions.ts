@@ -2,6 +2,7 @@
 import { boundsOfType } from "../../columns/bounds.ts";
 import { powersOfTen } from "../../columns/powers-of-ten.ts";
 import { type DataType, STRING, type Value, WIDE_DECIMAL } from "../../columns/types.ts";
+import { SoleraError } from "../../errors/errors.ts";
 import { kernels } from "../../memory/arena.ts";
 import type { Scratch } from "../../memory/scratch.ts";
 import { constantOf, type Functions, internal } from "../declare.ts";
@@ -21,6 +22,23 @@ export const casts: Functions = {
       ({ type, inputs }) =>
       (value: Value) =>
         castValue(value, inputs[0].type, type),
+  }),
+  tryCast: internal({
+    parameters: { value: "T", precision: "INT?", scale: "INT?" },
+    returns: "T",
+    canFail: false,
+    specialize({ type, inputs: [{ type: from }, ...digits] }) {
+      const [precision, scale] = digits.map(constantOf<number>);
+      const to: DataType = digits.length > 0 ? { name: "BIG_DECIMAL", fixed: { precision, scale } } : type;
+      return (value: Value) => {
+        try {
+          return castValue(value, from, to);
+        } catch (error) {
+          if (error instanceof SoleraError) return null;
+          throw error;
+        }
+      };
+    },
   }),
   fitDecimal: internal({
     parameters: { value: "BIG_DECIMAL", precision: "INT", scale: "INT" },
