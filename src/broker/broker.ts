@@ -1,17 +1,32 @@
 // The broker role: settles a request's settings, runs it, and keeps track of the queries under way.
+import { type Caller, mayManage } from "../access/caller.ts";
 import { SoleraError, toErrorData } from "../errors/errors.ts";
 import { type PinotQuery, parseQueryOptions } from "../pinot/query-request.ts";
+import type { Parameter } from "../plan/query.ts";
 import type { Engine } from "../schedule/engine-api.ts";
+import type { ResultFormat } from "../settings/results.ts";
 import { type Settings, withOptions } from "../settings/settings.ts";
 import { ActiveQuery, type Identity } from "./active-query.ts";
+import { framingOf } from "./formats.ts";
 import { failedReply, type Reply, replyTo } from "./reply.ts";
 import { runWithRetries } from "./retry.ts";
+
+export type Submission = Readonly<{
+  sql: string;
+  options: ReadonlyMap<string, string>;
+  parameters?: readonly Parameter[];
+  explains?: boolean;
+}>;
 
 export type Origin = Readonly<{
   /** The endpoint is MSE's own. On the others, the configuration decides, and failing that SSE. */
   multiStageEndpoint: boolean;
   /** From the `database` header. */
   database?: string;
+  /** JSON if it is missing. */
+  format?: ResultFormat;
+  /** From `callerOf(request)`. */
+  caller: Caller;
   /** Aborts when the client goes away. */
   signal: AbortSignal;
 }>;
@@ -29,21 +44,28 @@ export class Broker {
     private readonly configured: () => Settings,
   ) {}
 
-  answer({ sql, queryOptions }: PinotQuery, origin: Origin): Reply | Promise<Reply> {
-    let settings: Settings;
+  async answer({ sql, queryOptions }: PinotQuery, origin: Origin): Promise<Reply> {
+    const framing = await framingOf(origin.format ?? "json");
+    let query: ActiveQuery;
     try {
-      settings = this.#settingsFor(queryOptions, origin);
+      query = this.start({ sql, options: parseQueryOptions(queryOptions) }, origin);
     } catch (error) {
       return this.refuse(error);
     }
+    return replyTo(query, framing);
+  }
+
+  /** Every interface starts its queries here. Throws if the query may not run. */
+  start({ sql, options, parameters, explains }: Submission, origin: Origin): ActiveQuery {
+    const settings = this.#settingsFor(options, origin);
     const identity = this.#nextIdentity();
-    const request = { sql, settings };
+    const request = { sql, parameters, explains, settings, caller: origin.caller };
     const forget = () => this.active.delete(identity.requestId);
     const query = new ActiveQuery(identity, request, runWithRetries(this.engine, request), forget);
     this.active.set(identity.requestId, query);
     origin.signal.addEventListener("abort", () => query.cancel());
     if (origin.signal.aborted) query.cancel();
-    return replyTo(query);
+    return query;
   }
 
   /** The reply to a query that never reached the engine. */
@@ -53,33 +75,38 @@ export class Broker {
   }
 
   /** Says whether there was such a query. */
-  cancel(id: string, isClientId: boolean): boolean {
+  cancel(id: string, isClientId: boolean, caller: Caller): boolean {
     const isMeant = ([requestId, query]: [string, ActiveQuery]) =>
       id === (isClientId ? query.settings.clientQueryId : requestId);
-    const meant = [...this.active].filter(isMeant);
+    const meant = this.#activeFor(caller).filter(isMeant);
     for (const [, query] of meant) query.cancel();
     return meant.length > 0;
   }
 
   /** The text of each query under way, by request id. */
-  listQueries(): Record<string, string> {
-    return Object.fromEntries([...this.active].map(([requestId, { sql }]) => [requestId, sql]));
+  listQueries(caller: Caller): Record<string, string> {
+    return Object.fromEntries(this.#activeFor(caller).map(([requestId, { sql }]) => [requestId, sql]));
   }
 
-  #settingsFor(queryOptions: string, { multiStageEndpoint, database }: Origin): Settings {
+  #settingsFor(options: Submission["options"], { multiStageEndpoint, database, format }: Origin): Settings {
     const configured = this.configured();
     const defaults = {
       ...configured,
       multiStageDialect: multiStageEndpoint || (configured.multiStageDialect ?? false),
       database: database || configured.database,
+      resultFormat: format,
     };
-    if (queryOptions === "") return defaults;
-    const settings = withOptions(defaults, parseQueryOptions(queryOptions));
+    if (options.size === 0) return defaults;
+    const settings = withOptions(defaults, options);
     if (database && settings.database !== database) {
       const message = `The database header says ${database}, but the query option says ${settings.database}.`;
       throw new SoleraError("validation", message);
     }
     return settings;
+  }
+
+  #activeFor(caller: Caller): [string, ActiveQuery][] {
+    return [...this.active].filter(([, query]) => mayManage(caller, query.userName));
   }
 
   #nextIdentity(): Identity {

@@ -30,7 +30,7 @@ export function runWithRetries(engine: Pick<Engine, "run">, request: QueryReques
         announced = event;
       } else if (event.kind === "rows") {
         held.push(event);
-        heldBytes += event.json.length;
+        heldBytes += event.bytes.length;
         if (heldBytes > HELD_BYTES_MAX) yield* held.splice(0);
       } else if (!event.error) {
         yield* held;

@@ -3,7 +3,7 @@ import { expect, test } from "bun:test";
 import { HELD_BYTES_MAX, runWithRetries } from "../../src/broker/retry.ts";
 
 const columns = (name = "n") => ({ kind: "columns", columns: [{ name, type: { name: "INT" } }] });
-const rows = (byteCount) => ({ kind: "rows", json: new Uint8Array(byteCount), rowCount: 1 });
+const rows = (byteCount) => ({ kind: "rows", bytes: new Uint8Array(byteCount), rowCount: 1 });
 const done = { kind: "end" };
 const failed = (code, nodeId) => ({ kind: "end", error: { code, message: code, details: { nodeId } } });
 

@@ -7,7 +7,7 @@ import { Catalog } from "../../src/catalog/catalog.ts";
 import { fromErrorData } from "../../src/errors/errors.ts";
 import { createTableFromValues } from "../../src/ingest/from-values.ts";
 import { startEngine } from "../../src/schedule/engine.ts";
-import { defaultSettings, withOptions } from "../../src/settings/settings.ts";
+import { defaultSettings, withConfig, withOptions } from "../../src/settings/settings.ts";
 import { parseColumns, toValue } from "./columns.ts";
 
 // Only a few WebAssembly memories in a process are fast, so all databases take turns on one engine.
@@ -28,14 +28,18 @@ export class TestDatabase {
     publishedBy = null;
   }
 
-  /** Gives `{ names, types, rows }`, or throws the query's error. `options` are query options, such as `batchRows`. */
+  snapshot() {
+    return this.catalog.snapshot();
+  }
+
+  /** Gives `{ names, types, rows, summary }`, or throws the query's error. `options` are query options or config keys. */
   async query(sql, options = {}) {
     sharedEngine ??= startEngine({ threadCount: 2 });
     const engine = await sharedEngine;
-    if (publishedBy !== this) await engine.publish(this.catalog.snapshot());
+    if (publishedBy !== this) await engine.publish(this.snapshot());
     publishedBy = this;
     const pairs = Object.entries(options).map(([name, value]) => [name, String(value)]);
-    return readAnswer(engine.run({ sql, settings: withOptions(defaultSettings, pairs) }));
+    return readAnswer(engine.run({ sql, settings: withOptions(withConfig(defaultSettings, pairs), pairs) }));
   }
 
   close() {
@@ -47,13 +51,15 @@ export class TestDatabase {
 async function readAnswer(running) {
   let columns = [];
   let json = "";
-  for (;;) {
+  let summary = null;
+  while (!summary) {
     const event = await running.next();
     if (event.kind === "columns") columns = event.columns;
-    else if (event.kind === "rows") json += Buffer.from(event.json).toString();
+    else if (event.kind === "rows") json += Buffer.from(event.bytes).toString();
     else if (event.error) throw fromErrorData(event.error);
-    else break;
+    else summary = event.summary;
   }
   const types = columns.map(({ type }) => (type.name === "ARRAY" ? `${type.element.name}_ARRAY` : type.name));
-  return { names: columns.map(({ name }) => name), types, rows: withDecimalCells(parseRow(json.slice(1)), types) };
+  const rows = withDecimalCells(parseRow(json.slice(1)), types);
+  return { names: columns.map(({ name }) => name), types, rows, summary };
 }
