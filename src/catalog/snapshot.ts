@@ -1,5 +1,6 @@
 // What a query knows of the tables: plain, immutable data that is posted to every worker.
 import type { DataType, Value } from "../columns/types.ts";
+import type { Indexes } from "../storage/format.ts";
 
 export type CatalogSnapshot = Readonly<{
   /** By name: `table` in the default database, else `database.table`. */
@@ -32,6 +33,8 @@ export type TableSnapshot = Readonly<{
   isDimension: boolean;
   partitioning?: Partitioning;
   routing?: Routing;
+  /** As declared. A segment that is older than the declaration has none until it is reloaded. */
+  indexes?: Indexes;
 }>;
 
 /** As in Pinot's `segmentPartitionConfig`. */

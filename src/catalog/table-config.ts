@@ -119,6 +119,12 @@ export function checkAgainstSchema(config: TableConfig, schema: Schema): void {
   }
 }
 
+/** A multi-value cell is stored whole, so an index of it would not find its elements. */
+export function indexesOf({ indexes }: TableConfig, { fields }: Schema): Indexes {
+  const single = fields.filter(({ type }) => type.name !== "ARRAY" && type.name !== "MAP").map(({ name }) => name);
+  return new Map([...indexes].filter(([column]) => single.includes(column)));
+}
+
 /** Nothing unless the config names one, and it is known how its values count time. */
 export function timeColumnOf({ timeColumn, timeType }: TableConfig, { fields }: Schema): TimeColumn | undefined {
   const field = fields.find(({ name }) => name === timeColumn);

@@ -5,7 +5,7 @@ import type { ColumnSummary } from "../storage/summary.ts";
 import type { EndTime, Origin } from "../storage/writer.ts";
 import type { Field, Schema } from "./schema.ts";
 import type { ColumnSnapshot, SegmentSnapshot, TableSnapshot } from "./snapshot.ts";
-import type { TableConfig } from "./table-config.ts";
+import { indexesOf, type TableConfig } from "./table-config.ts";
 
 export type SegmentSummary = Readonly<{
   name: string;
@@ -83,6 +83,7 @@ export function snapshotOf(
     isDimension: config.isDimension,
     partitioning: config.layout.partitioning,
     routing: config.layout.routing,
+    ...(config.indexes.size > 0 && { indexes: indexesOf(config, schema) }),
   };
 }
 

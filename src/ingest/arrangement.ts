@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import type { Field, Schema } from "../catalog/schema.ts";
 import type { Partitioning } from "../catalog/snapshot.ts";
-import { type TableConfig, type TimeColumn, timeColumnOf } from "../catalog/table-config.ts";
+import { indexesOf, type TableConfig, type TimeColumn, timeColumnOf } from "../catalog/table-config.ts";
 import { partitionerOf } from "../functions/partition/partitioner.ts";
 import type { Indexes } from "../storage/format.ts";
 import { SegmentWriter, type WrittenSegment } from "../storage/writer.ts";
@@ -16,11 +16,9 @@ export type Blueprint = Readonly<{
 }>;
 
 export function blueprintOf(schema: Schema, config: TableConfig): Blueprint {
-  // A multi-value cell is stored whole, so an index of it would not find its elements.
-  const indexable = schema.fields.filter(({ type }) => type.name !== "ARRAY" && type.name !== "MAP");
   return {
     fields: schema.fields,
-    indexes: new Map([...config.indexes].filter(([column]) => indexable.some(({ name }) => name === column))),
+    indexes: indexesOf(config, schema),
     partitioning: config.layout.partitioning,
     timeColumn: timeColumnOf(config, schema),
   };

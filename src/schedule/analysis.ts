@@ -16,9 +16,10 @@ export function measurementsOf(analysis: QueryRequest["analysis"]): Map<Plan, st
   return measurements;
 }
 
-function describe({ rows = 0, cpuMs = 0, allocatedBytes = 0, bytes = 0 }: Counts): string {
+function describe({ rows = 0, cpuMs = 0, allocatedBytes = 0, bytes = 0, segmentsIndexed = 0 }: Counts): string {
   const notes = [`actual ${rows} rows`, `${cpuMs.toFixed(2)} ms`];
   if (allocatedBytes >= 2 ** 20) notes.push(`${(allocatedBytes / 2 ** 20).toFixed(1)} MiB allocated`);
   if (bytes > 0) notes.push(`${bytes} bytes received`);
+  if (segmentsIndexed > 0) notes.push(`${segmentsIndexed} of its segments by index`);
   return notes.join(", ");
 }

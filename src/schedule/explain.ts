@@ -2,6 +2,9 @@
 import { type DataType, INT, STRING, type Value } from "../columns/types.ts";
 import { describeStages } from "../distribute/describe.ts";
 import { distribute } from "../distribute/stages.ts";
+import { conjunctsOf } from "../plan/expression.ts";
+import { comparisonOf, usableIndexes } from "../plan/indexes.ts";
+import type { Plan } from "../plan/plan.ts";
 import type { PlanningContext, Query } from "../plan/query.ts";
 import { measurementsOf } from "./analysis.ts";
 import type { QueryRequest } from "./engine-api.ts";
@@ -12,12 +15,27 @@ export function explain(query: Query, { sql, analysis }: QueryRequest, context: 
   const segmentCountOf = (table: string) => context.catalog.tables.get(table)?.segments.length ?? 0;
   const lines = describeStages(stages, {
     segmentCountOf: query.explain === "implementation" ? segmentCountOf : undefined,
-    annotate: (plan) => measurements.get(plan),
+    annotate: (plan) => [indexesOf(plan, context), measurements.get(plan)].filter(Boolean).join(", "),
   });
   if (context.settings.multiStageDialect === false) {
     return tableOf({ Operator: STRING, Operator_Id: INT, Parent_Id: INT }, asOperators(lines), context);
   }
   return tableOf({ SQL: STRING, PLAN: STRING }, [[sql, `Execution Plan\n${lines.join("\n")}\n`]], context);
+}
+
+/** Those that a filter on a scan can use. Each segment still chooses between one of them and a plain scan. */
+function indexesOf(plan: Plan, { catalog, settings }: PlanningContext): string | undefined {
+  if (plan.kind !== "filter" || plan.input.kind !== "scan") return undefined;
+  const { table: tableName, columns } = plan.input;
+  const table = catalog.tables.get(tableName);
+  const indexes = table && usableIndexes(table, settings);
+  const notes = conjunctsOf(plan.condition).flatMap((term) => {
+    const comparison = comparisonOf(term);
+    const name = columns.find(({ id }) => id === comparison?.column.id)?.name ?? "";
+    const kinds = indexes?.get(name)?.filter((kind) => kind !== "bloom" || comparison?.isEquality) ?? [];
+    return kinds.length > 0 ? `${kinds.join(" and ")} index on ${name}` : [];
+  });
+  return [...new Set(notes)].join(", ");
 }
 
 /** The SSE dialect has a row for each line, which names its parent in place of indenting. */

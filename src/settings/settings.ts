@@ -4,6 +4,7 @@ import { readSetting, requireAllowed, type Setting } from "./define.ts";
 import { distributionSettings } from "./distribution.ts";
 import { engineSettings } from "./engine.ts";
 import { guardSettings } from "./guards.ts";
+import { indexSettings } from "./loading.ts";
 import { mailboxSettings } from "./mailbox.ts";
 import { brokerSettings, startupSettings } from "./node.ts";
 import { operationsSettings } from "./operations.ts";
@@ -14,6 +15,7 @@ import { sqlSettings } from "./sql.ts";
 export const declarations = {
   ...sqlSettings,
   ...engineSettings,
+  ...indexSettings,
   ...guardSettings,
   ...distributionSettings,
   ...mailboxSettings,

@@ -5,16 +5,21 @@ import type { Field } from "../../expressions/batch.ts";
 import { kernels } from "../../memory/arena.ts";
 import type { Scratch } from "../../memory/scratch.ts";
 import { valuesOf, vectorOf } from "../../memory/values.ts";
-import type { StoredColumn } from "../../storage/format.ts";
+import type { Encoding, StoredColumn } from "../../storage/format.ts";
 import { Blocks, type Piece } from "./blocks.ts";
 
 /** What to read, and where to. `batchScratch` lasts as long as the batch that the pieces make up. */
 export type Wanted = Readonly<{ pieces: readonly Piece[]; count: number; scratch: Scratch; batchScratch: Scratch }>;
 
+export function factorOf(encoding: Encoding, { type }: Field): bigint {
+  if (encoding.kind !== "decimals" || type.name !== "BIG_DECIMAL" || !type.fixed) return 1n;
+  return 10n ** BigInt(type.fixed.scale - encoding.scale);
+}
+
 export class ColumnReader {
   readonly blocks: Blocks;
   /** Takes the segment's decimals to the table's scale. */
-  readonly factor: bigint = 1n;
+  readonly factor: bigint;
   private dictionaryViews: Pointer = 0;
 
   /** `codeMap` takes the segment's codes to the merged dictionary's. `memory` lasts as long as the reader. */
@@ -25,10 +30,7 @@ export class ColumnReader {
     private readonly memory: Scratch,
   ) {
     this.blocks = new Blocks(column, memory);
-    const { encoding } = column;
-    if (encoding.kind === "decimals" && field.type.name === "BIG_DECIMAL" && field.type.fixed) {
-      this.factor = 10n ** BigInt(field.type.fixed.scale - encoding.scale);
-    }
+    this.factor = factorOf(column.encoding, field);
   }
 
   read(wanted: Wanted): Vector {

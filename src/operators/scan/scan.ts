@@ -8,16 +8,19 @@ import { assert } from "../../errors/errors.ts";
 import { type Field, type Fields, fieldOf, fieldsFrom } from "../../expressions/batch.ts";
 import { Formulas } from "../../expressions/prepare.ts";
 import { type Column, type ColumnId, conjunctsOf, type Expression } from "../../plan/expression.ts";
+import { usableIndexes } from "../../plan/indexes.ts";
 import type { Scan } from "../../plan/plan.ts";
 import { BLOCK_ROWS } from "../../storage/format.ts";
 import { withFilter } from "../filter.ts";
-import { currentMeter } from "../meter.ts";
+import { currentMeter, Reach } from "../meter.ts";
 import { alsoReading, type Demand, type Execution, type Pipeline } from "../operator.ts";
+import { inOneMorsel } from "../pipeline.ts";
 import type { RuntimeFilter } from "../runtime-filter.ts";
+import { findCandidates } from "./candidates.ts";
 import { combined, conditionOf, conditionOfFilter, narrowed } from "./conditions.ts";
 import { mergedDictionary } from "./dictionaries.ts";
 import type { ScanColumn } from "./segment-reader.ts";
-import { morselsIn, scanSource } from "./source.ts";
+import { morselsIn, type ScanPlan, scanSource } from "./source.ts";
 
 /** Enough morsels that threads end together, and few enough that claiming them costs nothing. */
 const MORSELS_PER_THREAD = 32;
@@ -41,7 +44,7 @@ export function openScan(
   const terms = (condition ? conjunctsOf(condition) : []).map((term) => {
     const test = formulas.valuesOf(term);
     const found = conditionOf(test, lasting);
-    return { test, ...(found && storedIds.has(found.condition.field.id) ? found : {}) };
+    return { term, test, ...(found && storedIds.has(found.condition.field.id) ? found : {}) };
   });
   const filters = demand.filters
     .filter(({ columnId }) => storedIds.has(columnId))
@@ -58,14 +61,36 @@ export function openScan(
   const evenShare = Math.floor(table.rowCount / BLOCK_ROWS / execution.threadCount / MORSELS_PER_THREAD);
   const blocksPerMorsel = Math.min(Math.max(evenShare, BLOCKS_PER_MORSEL_MIN), BLOCKS_PER_MORSEL_MAX);
   const columns = new Map(described.map(({ field, column }) => [field.id, column]));
-  const source = scanSource({ segments, blocksPerMorsel, columns, conditions });
-  const morselCount = segments.reduce((total, segment) => total + morselsIn(segment, blocksPerMorsel), 0);
-  const scan = { fields: known, feeds: [{ source, morselCount, operators: [] }], estimatedRows: table.rowCount };
+  const otherTerms = terms.filter((term) => !term.condition).map(({ term }) => term);
+  const indexes = usableIndexes(table, execution.settings);
+  const candidates = findCandidates({ segments, columns, conditions }, otherTerms, indexes, lasting);
+  const scan = { fields: known, ...feedOf({ segments, blocksPerMorsel, columns, conditions, candidates }) };
   const laterFilters = filters.filter((term) => !term.condition?.set).map((term) => term.filter);
   const laterTests = terms.filter((term) => !term.isWhole).map((term) => term.test);
   const given = plan.columns.filter(({ id }) => demand.columns.has(id));
   currentMeter().columns = { tested: laterFilters.length + laterTests.length, given: given.length };
   return withFilter(scan, laterFilters, laterTests);
+}
+
+/** A lookup of few rows is one morsel, which wakes no other thread. */
+function feedOf(plan: ScanPlan): Omit<Pipeline, "fields"> {
+  const { segments, candidates } = plan;
+  const morselCount = segments.reduce((total, _, index) => total + morselsIn(plan, index), 0);
+  const estimatedRows = segments.reduce(
+    (total, { rowCount }, index) => total + (candidates?.[index]?.count ?? rowCount),
+    0,
+  );
+  const pipeline = {
+    fields: new Map(),
+    feeds: [{ source: scanSource(plan), morselCount, operators: [] }],
+    estimatedRows,
+  };
+  for (const [index, found] of candidates?.entries() ?? []) {
+    if (found) currentMeter().add("segmentsIndexed", 1);
+    if (found?.count === 0) currentMeter().reach(index, Reach.visited);
+  }
+  const { feeds } = candidates && estimatedRows <= BLOCK_ROWS ? inOneMorsel(pipeline) : pipeline;
+  return { feeds, estimatedRows };
 }
 
 /** The dictionary in which a scan will give a column, if it will give codes. */

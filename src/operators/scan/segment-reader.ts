@@ -14,6 +14,7 @@ import { currentMeter, Reach } from "../meter.ts";
 import { Usefulness } from "../runtime-filter.ts";
 import { BlockTest } from "./block-test.ts";
 import type { Block, Piece } from "./blocks.ts";
+import { type Candidates, candidatesIn } from "./candidates.ts";
 import { ColumnReader, type Wanted } from "./column-reader.ts";
 import type { Condition } from "./conditions.ts";
 
@@ -24,6 +25,8 @@ export type SegmentsPlan = Readonly<{
   segments: readonly SegmentSnapshot[];
   columns: ReadonlyMap<ColumnId, ScanColumn>;
   conditions: readonly Condition[];
+  /** By segment, where an index has found the rows. */
+  candidates?: readonly (Candidates | undefined)[];
 }>;
 
 /** Once no more than one row in this many is left, a test reads just those. A range is quicker on a whole block. */
@@ -59,12 +62,13 @@ export class SegmentReader {
     currentMeter().reach(this.segmentIndex, pending ? Reach.processed : Reach.visited);
     if (!pending) return undefined;
     const whole = { block, rows: 0, count: block.rowCount };
-    if (pending.length === 0) return whole;
+    const candidates = this.plan.candidates?.[this.segmentIndex];
+    if (pending.length === 0 && !candidates) return whole;
 
     work.reset();
-    const mask = work.filled(block.rowCount, 1);
-    let count = block.rowCount;
-    let listed: Piece | undefined;
+    let listed = candidates && candidatesIn(candidates, block, work);
+    const mask = listed ? 0 : work.filled(block.rowCount, 1);
+    let count = listed?.count ?? block.rowCount;
     for (const test of pending) {
       const isSparse = count * (test.set ? SPARSE_FOR_SETS : SPARSE_FOR_RANGES) <= block.rowCount;
       currentMeter().add("entriesInFilter", listed || isSparse ? count : block.rowCount);

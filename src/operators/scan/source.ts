@@ -1,18 +1,20 @@
 // Turns a table's blocks into batches. Blocks with few rows left share a batch, so that later steps run less often.
-import type { SegmentSnapshot } from "../../catalog/snapshot.ts";
 import type { Batch } from "../../expressions/batch.ts";
 import { BLOCK_ROWS } from "../../storage/format.ts";
 import { currentMeter } from "../meter.ts";
 import { portable, type Source } from "../operator.ts";
 import type { Piece } from "./blocks.ts";
+import { nextBlock } from "./candidates.ts";
 import { SegmentReader, type SegmentsPlan } from "./segment-reader.ts";
 
 export type ScanPlan = SegmentsPlan & Readonly<{ blocksPerMorsel: number }>;
 
 const BATCH_ROWS_MIN = BLOCK_ROWS / 4;
 
-export function morselsIn({ rowCount }: SegmentSnapshot, blocksPerMorsel: number): number {
-  return Math.ceil(rowCount / (BLOCK_ROWS * blocksPerMorsel));
+/** The rows that an index has found in a segment are few, and make one morsel. */
+export function morselsIn({ segments, candidates, blocksPerMorsel }: ScanPlan, segmentIndex: number): number {
+  const found = candidates?.[segmentIndex];
+  return found ? Math.min(found.count, 1) : Math.ceil(segments[segmentIndex].rowCount / (BLOCK_ROWS * blocksPerMorsel));
 }
 
 export const scanSource = portable("scan", (plan: ScanPlan, thread): Source => {
@@ -24,8 +26,8 @@ export const scanSource = portable("scan", (plan: ScanPlan, thread): Source => {
   let current: SegmentReader | undefined;
 
   function readerOf(morsel: number): SegmentReader {
-    while (morsel >= firstMorsel + morselsIn(plan.segments[segmentIndex], plan.blocksPerMorsel)) {
-      firstMorsel += morselsIn(plan.segments[segmentIndex++], plan.blocksPerMorsel);
+    while (morsel >= firstMorsel + morselsIn(plan, segmentIndex)) {
+      firstMorsel += morselsIn(plan, segmentIndex++);
       current = undefined;
       segmentScratch.reset();
     }
@@ -35,14 +37,18 @@ export const scanSource = portable("scan", (plan: ScanPlan, thread): Source => {
 
   return function* (morsel): Iterable<Batch> {
     const reader = readerOf(morsel);
-    let index = (morsel - firstMorsel) * plan.blocksPerMorsel;
-    const end = Math.min(index + plan.blocksPerMorsel, Math.ceil(plan.segments[segmentIndex].rowCount / BLOCK_ROWS));
+    const found = plan.candidates?.[segmentIndex];
+    const blockFrom = (first: number) => (found ? nextBlock(found, first) : first);
+    const blockCount = Math.ceil(plan.segments[segmentIndex].rowCount / BLOCK_ROWS);
+    let index = blockFrom((morsel - firstMorsel) * plan.blocksPerMorsel);
+    const end = found ? blockCount : Math.min(index + plan.blocksPerMorsel, blockCount);
     while (index < end) {
       batchScratch.reset();
       const pieces: Piece[] = [];
       let rowCount = 0;
       while (index < end && rowCount < BATCH_ROWS_MIN) {
-        const piece = reader.select(index++, batchScratch, work);
+        const piece = reader.select(index, batchScratch, work);
+        index = blockFrom(index + 1);
         if (piece) pieces.push(piece);
         rowCount += piece?.count ?? 0;
       }

@@ -3,6 +3,7 @@ import { fromOrderedBits, intersect, orderedBits } from "../../columns/bounds.ts
 import type { Bounds, Pointer } from "../../columns/vector.ts";
 import { heap } from "../../memory/arena.ts";
 import type { Encoding } from "../../storage/format.ts";
+import { countWhile } from "../../storage/indexes/lookup.ts";
 
 const SCALED_BOUNDS: Bounds = { min: -(2n ** 51n), max: 2n ** 51n };
 const NUMBERS: Bounds = { min: orderedBits(Number.NEGATIVE_INFINITY), max: orderedBits(Number.POSITIVE_INFINITY) };
@@ -40,18 +41,6 @@ function scaledRange(range: Bounds, divisor: number): Bounds {
   const min = first + countWhile(count, (offset) => (first + offset) / divisor < low);
   const max = first + countWhile(count, (offset) => (first + offset) / divisor <= high) - 1;
   return { min: BigInt(min), max: BigInt(max) };
-}
-
-/** Binary search: how many of the first `count` numbers pass a test that only a prefix of them passes. */
-function countWhile(count: number, passes: (index: number) => boolean): number {
-  let low = 0;
-  let high = count;
-  while (low < high) {
-    const middle = low + Math.floor((high - low) / 2);
-    if (passes(middle)) low = middle + 1;
-    else high = middle;
-  }
-  return low;
 }
 
 function floorDivide(dividend: bigint, divisor: bigint): bigint {

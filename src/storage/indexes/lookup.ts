@@ -2,18 +2,24 @@
 import type { Bounds } from "../../columns/vector.ts";
 import { hashBytes, viewOf } from "../buffers/distinct-values.ts";
 import { bufferOf, placeInList, rowsInBlock, StoredBlock } from "../decode.ts";
-import { BLOCK_ROWS, BlockEntry, type OrderIndex, type Segment, type StoredColumn } from "../format.ts";
+import { BLOCK_ROWS, BlockEntry, type IndexKind, type OrderIndex, type Segment, type StoredColumn } from "../format.ts";
 import { mayHold } from "./bloom.ts";
 
-/** What a column must be: in one of some ranges of its stored integers, or one of some values of the bytes kind. */
-export type Condition = Readonly<{ column: string }> &
+/**
+ * What a column must be: in one of some disjoint ranges of its stored integers, or one of some values of the bytes
+ * kind. `kinds` are the indexes that may be used.
+ */
+export type Lookup = Readonly<{ column: string; kinds: readonly IndexKind[] }> &
   (Readonly<{ ranges: readonly Bounds[] }> | Readonly<{ texts: readonly Uint8Array[] }>);
 
 /** In the time that an index takes to give one row, or to find one key, a scan tests about this many rows. */
-const ROW_COST = 64;
+const ROW_COST = 128;
 const KEY_COST = 2048;
 /** Below this cost either way is quick, and the index is used. */
 const COST_FLOOR = 8 * BLOCK_ROWS;
+
+/** No segment is large enough to look up more. */
+export const KEYS_MAX = 2 ** 20 / KEY_COST;
 
 const NO_ROWS = new Uint32Array();
 
@@ -24,13 +30,14 @@ type Span = Readonly<{ start: number; end: number }>;
  * Ascending row numbers, or nothing if a plain scan is cheaper. Only the most selective index is read, and hashes
  * collide, so the scan still has to test these rows.
  */
-export function candidateRows(segment: Segment, conditions: readonly Condition[]): Uint32Array | undefined {
+export function candidateRows(segment: Segment, conditions: readonly Lookup[]): Uint32Array | undefined {
   const costMax = Math.max(segment.rowCount, COST_FLOOR);
   let best: Readonly<{ reader: OrderReader; spans: readonly Span[]; count: number }> | undefined;
   for (const condition of conditions) {
     const column = segment.column(condition.column);
     if (!column) return NO_ROWS;
-    const { order, bloom } = column.indexes;
+    const bloom = condition.kinds.includes("bloom") ? column.indexes.bloom : undefined;
+    const order = condition.kinds.some((kind) => kind !== "bloom") ? column.indexes.order : undefined;
     const keyCount = "texts" in condition ? condition.texts.length : condition.ranges.length;
     if (keyCount * KEY_COST > costMax) continue;
     const wanted = "texts" in condition ? keysOfTexts(column, condition.texts) : condition.ranges;
