@@ -121,7 +121,8 @@ test.each([8, 12, 14])("a HyperLogLog of 2^%i registers has its stated error at 
 test("an estimate does not depend on how the rows are split", async () => {
   const sql =
     "SELECT distinctCountHLL(text), distinctCountHLL(x, 4), distinctCountHLLPlus(id) FROM t GROUP BY few ORDER BY few";
-  expect(await database.query(sql, { batchRows: 100, maxExecutionThreads: 1 })).toEqual(await database.query(sql));
+  const { rows } = await database.query(sql, { batchRows: 100, maxExecutionThreads: 1 });
+  expect(rows).toEqual((await database.query(sql)).rows);
 });
 
 test("DISTINCT in a statistic of pairs keeps each pair once", async () => {
