@@ -3,6 +3,7 @@
 // A state adds up distances from an origin, which is moved to the mean every few hundred rows. That is as stable
 // as Welford's method, which moves it for every row and so pays for a division each time.
 import { get, isValid, put } from "../common/vector";
+import { bytesOf, viewAt, writeView } from "../common/view";
 import { stateAt } from "./states";
 
 // A state: pairs of f64 for the origin and for the summed distances, then an f64 of products and an i64 count.
@@ -10,6 +11,7 @@ const ORIGIN = 0;
 const SUMS = 16;
 const PRODUCTS = 32;
 const COUNT = 40;
+const STATE_BYTES = 48;
 
 const ROWS_PER_ORIGIN: usize = 256;
 
@@ -52,19 +54,28 @@ export function addCoMomentsToOne(lefts: usize, rights: usize, validity: usize, 
 }
 
 export function mergeCoMoments(rows: usize, offset: usize, count: usize, sources: usize): void {
-  for (let row: usize = 0; row < count; row++) {
-    const state = stateAt(rows, row, offset);
-    const source = stateAt(sources, row, offset);
-    const sourceCount = load<i64>(source, COUNT);
-    if (sourceCount === 0) continue;
-    // The larger part's origin is the nearer to the common mean.
-    const origin = v128.load(sourceCount > load<i64>(state, COUNT) ? source : state, ORIGIN);
-    if (load<i64>(state, COUNT) === 0) v128.store(state, origin, ORIGIN);
-    moveOrigin(state, origin);
-    const shift = f64x2.sub(origin, v128.load(source, ORIGIN));
-    add(state, sumsAfter(source, shift), productsAfter(source, shift), sourceCount);
-    centre(state);
-  }
+  for (let row: usize = 0; row < count; row++) merge(stateAt(rows, row, offset), stateAt(sources, row, offset));
+}
+
+/** Writes a view of each state, for another worker's `addCoMomentParts`. */
+export function coMomentsToParts(rows: usize, offset: usize, count: usize, views: usize): void {
+  for (let row: usize = 0; row < count; row++) writeView(viewAt(views, row), stateAt(rows, row, offset), STATE_BYTES);
+}
+
+export function addCoMomentParts(views: usize, rows: usize, offset: usize, count: usize): void {
+  for (let row: usize = 0; row < count; row++) merge(stateAt(rows, row, offset), bytesOf(viewAt(views, row)));
+}
+
+function merge(state: usize, source: usize): void {
+  const sourceCount = load<i64>(source, COUNT);
+  if (sourceCount === 0) return;
+  // The larger part's origin is the nearer to the common mean.
+  const origin = v128.load(sourceCount > load<i64>(state, COUNT) ? source : state, ORIGIN);
+  if (load<i64>(state, COUNT) === 0) v128.store(state, origin, ORIGIN);
+  moveOrigin(state, origin);
+  const shift = f64x2.sub(origin, v128.load(source, ORIGIN));
+  add(state, sumsAfter(source, shift), productsAfter(source, shift), sourceCount);
+  centre(state);
 }
 
 export function finishCoMoments(rows: usize, offset: usize, count: usize, out: usize, outValidity: usize): void {

@@ -2,7 +2,7 @@
 // exactly, and turns into 2^bits one-byte registers when the set would outgrow them.
 import { mix, mixView } from "../common/hash";
 import { get, isValid, orderedBits, put } from "../common/vector";
-import { viewAt } from "../common/view";
+import { bytesOf, lengthOf, viewAt, writeView } from "../common/view";
 import { stateAt, take } from "./states";
 
 // The u32s of a state: its memory, how many slots the set has or `DENSE`, and how many hashes are in it.
@@ -83,6 +83,63 @@ export function mergeSketches(
     }
   }
   return count;
+}
+
+/** How many bytes `sketchesToParts` will write. */
+export function partBytesOfSketches(bits: u32, rows: usize, offset: usize, count: usize): usize {
+  let total: usize = 0;
+  for (let row: usize = 0; row < count; row++) total += partBytes(stateAt(rows, row, offset), bits);
+  return total;
+}
+
+/** Writes each sketch as bytes for another worker: its hashes, or its registers and one more byte to tell them by. */
+export function sketchesToParts(bits: u32, rows: usize, offset: usize, count: usize, views: usize, out: usize): void {
+  for (let row: usize = 0; row < count; row++) {
+    const state = stateAt(rows, row, offset);
+    const source = load<usize>(state, MEMORY);
+    const slotCount = load<usize>(state, SLOTS);
+    const length = partBytes(state, bits);
+    if (slotCount === DENSE) {
+      memory.copy(out, source, length - 1);
+      store<u8>(out + length - 1, 0);
+    } else {
+      let written: usize = 0;
+      for (let slot: usize = 0; slot < slotCount; slot++) {
+        if (get<u64>(source, slot) !== 0) put<u64>(out, written++, get<u64>(source, slot));
+      }
+    }
+    writeView(viewAt(views, row), out, <u32>length);
+    out += length;
+  }
+}
+
+export function addSketchParts(
+  bits: u32,
+  views: usize,
+  rows: usize,
+  offset: usize,
+  first: usize,
+  count: usize,
+  room: usize,
+): usize {
+  for (let row = first; row < count; row++) {
+    const state = stateAt(rows, row, offset);
+    const part = bytesOf(viewAt(views, row));
+    const length = <usize>lengthOf(viewAt(views, row));
+    if (length % 2 === 1) {
+      while (load<usize>(state, SLOTS) !== DENSE) if (!grow(state, bits, room)) return row;
+      raiseRegisters(load<usize>(state, MEMORY), part, bits);
+    } else {
+      for (let index: usize = 0; index < length / sizeof<u64>(); index++) {
+        if (!add(state, get<u64>(part, index), bits, room)) return row;
+      }
+    }
+  }
+  return count;
+}
+
+function partBytes(state: usize, bits: u32): usize {
+  return load<usize>(state, SLOTS) === DENSE ? ((<usize>1) << bits) + 1 : load<usize>(state, COUNT) * sizeof<u64>();
 }
 
 export function estimateSketches(

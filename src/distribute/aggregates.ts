@@ -1,7 +1,7 @@
 // Places an aggregation: where its groups already are, in two steps around an exchange, or after a shuffle of raw rows.
 import { BYTES, kindOf } from "../columns/types.ts";
 import { passThrough } from "../plan/build.ts";
-import { type ColumnIds, literal, reference } from "../plan/expression.ts";
+import { type ColumnIds, type Expression, literal, reference } from "../plan/expression.ts";
 import type { Aggregate, AggregateCall } from "../plan/plan.ts";
 import { type Fragment, keepsTogether, rowsOf, spreadsThrough } from "./fragment.ts";
 import { isHinted, notFollowed } from "./hints.ts";
@@ -55,13 +55,14 @@ function splitOf(call: AggregateCall, ids: ColumnIds): Split | undefined {
   switch (name) {
     case "count":
       return { parts, total: { column, name: "sum", inputs: [part] } };
-    case "sum": {
+    case "sum":
       if (kindOf(inputs[0].type) !== "integer") return { parts, total: { column, name, inputs: [part] } };
       // A part may be past the range of a total that is not.
-      const wide = reference(ids.create(column.name, BYTES));
-      const total = { column, name, inputs: [wide, literal(inputs[0].type, null)] };
-      return { parts: [{ ...call, column: wide }], total };
-    }
+      return byStates(call, [literal(inputs[0].type, null)], ids);
+    case "coMoment":
+      return byStates(call, [], ids);
+    case "hyperLogLog":
+      return byStates(call, [inputs[1]], ids);
     case "min":
     case "max":
     case "any":
@@ -78,8 +79,15 @@ function splitOf(call: AggregateCall, ids: ColumnIds): Split | undefined {
       return { parts: [...parts, extreme], total: { column, name, inputs: [measure, part] } };
     }
     case "collect":
-    case "coMoment":
-    case "hyperLogLog":
       return undefined;
   }
+}
+
+function byStates(call: AggregateCall, constants: readonly Expression[], ids: ColumnIds): Split {
+  const { name, column } = call;
+  const part = reference(ids.create(column.name, BYTES));
+  return {
+    parts: [{ ...call, column: part, step: "part" }],
+    total: { column, name, inputs: [part, ...constants], step: "total" },
+  };
 }

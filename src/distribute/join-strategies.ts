@@ -79,8 +79,12 @@ class JoinOptions {
     const input = this.inputs[side];
     // Every worker handles all of these rows, where it would otherwise get a share.
     const repeatedCost = JOIN_ROW_COST * rowsOf(input.plan) * (workerCount - 1);
-    const broadcast = this.moving(side, "broadcast", "broadcast", this.sendingCost(side, target, workerCount), () =>
-      this.placement.send(input, target, { kind: "broadcast" }),
+    const broadcast = this.moving(
+      side,
+      workerCount > 1 ? "broadcast" : "gathered",
+      "broadcast",
+      this.sendingCost(side, target, workerCount),
+      () => this.placement.send(input, target, { kind: "broadcast" }),
     );
     const plan = copyOn(this.join[side], target.slots, this.placement);
     const lookups = (plan ? [plan] : []).map((copy) => {

@@ -24,10 +24,10 @@ export function placeJoin(join: Join, inputs: Sides<Fragment>, placement: Placem
   strategies = preferring(strategies, ({ target }) => placement.mayWorkAt(target));
   if (placement.alwaysSpreads) strategies = preferring(strategies, ({ target }) => target.slots.length > 1);
 
-  // Workers run side by side, so the fewer share the work, the more it costs.
+  // Workers share the work, but more of them than make the inputs would only wait for those.
   const work = JOIN_ROW_COST * (rowsOf(join.left) + rowsOf(join.right) + rowsOf(join));
-  const workersMax = Math.max(...strategies.map(({ target }) => target.slots.length));
-  const timeOf = ({ cost, target }: Strategy) => ((cost + work) * workersMax) / target.slots.length;
+  const busyMax = Math.max(inputs.left.slots.length, inputs.right.slots.length);
+  const timeOf = ({ cost, target }: Strategy) => (cost + work) / Math.min(target.slots.length, busyMax);
   const { name, target, arrange } = strategies.reduce((best, other) => (timeOf(other) < timeOf(best) ? other : best));
   const sides = arrange();
   const note = [`${name} join`, ...notes].join(", ");

@@ -56,7 +56,7 @@ export class Placement {
 
   /** As many of the pool's workers as `byteCount` can keep busy. */
   several(byteCount: number): Target {
-    const wanted = this.alwaysSpreads ? undefined : Math.ceil((byteCount + 1) / BYTES_PER_RECEIVER);
+    const wanted = this.alwaysSpreads ? undefined : Math.max(Math.ceil(byteCount / BYTES_PER_RECEIVER), 2);
     return { slots: inOrder(this.pool.slots.slice(0, wanted)), isLeaf: false };
   }
 

@@ -76,8 +76,7 @@ export type Hints = Readonly<Record<string, string>>;
  *
  * - `count` takes no input to count rows.
  * - `sum` adds doubles as a DOUBLE, or integers in 128 bits. The integer result fails past 64 bits, unless its
- *   column is a wide decimal, which then has the input's scale. A BYTES column is a part of such a sum, with all its
- *   bits. A `sum` of (part, NULL of the integers' type) adds up parts.
+ *   column is a wide decimal, which then has the input's scale.
  * - `min`, `max` and `any` give a value of their input's type.
  * - `argMin` and `argMax` take (measure, value) and give the value, NULL or not, at the extreme measure.
  * - `collect` gives an ARRAY with NULLs kept. Within a node, calls with one filter list their rows in one order.
@@ -94,6 +93,11 @@ export type AggregateCall = Readonly<{
   filter?: Expression;
   /** The optimizer lowers this to a second aggregation, so the aggregate operator never sees it. */
   distinct?: boolean;
+  /**
+   * For an integer `sum`, `coMoment` and `hyperLogLog`, which lose something in finishing. A `part` gives its state as
+   * BYTES, and a `total` takes such parts. Its second input is a NULL of the summed type, or `hyperLogLog`'s log2m.
+   */
+  step?: "part" | "total";
 }>;
 
 /** With no keys there is exactly one output row. */

@@ -3,12 +3,13 @@ import type { DataType } from "../../columns/types.ts";
 import type { Pointer, Shape, Vector } from "../../columns/vector.ts";
 import type { Scratch } from "../../memory/scratch.ts";
 import type { Expression } from "../../plan/expression.ts";
-import type { Accumulation } from "../../plan/plan.ts";
+import type { Accumulation, AggregateCall } from "../../plan/plan.ts";
 
 /** Plain data, from which every thread makes the same accumulator. */
 export type AccumulatorPlan = Readonly<{
   name: Accumulation;
   type: DataType;
+  step?: AggregateCall["step"];
   /** For literal inputs. */
   expressions: readonly Expression[];
   /** Inputs are dictionary codes only where `AccumulatorKind.takesCodes` says so. */

@@ -1,11 +1,29 @@
 // The sum of the products of two DOUBLEs' distances from their means, from which variances and correlations follow.
 import { shapeOf } from "../../columns/bounds.ts";
-import { VALUE_BYTES } from "../../columns/vector.ts";
+import { VALUE_BYTES, type Vector } from "../../columns/vector.ts";
 import { kernels } from "../../memory/arena.ts";
-import type { AccumulatorKind } from "./accumulator.ts";
+import type { Accumulator, AccumulatorKind, AccumulatorPlan, States } from "./accumulator.ts";
 
 export const coMoment: AccumulatorKind = {
-  create: ({ type }) => ({
+  create(plan) {
+    const whole = coMomentOfRows(plan);
+    if (plan.step === "part") return { ...whole, finish: parts };
+    return plan.step === "total" ? { ...whole, update: addParts, updateOne: undefined } : whole;
+  },
+};
+
+function parts({ rows, offset, rowCount, scratch }: States): Vector {
+  const values = scratch.allocate(VALUE_BYTES.bytes * rowCount);
+  kernels.statistics.coMomentsToParts(rows, offset, rowCount, values);
+  return { values, validity: 0 };
+}
+
+function addParts({ rows, offset, rowCount }: States, [{ values }]: readonly Vector[]): void {
+  kernels.statistics.addCoMomentParts(values, rows, offset, rowCount);
+}
+
+function coMomentOfRows({ type }: AccumulatorPlan): Accumulator {
+  return {
     stateBytes: 48,
     shape: () => shapeOf(type, true),
     update: ({ rows, offset, rowCount }, [left, right]) =>
@@ -18,5 +36,5 @@ export const coMoment: AccumulatorKind = {
       kernels.statistics.finishCoMoments(rows, offset, rowCount, result.values, result.validity);
       return result;
     },
-  }),
-};
+  };
+}

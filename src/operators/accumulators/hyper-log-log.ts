@@ -12,7 +12,7 @@ import { withRoom } from "./room.ts";
 const ELEMENTS_AT_A_TIME = 2048;
 
 export const hyperLogLog: AccumulatorKind = {
-  create({ type, expressions, inputs: [input] }) {
+  create({ type, step, expressions, inputs: [input] }) {
     const bits = constantOf<number>(expressions[1]);
 
     function add(states: States, kind: Kind, { values, validity }: Vector, lasting: Scratch): void {
@@ -28,6 +28,7 @@ export const hyperLogLog: AccumulatorKind = {
       stateBytes: 12,
       shape: () => shapeOf(type, true),
       update(states, [vector], lasting) {
+        if (step === "total") return addParts(bits, states, vector, lasting);
         if (input.type.name !== "ARRAY") return add(states, input.kind, vector, lasting);
         const elementKind = kindOf(input.type.element);
         const walk = { countMax: ELEMENTS_AT_A_TIME, keepsEmpty: false, nextScratch: () => states.scratch };
@@ -41,7 +42,9 @@ export const hyperLogLog: AccumulatorKind = {
           kernels.statistics.mergeSketches(bits, sources, rows, offset, firstRow, rowCount, room),
         );
       },
-      finish({ rows, offset, rowCount, scratch }) {
+      finish(states) {
+        if (step === "part") return partsOf(bits, states);
+        const { rows, offset, rowCount, scratch } = states;
         const result = {
           values: scratch.allocate(VALUE_BYTES.integer * rowCount),
           validity: scratch.allocate(rowCount),
@@ -52,3 +55,17 @@ export const hyperLogLog: AccumulatorKind = {
     };
   },
 };
+
+function partsOf(bits: number, { rows, offset, rowCount, scratch }: States): Vector {
+  const values = scratch.allocate(VALUE_BYTES.bytes * rowCount);
+  const bytes = scratch.allocate(kernels.statistics.partBytesOfSketches(bits, rows, offset, rowCount));
+  kernels.statistics.sketchesToParts(bits, rows, offset, rowCount, values, bytes);
+  return { values, validity: 0 };
+}
+
+function addParts(bits: number, states: States, { values }: Vector, lasting: Scratch): void {
+  const { rows, offset, rowCount } = states;
+  withRoom(states, lasting, (firstRow, room) =>
+    kernels.statistics.addSketchParts(bits, values, rows, offset, firstRow, rowCount, room),
+  );
+}

@@ -12,7 +12,7 @@ import { sum } from "./sum.ts";
 
 export const accumulators: Readonly<Record<Accumulation, AccumulatorKind>> = {
   count,
-  sum: { create: (plan) => (plan.inputs.at(-1)?.kind === "bytes" ? decimalSum : sum).create(plan) },
+  sum: { create: (plan) => (plan.inputs[0].kind === "bytes" && !plan.step ? decimalSum : sum).create(plan) },
   min,
   max,
   any,

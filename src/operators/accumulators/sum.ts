@@ -11,7 +11,7 @@ import { Presence, readStates } from "./state.ts";
 
 export const sum: AccumulatorKind = {
   create(plan) {
-    if (plan.inputs[0].kind === "bytes") return sumOfParts(plan);
+    if (plan.step === "total") return sumOfParts(plan);
     return plan.inputs[0].kind === "double" ? sumOfDoubles(plan) : sumOfIntegers(plan);
   },
 };
@@ -82,14 +82,14 @@ function sumOfParts(plan: AccumulatorPlan): Accumulator {
   };
 }
 
-function integerTotals({ type, inputs }: AccumulatorPlan, states: States, validity: Pointer): Vector {
+function integerTotals({ type, inputs, step }: AccumulatorPlan, states: States, validity: Pointer): Vector {
   const { rows, offset, rowCount, scratch } = states;
   if (kindOf(type) === "double") {
     const values = scratch.allocate(8 * rowCount);
     kernels.aggregate.sumsToDoubles(rows, offset, rowCount, values);
     return { values, validity };
   }
-  if (type.name === "BYTES") {
+  if (step === "part") {
     const values = scratch.allocate(VALUE_BYTES.bytes * rowCount);
     kernels.aggregate.sumsToParts(rows, offset, rowCount, values);
     return { values, validity };

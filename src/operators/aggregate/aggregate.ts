@@ -75,6 +75,7 @@ function planCall(call: AggregateCall, hasKeys: boolean, offset: number, formula
   const accumulator = {
     name: call.name,
     type: call.column.type,
+    step: call.step,
     expressions: call.inputs,
     inputs: inputs.map((input) => input.shape),
     mayBeEmpty: !hasKeys || call.filter !== undefined,
