@@ -1,6 +1,6 @@
 // One receiver's mailboxes from all the workers of a stage, on the main thread.
 import { mailboxGauges } from "./gauges.ts";
-import type { Chunk, Header, MailboxStream } from "./protocol.ts";
+import type { Chunk, Delivery, Header, MailboxStream } from "./protocol.ts";
 import { Signal } from "./signal.ts";
 
 type Arrival = Readonly<{ sender: number; chunk: Chunk }>;
@@ -36,7 +36,7 @@ export class Inbox {
   }
 
   /** The next chunk from `sender`, or from any. Nothing once there are no more. */
-  async take(sender?: number): Promise<Chunk | undefined> {
+  async take(sender?: number): Promise<Delivery | undefined> {
     const { arrival } = await this.changed.until((): { arrival?: Arrival } | undefined => {
       if (this.failure) throw this.failure;
       const index = this.arrivals.findIndex((next) => sender === undefined || next.sender === sender);
@@ -46,7 +46,8 @@ export class Inbox {
     if (!arrival) return undefined;
     mailboxGauges.inboundBytes -= arrival.chunk.bytes.length;
     if (this.openSenders.has(arrival.sender)) this.streams[arrival.sender].grant(arrival.chunk.bytes.length);
-    return arrival.chunk;
+    const isLast = this.openSenders.size === 0 && this.arrivals.length === 0 && !this.failure;
+    return { ...arrival.chunk, isLast };
   }
 
   /** Readers then get the end or, if it is given, `error`. */

@@ -1,7 +1,7 @@
 // What a worker thread asks of the main thread, which owns the mailboxes and does all I/O.
 import { parentPort } from "node:worker_threads";
 import { type ErrorData, fromErrorData } from "../errors/errors.ts";
-import type { Chunk, Header, KeyFilter } from "./protocol.ts";
+import type { Delivery, Header, KeyFilter } from "./protocol.ts";
 
 /** For each question, what is asked and what is answered. Inboxes and outboxes go by their stage within a run. */
 export type Questions = {
@@ -9,7 +9,7 @@ export type Questions = {
   filters: { given: object; answer: (readonly KeyFilter[])[] };
   /** Opens the mailboxes from all of a stage's workers. */
   open: { given: { filters: readonly KeyFilter[] }; answer: Header[] };
-  take: { given: { sender?: number }; answer: Chunk | undefined };
+  take: { given: { sender?: number }; answer: Delivery | undefined };
 };
 
 export type Place = Readonly<{ runId: number; stageId: number }>;

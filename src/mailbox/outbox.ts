@@ -125,7 +125,8 @@ export class Outbox {
     receiver.creditBytes -= parcel.chunk.bytes.length;
     this.release(parcel);
     this.publish();
-    return parcel;
+    const { chunk, waiting } = parcel;
+    return { chunk: waiting > 0 ? { ...chunk, bytes: chunk.bytes.slice() } : chunk };
   }
 
   private deliver(letter: Letter): void {

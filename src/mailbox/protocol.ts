@@ -23,8 +23,11 @@ export type Header = Readonly<{
   estimatedRows: number;
 }>;
 
-/** Whole batches in column layout, or for the broker whole rows of JSON. */
+/** Whole batches in column layout, or for the broker whole encoded rows. Whoever takes a chunk owns its buffer. */
 export type Chunk = Readonly<{ bytes: Uint8Array; rowCount: number }>;
+
+/** `isLast` is set when that is already known, which spares a worker thread one more question. */
+export type Delivery = Chunk & Readonly<{ isLast: boolean }>;
 
 /** The receiver's end. If the sender fails or is lost, whatever is awaited rejects. */
 export interface MailboxStream {
@@ -67,4 +70,9 @@ export type Letter = Readonly<{
 
 export function creditsFor({ bytes }: Chunk): number {
   return Math.ceil(bytes.length / 1024);
+}
+
+/** Frees the buffer now. A thread's arenas count towards its heap, so its collector would let gigabytes pile up. */
+export function discard(bytes: Uint8Array): void {
+  (bytes.buffer as ArrayBuffer).transfer(0);
 }

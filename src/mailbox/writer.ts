@@ -1,7 +1,7 @@
 // One worker thread's way into an outbox.
 import { parentPort } from "node:worker_threads";
 import { changeFrom } from "../memory/waiting.ts";
-import { Credit, creditsFor, type Letter, type OutboxAddress } from "./protocol.ts";
+import { Credit, creditsFor, discard, type Letter, type OutboxAddress } from "./protocol.ts";
 
 /** Smaller writes are gathered, since a chunk costs the main thread and the network far more than its bytes do. */
 const CHUNK_BYTES_MIN = 2 ** 18;
@@ -73,6 +73,7 @@ function joined({ pieces, byteLength }: Gathered): Uint8Array {
   for (const piece of pieces) {
     bytes.set(piece, offset);
     offset += piece.length;
+    discard(piece);
   }
   return bytes;
 }

@@ -33,7 +33,7 @@ export function fromOpenMailbox(message: OpenMailbox): MailboxRequest {
   return { key: { queryId, stageId, sender, receiver }, filters, windowBytes };
 }
 
-/** A field's bytes are a view of their whole message, all of which would be kept with them and posted with them. */
+/** A field's bytes are a view of their whole message. Unless they are nearly all of it, they get a buffer of their own. */
 export function detached(bytes: Uint8Array): Uint8Array {
   return bytes.length > 0.9 * bytes.buffer.byteLength ? bytes : new Uint8Array(bytes);
 }

@@ -3,7 +3,7 @@ import { basename, join } from "node:path";
 import { parse, stringify } from "devalue";
 import { SoleraError, toErrorData } from "../errors/errors.ts";
 import { mailboxGauges } from "../mailbox/gauges.ts";
-import type { MailboxStream } from "../mailbox/protocol.ts";
+import { discard, type MailboxStream } from "../mailbox/protocol.ts";
 import type { Plan } from "../plan/plan.ts";
 import { rewriteUp } from "../plan/rewrite.ts";
 import {
@@ -18,6 +18,9 @@ import type { Engine, SlotWork } from "../schedule/engine-api.ts";
 import { fromOpenMailbox, type OutgoingEvent } from "./messages.ts";
 import { SendQueue } from "./send-queue.ts";
 import { Watchdog } from "./watchdog.ts";
+
+/** A smaller chunk shares its write with other events, such as the end of its mailbox. */
+const LARGE_BYTES = 2 ** 16;
 
 type StageEngine = Pick<Engine, "runSlot" | "openMailbox">;
 
@@ -113,13 +116,22 @@ class Lease {
     this.mailboxes.set(channel, mailbox);
     this.events.send({ channel, report: { case: "header", value: stringify(await mailbox.header) } });
     for (let chunk = await mailbox.next(); chunk; chunk = await mailbox.next()) {
-      const { bytes, rowCount } = chunk;
-      mailboxGauges.outboundBytes += bytes.length;
-      // With one chunk of each mailbox in the queue, a small query never waits behind a large one's whole window.
-      await this.events.send({ channel, report: { case: "chunk", value: { data: bytes, rowCount } } });
-      mailboxGauges.outboundBytes -= bytes.length;
+      const event: OutgoingEvent = {
+        channel,
+        report: { case: "chunk", value: { data: chunk.bytes, rowCount: chunk.rowCount } },
+      };
+      if (chunk.bytes.length < LARGE_BYTES) this.events.send(event);
+      else await this.sendLarge(event, chunk.bytes);
     }
     return { case: "end", value: {} };
+  }
+
+  /** With one large chunk of each mailbox in the queue, a small query never waits behind another's whole window. */
+  private async sendLarge(event: OutgoingEvent, bytes: Uint8Array): Promise<void> {
+    mailboxGauges.outboundBytes += bytes.length;
+    await this.events.sendLarge(event);
+    mailboxGauges.outboundBytes -= bytes.length;
+    discard(bytes);
   }
 
   /** Only a file's name is taken from the caller, so a plan cannot reach outside the folder. */

@@ -3,6 +3,7 @@ import { boundsOfType, hull, shapeOf } from "../../columns/bounds.ts";
 import { assert } from "../../errors/errors.ts";
 import { Batch, type Field, fieldsFrom } from "../../expressions/batch.ts";
 import { answerTo, ask, notify, type Place } from "../../mailbox/office.ts";
+import { discard } from "../../mailbox/protocol.ts";
 import { columnsOf, type Shared } from "../../plan/plan.ts";
 import type { Stage } from "../../plan/stage.ts";
 import { currentMeter } from "../meter.ts";
@@ -106,13 +107,12 @@ export function inboxReader({ place, fields }: Inlet, thread: Thread): (sender?:
       if (!chunk) return;
       currentMeter().add("messages", 1);
       currentMeter().add("bytes", chunk.bytes.length);
-      pending = ask("take", place, { sender });
+      if (!chunk.isLast) pending = ask("take", place, { sender });
       chunkScratch.reset();
-      yield* unpackBatches(
-        fields,
-        { start: chunkScratch.copyOf(chunk.bytes), byteLength: chunk.bytes.length },
-        batchScratch,
-      );
+      const copy = { start: chunkScratch.copyOf(chunk.bytes), byteLength: chunk.bytes.length };
+      discard(chunk.bytes);
+      yield* unpackBatches(fields, copy, batchScratch);
+      if (chunk.isLast) return;
     }
   };
 }
