@@ -1,5 +1,7 @@
 // Pinot's table configs. What Solera follows is read, what would change answers is refused, and tuning is reported.
 import { SoleraError } from "../errors/errors.ts";
+import { readSetting } from "../settings/define.ts";
+import { operationsSettings } from "../settings/operations.ts";
 import type { Indexes } from "../storage/format.ts";
 import { readIndexes } from "./indexing.ts";
 import { isJsonObject, type JsonObject } from "./json.ts";
@@ -37,6 +39,7 @@ export type Ingestion = Readonly<{
 export type TableConfig = Readonly<{
   name: string;
   isDimension: boolean;
+  queriesPerSecondMax?: number;
   layout: TableLayout;
   ingestion: Ingestion;
   indexes: Indexes;
@@ -81,6 +84,7 @@ export function readTableConfig(json: unknown, database?: string): TableConfig {
   return {
     name,
     isDimension,
+    queriesPerSecondMax: readQuota(config.object("quota")),
     layout,
     ingestion,
     indexes: indexed,
@@ -150,6 +154,12 @@ function readEnricher(enricher: Properties): Enrichment[] {
   const isEarly = enricher.boolean("preComplexTypeTransform") ?? false;
   const functions = enricher.object("properties").object("fieldToFunctionMap");
   return Object.keys(functions.json).map((column) => ({ column, expression: functions.requiredText(column), isEarly }));
+}
+
+function readQuota(quota: Properties): number | undefined {
+  const given = quota.value("maxQueriesPerSecond");
+  if (given === undefined) return undefined;
+  return readSetting(operationsSettings.databaseQuota, "quota.maxQueriesPerSecond", String(given));
 }
 
 function readIngestion(ingestion: Properties): Ingestion {

@@ -1,5 +1,5 @@
 // Users with credentials, tables and permissions, on a running node.
-import { afterAll, beforeAll, expect, test } from "bun:test";
+import { afterAll, expect, test } from "bun:test";
 import { rmSync } from "node:fs";
 import { configOf, eventually, numbersCsv, schemaOf, startTestNode, temporaryFolder } from "../support/client.ts";
 
@@ -9,24 +9,20 @@ const admin = basic("admin", "pä:ss");
 const reader = { authorization: "Bearer reader-token" };
 const writer = basic("writer", "other");
 const folder = temporaryFolder();
-let node;
-
-beforeAll(async () => {
-  node = await startTestNode(folder, {
-    "solera.log.level": "silent",
-    [USERS]: "admin, reader, writer",
-    [`${USERS}.admin.password`]: "pä:ss",
-    [`${USERS}.reader.token`]: "reader-token",
-    [`${USERS}.reader.tables`]: "orders_OFFLINE",
-    [`${USERS}.reader.permissions`]: "read",
-    [`${USERS}.writer.password`]: "other",
-    [`${USERS}.writer.excludeTables`]: "SALARIES",
-  });
-  for (const table of ["orders", "salaries"]) {
-    await node.createTable(table, { n: "INT" }, admin);
-    await node.upload(table, numbersCsv(table === "orders" ? 100_000 : 3), undefined, admin);
-  }
+const node = await startTestNode(folder, {
+  "solera.log.level": "silent",
+  [USERS]: "admin, reader, writer",
+  [`${USERS}.admin.password`]: "pä:ss",
+  [`${USERS}.reader.token`]: "reader-token",
+  [`${USERS}.reader.tables`]: "orders_OFFLINE",
+  [`${USERS}.reader.permissions`]: "read",
+  [`${USERS}.writer.password`]: "other",
+  [`${USERS}.writer.excludeTables`]: "SALARIES",
 });
+for (const table of ["orders", "salaries"]) {
+  await node.createTable(table, { n: "INT" }, admin);
+  await node.upload(table, numbersCsv(table === "orders" ? 100_000 : 3), undefined, admin);
+}
 
 afterAll(async () => {
   await node.close();
