@@ -33,6 +33,12 @@ export class Users {
   }
 }
 
+/** Without a secret, a cluster's nodes would take anyone for one of them, whatever its users may do. */
+export function requireSecretWithUsers(role: Role, settings: StartupSettings): void {
+  if (settings.clusterSecret || new Users(role, settings).isEmpty) return;
+  throw invalid(`A cluster with users needs the same ${accessSettings.clusterSecret.config} on every node.`);
+}
+
 function credentialsOf(realm: Realm, settings: StartupSettings): Credential[] {
   const names = settings[`${realm}Users`];
   const prefix = accessSettings[`${realm}Users`].config;

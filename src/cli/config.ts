@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { getProperties } from "properties-file";
 import { readSetting, type Setting } from "../settings/define.ts";
 import { startupSettings } from "../settings/node.ts";
+import { operationsSettings } from "../settings/operations.ts";
 import { isConfigKey } from "../settings/settings.ts";
 import { requireFile } from "./files.ts";
 import { note } from "./terminal.ts";
@@ -13,6 +14,7 @@ export type Pair = readonly [string, string];
 export type ConfigFlags = Readonly<{
   dataDir?: string;
   host?: string;
+  defaults?: string;
   threads?: string;
   config?: string;
   set?: readonly Pair[];
@@ -28,6 +30,7 @@ export function readConfig(flags: ConfigFlags): Pair[] {
   return [
     ...given,
     ...asPair("--data-dir", flags.dataDir, startupSettings.dataFolder),
+    ...asPair("--defaults", flags.defaults, operationsSettings.preset),
     ...asPair("--host", flags.host, startupSettings.host),
     ...asPair("--threads", flags.threads, startupSettings.threadCount),
   ];

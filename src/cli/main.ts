@@ -8,6 +8,13 @@ import { EXIT_USAGE, exitAfter } from "./exit.ts";
 
 const { dataFolder, brokerPort, controllerPort } = startupSettings;
 
+/** Credentials are not flags, which other users of a machine can read. */
+const CREDENTIALS_HELP = `
+Environment:
+  SOLERA_USER, SOLERA_PASSWORD  Basic credentials
+  SOLERA_TOKEN                  a Bearer token, in their place
+  SOLERA_CA_FILE                PEM certificates to trust for https://`;
+
 const program = new Command("solera")
   .description(manifest.description)
   .version(manifest.version)
@@ -42,6 +49,7 @@ program
   .argument("<file...>", "CSV, JSON, Parquet, Avro or Arrow files")
   .option("--table <name>", "the table for all the files (default: each file's name)")
   .addOption(addressOption("controller", controllerPort.default))
+  .addHelpText("after", CREDENTIALS_HELP)
   .addOption(readerOption())
   .action((files, flags) => exitAfter(async (signal) => (await import("./load.ts")).load(files, flags, signal)));
 
@@ -51,6 +59,7 @@ program
   .argument("<sql>", "a query in the multi-stage dialect")
   .argument("[file...]", "CSV, JSON, Parquet, Avro or Arrow files")
   .addOption(addressOption("broker", brokerPort.default))
+  .addHelpText("after", CREDENTIALS_HELP)
   .addOption(
     new Option("--format <format>", "how to print the result").choices(["table", "csv", "json"]).default("table"),
   )
@@ -71,6 +80,7 @@ function nodeCommand(name: string, description: string): Command {
     .command(name)
     .description(description)
     .option("--host <address>", `where it listens (default: ${startupSettings.host.default})`)
+    .option("--defaults <preset>", "pinot, for Pinot's guard and null defaults")
     .option("--config <file>", "a properties file of settings")
     .option("--set <key=value>", "a setting, which wins over the file; repeatable", collectPair);
 }

@@ -12,9 +12,8 @@ export let log: Log = { info: ignore, warn: ignore, error: ignore, isLevelEnable
 export async function startLog({ logLevel }: StartupSettings): Promise<void> {
   // Imported here, so that a command which starts no node does not wait for it.
   const { pino } = await import("pino");
-  const automatic = process.stderr.isTTY ? "error" : "warn";
   const options = {
-    level: logLevel === "auto" ? automatic : logLevel,
+    level: logLevel,
     timestamp: pino.stdTimeFunctions.isoTime,
     formatters: { level: (level: string) => ({ level }) },
   };

@@ -2,6 +2,7 @@
 import { type Client, Code, ConnectError, createClient } from "@connectrpc/connect";
 import { createConnectTransport } from "@connectrpc/connect-node";
 import { SoleraError } from "../errors/errors.ts";
+import { schemeOf, trustOf } from "../platform/tls.ts";
 import { CatalogService } from "../rpc/generated/solera/catalog/v1/catalog_pb.ts";
 import { introduce } from "../rpc/protocol.ts";
 import { showSecret } from "../rpc/secret.ts";
@@ -20,10 +21,13 @@ export class Controllers {
   private inUse = new AbortController();
 
   constructor(settings: StartupSettings) {
-    this.urls = settings.controllerUrls.split(",").map(controllerUrlOf);
+    this.urls = settings.controllerUrls.split(",").map((url) => controllerUrlOf(url, schemeOf(settings)));
     this.clients = this.urls.map((baseUrl) => {
       const options = { baseUrl, interceptors: [introduce, showSecret(settings.clusterSecret)], acceptCompression: [] };
-      return createClient(CatalogService, createConnectTransport({ ...options, httpVersion: "1.1" }));
+      return createClient(
+        CatalogService,
+        createConnectTransport({ ...options, httpVersion: "1.1", nodeOptions: trustOf(settings) }),
+      );
     });
     // So that nodes spread over the controllers.
     this.current = Math.floor(Math.random() * this.urls.length);
@@ -56,11 +60,14 @@ export class Controllers {
   }
 }
 
-function controllerUrlOf(given: string): string {
+function controllerUrlOf(given: string, scheme: string): string {
   const text = given.trim();
-  const url = URL.parse(text.includes("://") ? text : `http://${text}`);
+  const url = URL.parse(text.includes("://") ? text : `${scheme}://${text}`);
   if (!url || !/^https?:$/.test(url.protocol)) {
     throw new SoleraError("badInput", `A controller must be an HTTP address, not '${text}'.`);
+  }
+  if (scheme === "https" && url.protocol !== "https:") {
+    throw new SoleraError("badInput", `A node with TLS needs an https:// address for its controller, not '${text}'.`);
   }
   return url.origin;
 }

@@ -1,6 +1,7 @@
 // What a broker and a server have in common as processes of their own: a port, a copy of the catalog, and an engine
 // that reaches the other nodes.
 import { availableParallelism } from "node:os";
+import { requireSecretWithUsers } from "../access/users.ts";
 import { DEFAULT_TENANT } from "../catalog/layout.ts";
 import { instanceId } from "../catalog/members.ts";
 import { nodesOf } from "../catalog/snapshots.ts";
@@ -38,6 +39,7 @@ export async function startMember(
   parts: AsyncDisposableStack,
   signal: AbortSignal,
 ): Promise<ClusterMember> {
+  requireSecretWithUsers(role, settings);
   const http = parts.use(await openPort(role, settings));
   const { host, port } = http;
   const id = instanceId(ROLES[role].title, host, port);

@@ -5,6 +5,7 @@ import { SoleraError } from "../errors/errors.ts";
 import { log, startLog } from "../log/log.ts";
 import { failure } from "../pinot/http.ts";
 import { type Handler, listen } from "../platform/http-server.ts";
+import { identityOf, schemeOf } from "../platform/tls.ts";
 import type { StartupSettings } from "../settings/settings.ts";
 import { gate } from "./gate.ts";
 
@@ -25,12 +26,13 @@ export async function openPort(role: Role, settings: StartupSettings, flag = "--
   const host = advertisedHost(listenHost);
   let handler: Handler = () => failure(503, "Solera is starting.");
   const guarded = gate(role, settings, { listenHost, advertisedHost: host }, (request) => handler(request));
+  const identity = identityOf(settings);
   try {
-    const { port, close } = listen(listenHost, settings[`${role}Port`], guarded);
+    const { port, close } = listen(listenHost, settings[`${role}Port`], guarded, identity);
     return {
       host,
       port,
-      url: `http://${host}:${port}`,
+      url: `${schemeOf(settings)}://${host}:${port}`,
       serve(next) {
         handler = next;
       },

@@ -1,15 +1,17 @@
 // Serves a web-standard request handler on a port.
 import { SoleraError } from "../errors/errors.ts";
+import type { Identity } from "./tls.ts";
 
 export type Handler = (request: Request) => Response | Promise<Response>;
 
 export type HttpServer = Readonly<{ port: number; close(): Promise<void> }>;
 
-export function listen(hostname: string, port: number, handler: Handler): HttpServer {
+export function listen(hostname: string, port: number, handler: Handler, tls?: Identity): HttpServer {
   try {
     const server = Bun.serve({
       hostname,
       port,
+      tls,
       fetch: (request) => handler(request),
       development: false,
       reusePort: false,

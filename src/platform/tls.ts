@@ -4,6 +4,7 @@ import { createSecureContext } from "node:tls";
 import { SoleraError } from "../errors/errors.ts";
 
 export type TlsFiles = Readonly<{ certificateFile: string; keyFile: string; authorityFile: string }>;
+export type Trust = Readonly<{ ca?: string }>;
 export type Identity = Readonly<{ cert: string; key: string }>;
 
 /** Nothing for a node that does not use TLS. */
@@ -20,8 +21,12 @@ export function identityOf({ certificateFile, keyFile }: TlsFiles): Identity | u
   }
 }
 
-export function trustOf({ authorityFile }: Pick<TlsFiles, "authorityFile">): Readonly<{ ca?: string }> {
-  return authorityFile ? { ca: readFileSync(authorityFile, "utf8") } : {};
+export function trustOf({ authorityFile }: Pick<TlsFiles, "authorityFile">): Trust {
+  try {
+    return authorityFile ? { ca: readFileSync(authorityFile, "utf8") } : {};
+  } catch (error) {
+    throw new SoleraError("validation", `The certificates to trust cannot be read: ${(error as Error).message}`);
+  }
 }
 
 export function schemeOf({ certificateFile }: TlsFiles): "http" | "https" {

@@ -37,9 +37,9 @@ export const operationsSettings = {
 
 export const logSettings = {
   logLevel: choice({
-    summary: "The least level that is logged. `auto` is `error` on a terminal and `warn` elsewhere.",
-    of: ["auto", "info", "warn", "error", "silent"],
-    default: "auto",
+    summary: "The least level that is logged. `info` adds a line for every query.",
+    of: ["info", "warn", "error", "silent"],
+    default: "warn",
     config: "solera.log.level",
   }),
 };
