@@ -4,6 +4,7 @@ import type { CatalogSnapshot } from "../catalog/snapshot.ts";
 import { toErrorData } from "../errors/errors.ts";
 import type { Question } from "../mailbox/office.ts";
 import { Outbox } from "../mailbox/outbox.ts";
+import type { Chunk } from "../mailbox/protocol.ts";
 import type { Settings } from "../settings/settings.ts";
 import type { FromWorker, QueryAssignment, RunSetup, SlotAssignment, ToWorker } from "./messages.ts";
 import { type OpenInbox, Run } from "./run.ts";
@@ -82,7 +83,8 @@ export class WorkerPool {
     const reply = { kind: "answer", questionId: question.questionId } as const;
     try {
       const answer = await this.runs.get(question.runId)?.answer(question);
-      worker.postMessage({ ...reply, answer } satisfies ToWorker);
+      const taken = question.name === "take" ? (answer as Chunk | undefined) : undefined;
+      worker.postMessage({ ...reply, answer } satisfies ToWorker, taken ? [taken.bytes.buffer as ArrayBuffer] : []);
     } catch (error) {
       worker.postMessage({ ...reply, error: toErrorData(error) } satisfies ToWorker);
     }
