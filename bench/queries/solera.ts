@@ -91,6 +91,14 @@ export class SoleraProcess {
     await post(`${this.controllerUrl}/ingestFromFile?${parameters}`, form);
   }
 
+  async configure(config: Flags): Promise<void> {
+    await post(`${this.controllerUrl}/cluster/configs`, JSON.stringify(config));
+  }
+
+  async cancel(clientQueryId: string): Promise<void> {
+    await fetch(`${this.brokerUrl}/query/${clientQueryId}?client=true`, { method: "DELETE" });
+  }
+
   /** Resolves when the reply's last byte has arrived. */
   ask({ sql, notes }: NamedQuery): Promise<ArrayBuffer> {
     const queryOptions = `useMultistageEngine=${!notes.has("sse")};timeoutMs=${QUERY_TIMEOUT_MS}`;

@@ -11,7 +11,7 @@ import {
   uniqueOutputs,
 } from "../plan/build.ts";
 import { type Column, type ColumnId, type Expression, reference } from "../plan/expression.ts";
-import type { AggregateCall, Output, Plan, WindowCall, WindowFunction } from "../plan/plan.ts";
+import type { AggregateCall, Output, Plan, Window, WindowCall, WindowFunction } from "../plan/plan.ts";
 import { expressionsOf, mapArguments, mapExpressions, mapInputs, ownInputsOf, substituteIn } from "../plan/rewrite.ts";
 import type { Context } from "./context.ts";
 import { estimate, groupCount } from "./estimate.ts";
@@ -45,7 +45,7 @@ const NOT_AGGREGATES: Readonly<Record<WindowFunction, true>> = {
  * Safe because both uses of x have the same rows, so each row finds exactly one group.
  */
 export function groupWholePartitions(plan: Plan, context: Context): Plan {
-  if (plan.kind !== "window" || plan.orderBy.length > 0) return plan;
+  if (plan.kind !== "window" || plan.orderBy.length > 0 || isCapped(plan, context)) return plan;
   const [whole, others] = partition(plan.calls, takesWholePartition);
   const before = estimate(plan.input, context);
   const arePartitionsLarge = groupCount(plan.partitionBy, before) * ROWS_PER_PARTITION_MIN <= before.rows;
@@ -63,6 +63,12 @@ export function groupWholePartitions(plan: Plan, context: Context): Plan {
   const joined = join("inner", rows, groups, terms);
   if (others.length === 0) return joined;
   return { ...plan, input: joined, partitionBy: keys.map(({ column }) => reference(column)), calls: others };
+}
+
+/** A cap on a window's rows needs a window to apply to. */
+function isCapped({ hints }: Window, { settings }: Context): boolean {
+  const hint = hints?.max_rows_in_window ?? hints?.window_overflow_mode;
+  return (hint ?? settings.windowRowsMax ?? settings.windowOverflow) !== undefined;
 }
 
 function takesWholePartition({ name, frame: { start, end, exclude } }: WindowCall): boolean {
