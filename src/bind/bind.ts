@@ -13,9 +13,10 @@ import { findTable } from "./tables.ts";
 export function bind(statement: Statement, context: PlanningContext, parameters: readonly Parameter[] = []): Query {
   const { text, body, explain } = statement;
   checkParameterCount(statement, parameters);
-  const { plan, fields } = bindStatementBody(body, rootScope(new Binder(context, text, parameters)));
+  const binder = new Binder(context, text, parameters);
+  const { plan, fields } = bindStatementBody(body, rootScope(binder));
   const columns = fields.map(({ name, column }) => ({ name, type: column.type, id: column.id }));
-  return { plan, columns, explain };
+  return { plan, columns, explain, tables: [...binder.tablesRead] };
 }
 
 function bindStatementBody(body: Statement["body"], scope: Scope): Relation {

@@ -9,6 +9,7 @@ import type { Parameter, PlanningContext } from "../plan/query.ts";
 import { COLUMNS_MAX, EXPANSION_MAX } from "../sql/limits.ts";
 
 export class Binder {
+  readonly tablesRead = new Set<string>();
   readonly dialect: Dialect;
   readonly ids: ColumnIds;
   readonly ignoresCase: boolean;

@@ -57,6 +57,7 @@ export function findTable(written: readonly Name[], scope: Scope): TableSnapshot
 }
 
 export function scanTable(table: TableSnapshot, binder: Binder, writtenName: string, hints?: Hints): Relation {
+  binder.tablesRead.add(table.name);
   const qualifier = [pathOf(table)[0], writtenName];
   const columns = table.columns.map(({ name, type }) => binder.ids.create(name, type));
   const standIns: Output[] = [];

@@ -1,5 +1,6 @@
 // The broker role: settles a request's settings, runs it, and keeps track of the queries under way.
 import { type Caller, mayManage } from "../access/caller.ts";
+import type { Quotas } from "../admission/quotas.ts";
 import { SoleraError, toErrorData } from "../errors/errors.ts";
 import { type PinotQuery, parseQueryOptions } from "../pinot/query-request.ts";
 import type { Parameter } from "../plan/query.ts";
@@ -8,6 +9,7 @@ import type { ResultFormat } from "../settings/results.ts";
 import { type Settings, withOptions } from "../settings/settings.ts";
 import { ActiveQuery, type Identity } from "./active-query.ts";
 import { framingOf } from "./formats.ts";
+import { withinQuotas } from "./quotas.ts";
 import { failedReply, type Reply, replyTo } from "./reply.ts";
 import { runWithRetries } from "./retry.ts";
 
@@ -31,7 +33,11 @@ export type Origin = Readonly<{
   signal: AbortSignal;
 }>;
 
+export type Overseer = Readonly<{ quotas: Quotas; ended(query: ActiveQuery): void }>;
+
 export class Broker {
+  /** A node sets it. A broker inside another program has none. */
+  overseer: Overseer | undefined;
   /** By request id. */
   readonly active = new Map<string, ActiveQuery>();
   readonly startTime = new Date();
@@ -60,8 +66,13 @@ export class Broker {
     const settings = this.#settingsFor(options, origin);
     const identity = this.#nextIdentity();
     const request = { sql, parameters, explains, settings, caller: origin.caller };
-    const forget = () => this.active.delete(identity.requestId);
-    const query = new ActiveQuery(identity, request, runWithRetries(this.engine, request), forget);
+    const forget = () => {
+      this.active.delete(identity.requestId);
+      this.overseer?.ended(query);
+    };
+    const running = runWithRetries(this.engine, request);
+    const limited = this.overseer ? withinQuotas(running, this.overseer.quotas) : running;
+    const query: ActiveQuery = new ActiveQuery(identity, request, limited, forget);
     this.active.set(identity.requestId, query);
     origin.signal.addEventListener("abort", () => query.cancel());
     if (origin.signal.aborted) query.cancel();

@@ -1,5 +1,4 @@
 // The controller's HTTP endpoints.
-
 import { Hono } from "hono";
 import manifest from "../../package.json" with { type: "json" };
 import { callerOf } from "../access/caller.ts";
@@ -17,6 +16,7 @@ import { gaugeRoutes } from "./gauges.ts";
 import { ingestionRoutes } from "./ingestion.ts";
 import type { Instances } from "./instances.ts";
 import { logicalTableRoutes } from "./logical-tables.ts";
+import { quotaRoutes } from "./quotas.ts";
 import { json } from "./replies.ts";
 import { schemaRoutes } from "./schemas.ts";
 import { segmentRoutes } from "./segments.ts";
@@ -39,7 +39,7 @@ export function controllerRoutes(controller: Controller, limits: StartupSettings
     createRoutes("controller")
       .route("/", cluster ? clusterRoutes(cluster, instances) : new Hono())
       // Early, because uploads have a limit of their own.
-      .route("/", ingestionRoutes(catalog, limits.uploadBytesMax))
+      .route("/", ingestionRoutes(catalog, limits))
       .on(["POST", "PUT"], "*", limitBody(limits.bodyBytesMax))
       .route("/", queries)
       // Before the tables, so that /tables/livebrokers is not taken for one.
@@ -52,6 +52,10 @@ export function controllerRoutes(controller: Controller, limits: StartupSettings
       .route("/", logicalTableRoutes(catalog))
       .route("/", workloadRoutes(catalog, instances))
       .route("/", clusterConfigRoutes(catalog, config))
+      .route(
+        "/",
+        quotaRoutes(catalog, () => config.settings),
+      )
       .get("/health", (context) => context.text("OK"))
       .get("/pinot-controller/admin", (context) => context.text("GOOD"))
       .get("/version", () => json({ [manifest.name]: manifest.version }))

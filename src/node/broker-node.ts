@@ -9,6 +9,7 @@ import { stageRoutes } from "../network/routes.ts";
 import { readStartupSettings } from "../settings/settings.ts";
 import { openGrpcPort } from "./grpc-port.ts";
 import { type RoleNode, startMember } from "./member.ts";
+import { Oversight } from "./oversight.ts";
 
 /** Resolves once it has joined its cluster. */
 export async function startBrokerNode(
@@ -27,7 +28,8 @@ export async function startBrokerNode(
 
   const stages = clusterConfig.settings.brokerIsWorker ? stageRoutes(engine) : undefined;
   await join({ progress: () => publisher.progress() }, stages);
-  http.serve(brokerRoutes(broker, settings.bodyBytesMax).route("/", apiRoutes(broker)).fetch);
+  const oversight = new Oversight(catalog, clusterConfig, engine);
+  http.serve(oversight.broker(broker, brokerRoutes(broker, settings.bodyBytesMax).route("/", apiRoutes(broker))).fetch);
   parts.use(await openGrpcPort(broker, settings, http.host));
 
   parts.defer(async () => {

@@ -7,9 +7,11 @@ import { ClusterConfig } from "../controller/cluster-config.ts";
 import { Instances } from "../controller/instances.ts";
 import { controllerRoutes, queryRoutes } from "../controller/routes.ts";
 import { SoleraError } from "../errors/errors.ts";
+import { startRetention } from "../ingest/retention.ts";
 import { startServer } from "../server/server.ts";
 import { readStartupSettings } from "../settings/settings.ts";
 import { openGrpcPort } from "./grpc-port.ts";
+import { Oversight } from "./oversight.ts";
 import { openPort } from "./ports.ts";
 
 export type Node = Readonly<{
@@ -44,15 +46,19 @@ export async function startNode(
   );
   starting.defer(close);
   seed?.(catalog);
+  starting.defer(startRetention(catalog, settings));
 
   const instances = Instances.ofOneProcess(catalog, controllerPort, brokerPort);
   const clusterConfig = new ClusterConfig(catalog, config);
   engine.admission.follow({ catalog, settings: () => clusterConfig.settings });
   const broker = new Broker(instances.brokers()[0].id, engine, () => clusterConfig.settings);
-  brokerPort.serve(brokerRoutes(broker, settings.bodyBytesMax).route("/", apiRoutes(broker)).fetch);
+  const oversight = new Oversight(catalog, clusterConfig, engine);
+  brokerPort.serve(
+    oversight.broker(broker, brokerRoutes(broker, settings.bodyBytesMax).route("/", apiRoutes(broker))).fetch,
+  );
   const grpcPort = starting.use(await openGrpcPort(broker, settings, brokerPort.host));
   const controller = { catalog, queries: queryRoutes(broker), config: clusterConfig, instances };
-  controllerPort.serve(controllerRoutes(controller, settings).fetch);
+  controllerPort.serve(oversight.server(oversight.controller(controllerRoutes(controller, settings))).fetch);
   starting.defer(() => {
     brokerPort.refuse();
     controllerPort.refuse();

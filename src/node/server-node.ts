@@ -1,5 +1,4 @@
 // A server as a process of its own.
-
 import { openSegmentStore } from "../catalog/segment-store.ts";
 import { ClusterConfig } from "../controller/cluster-config.ts";
 import { stageRoutes } from "../network/routes.ts";
@@ -8,6 +7,7 @@ import { ClusterServer } from "../server/cluster-server.ts";
 import { ReplicaFolder } from "../server/replicas.ts";
 import { readStartupSettings } from "../settings/settings.ts";
 import { type RoleNode, startMember } from "./member.ts";
+import { Oversight } from "./oversight.ts";
 import { warn } from "./ports.ts";
 
 /** Resolves once it has joined its cluster. */
@@ -28,7 +28,8 @@ export async function startServerNode(
   parts.defer(() => server.close());
 
   await join({ files: () => server.replicas.report() }, stageRoutes(server.stages, folder));
-  http.serve(createRoutes("server").get("/health", (context) => context.text("OK")).fetch);
+  const oversight = new Oversight(membership.catalog, new ClusterConfig(membership.catalog, config), engine);
+  http.serve(oversight.server(createRoutes("server").get("/health", (context) => context.text("OK"))).fetch);
 
   parts.defer(() => {
     http.refuse();

@@ -13,6 +13,8 @@ export type Parameter = Readonly<{ type: DataType; value: Value }>;
 export type Query = Readonly<{
   plan: Plan;
   columns: readonly ResultColumn[];
+  /** Those that the text reads, even if the optimizer finds no need to scan them. */
+  tables?: readonly string[];
   explain?: "plan" | "implementation" | "analyze";
 }>;
 

@@ -1,5 +1,4 @@
 // What the roles see of the engine. All of it is called on the main thread.
-
 import type { Caller } from "../access/caller.ts";
 import type { Admission } from "../admission/admission.ts";
 import type { CatalogSnapshot } from "../catalog/snapshot.ts";
@@ -22,8 +21,18 @@ export interface Engine {
   openMailbox(request: MailboxRequest): MailboxStream;
   /** The pages of its arenas that queries hold. */
   memoryBytesUsed(): number;
+  /** For metrics. A run is a query that stays in this process, or one slot of any other. */
+  onRunEnded(listener: (run: EndedRun) => void): void;
   close(): Promise<void>;
 }
+
+export type EndedRun = Readonly<{
+  /** Of a slot. */
+  queryId?: string;
+  isMultiStage: boolean;
+  elapsedMs: number;
+  stats: readonly StageStats[];
+}>;
 
 /** The way to other nodes' engines. What is awaited rejects with the code `unavailable` if the node is lost. */
 export type Network = Readonly<{
@@ -77,7 +86,13 @@ export interface RunningQuery {
 
 export type QueryEvent =
   /** Comes once, before any rows, unless planning fails. `settings` include the statement's own. */
-  | Readonly<{ kind: "columns"; columns: readonly Readonly<{ name: string; type: DataType }>[]; settings: Settings }>
+  | Readonly<{
+      kind: "columns";
+      columns: readonly Readonly<{ name: string; type: DataType }>[];
+      settings: Settings;
+      /** Those that the text reads, even if the plan has no need to scan them. */
+      tables: readonly string[];
+    }>
   /** By `resultFormat`: JSON arrays with a comma before each, lines of CSV, or Arrow IPC record batches. */
   | Readonly<{ kind: "rows"; bytes: Uint8Array; rowCount: number }>
   /** The error's message is complete, with line, column and suggestion. */

@@ -1,5 +1,4 @@
 // Starts the worker threads and their arenas. The main thread only hands out work and passes on rows.
-
 import { once } from "node:events";
 import { totalmem } from "node:os";
 import { MessageChannel, type MessagePort, Worker } from "node:worker_threads";
@@ -12,7 +11,7 @@ import { ARENA_BYTES, createNodeMemory, NodeMemory } from "../memory/node-memory
 import { PageTable } from "../memory/pages.ts";
 import { THIS_NODE, workerIn } from "../plan/stage.ts";
 import type { Settings } from "../settings/settings.ts";
-import type { Engine, Network, QueryRequest, RunningQuery, SlotOutcome, SlotWork } from "./engine-api.ts";
+import type { EndedRun, Engine, Network, QueryRequest, RunningQuery, SlotOutcome, SlotWork } from "./engine-api.ts";
 import type { WorkerSetup } from "./messages.ts";
 import { WorkerPool } from "./pool.ts";
 import { runQuery } from "./running-query.ts";
@@ -95,6 +94,10 @@ class LocalEngine implements Engine {
 
   memoryBytesUsed(): number {
     return this.memory.bytesUsed;
+  }
+
+  onRunEnded(listener: (run: EndedRun) => void): void {
+    this.pool.endListeners.push(listener);
   }
 
   close(): Promise<void> {

@@ -19,11 +19,17 @@ export function describePlanned(
   const names = [...new Set(scanned.map(({ name }) => name))];
   const segmentsTotal = scanned.reduce((total, { segments }) => total + segments.length, 0);
   const segmentsQueried = catalog.nodes ? segmentCountOf(stages) : segmentsTotal;
+  const read = query.tables ?? names;
   const planned: Planned = {
-    columns: { kind: "columns", columns: query.columns.map(({ name, type }) => ({ name, type })), settings },
+    columns: {
+      kind: "columns",
+      columns: query.columns.map(({ name, type }) => ({ name, type })),
+      settings,
+      tables: read,
+    },
     summary: {
       multiStage: settings.multiStageDialect !== false,
-      tables: names,
+      tables: read,
       rowsTotal: scanned.reduce((total, { rowCount }) => total + rowCount, 0),
       rowsScanned: 0,
       stats: [],

@@ -6,6 +6,7 @@ import type { Question } from "../mailbox/office.ts";
 import { Outbox } from "../mailbox/outbox.ts";
 import type { Chunk } from "../mailbox/protocol.ts";
 import type { Settings } from "../settings/settings.ts";
+import type { EndedRun } from "./engine-api.ts";
 import type { FromWorker, QueryAssignment, RunSetup, SlotAssignment, ToWorker } from "./messages.ts";
 import { type OpenInbox, Run } from "./run.ts";
 import { cancelled } from "./stopping.ts";
@@ -19,6 +20,7 @@ export type RunRequest = Readonly<{
 }>;
 
 export class WorkerPool {
+  readonly endListeners: ((run: EndedRun) => void)[] = [];
   private readonly runs = new Map<number, Run>();
   private readonly outboxes = new Map<number, Outbox>();
   private readonly runsLed: number[];
@@ -50,7 +52,9 @@ export class WorkerPool {
       for (const { address } of outboxes.values()) this.outboxes.delete(address.id);
     });
     const addresses = new Map(Array.from(outboxes, ([stageId, { address }]) => [stageId, address]));
-    this.workers[lead].postMessage(assign({ runId, stop: run.stop, outboxes: addresses }));
+    const assignment = assign({ runId, stop: run.stop, outboxes: addresses });
+    this.workers[lead].postMessage(assignment);
+    this.announceEnd(run, assignment.kind === "slot" ? assignment.work.queryId : undefined);
     return run;
   }
 
@@ -67,6 +71,18 @@ export class WorkerPool {
     const outbox = new Outbox(++this.lastId, receiverCount, { highWaterBytes, lowWaterBytes });
     this.outboxes.set(outbox.address.id, outbox);
     return outbox;
+  }
+
+  private async announceEnd(run: Run, queryId: string | undefined): Promise<void> {
+    const startMs = performance.now();
+    const { outcome, multiStage } = await run.ended;
+    const ended = {
+      queryId,
+      isMultiStage: multiStage,
+      elapsedMs: performance.now() - startMs,
+      stats: outcome.stats ?? [],
+    };
+    for (const listener of this.endListeners) listener(ended);
   }
 
   private async runsEnded(): Promise<void> {

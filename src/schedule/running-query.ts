@@ -11,7 +11,14 @@ import type { Run } from "./run.ts";
 import { cancelled, onDeadline, timedOut } from "./stopping.ts";
 
 const RESULT_STAGE = new Map([[1, 1]]);
-const NOTHING_DONE = { tables: [], rowsTotal: 0, rowsScanned: 0, segmentsQueried: 0, workerCounts: [], serverCount: 0 };
+export const NOTHING_DONE = {
+  tables: [],
+  rowsTotal: 0,
+  rowsScanned: 0,
+  segmentsQueried: 0,
+  workerCounts: [],
+  serverCount: 0,
+};
 
 export function runQuery(
   request: QueryRequest,

@@ -10,7 +10,7 @@ const LAYERS = [
   ...["errors", "platform", "settings", "log", "rpc", "kernels", "columns", "results", "client", "memory"],
   ...["storage", "catalog", "access", "plan", "sql", "functions", "expressions"],
   ...["bind", "optimize", "distribute", "mailbox", "operators", "admission", "schedule", "network", "ingest"],
-  ...["pinot", "membership", "server", "broker", "api", "controller", "node", "cli"],
+  ...["pinot", "metrics", "membership", "server", "broker", "api", "controller", "node", "cli"],
 ];
 
 const files = readdirSync(SOURCE, { recursive: true }).filter((name) => name.endsWith(".ts"));
