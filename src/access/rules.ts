@@ -23,12 +23,17 @@ const RULES: readonly Rule[] = [
   ["GET", "READ", "some", ["/tables", "/schemas", "/tableConfigs", "/databases", "/tables/livebrokers"]],
   ["GET", "READ", "some", ["/brokers/tables", "/brokers/tenants/*", "/v2/brokers/tables", "/v2/brokers/tenants/*"]],
   ["POST", "READ", "some", ["/tables/validate", "/schemas/validate"]],
-  ["POST", "CREATE", "some", ["/tables", "/schemas", "/tableConfigs", "/ingestFromFile"]],
+  ["POST", "CREATE", "some", ["/tables", "/schemas", "/tableConfigs", "/ingestFromFile", "/ingestFromURI"]],
   ["GET", "READ", "table", [...TABLE_PATHS, "/brokers/tables/:name", "/v2/brokers/tables/:name"]],
   ["GET", "READ", "table", ["/debug/tables/queryQuota/:name"]],
   ["PUT POST", "UPDATE", "table", TABLE_PATHS],
   ["DELETE", "DELETE", "table", TABLE_PATHS],
-  ["GET", "READ", "all", ["/metrics", "/instances/*", "/liveinstances", "/tenants/*", "/applicationQuotas/*"]],
+  [
+    "GET",
+    "READ",
+    "all",
+    ["/metrics", "/debug/nodes", "/instances/*", "/liveinstances", "/tenants/*", "/applicationQuotas/*"],
+  ],
   ["GET", "READ", "all", ["/databases/:database/quotas", "/debug/databases/*", "/debug/applicationQuotas/*"]],
 ];
 

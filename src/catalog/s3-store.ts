@@ -17,14 +17,7 @@ export class S3Store implements SegmentStore {
 
   private constructor(location: string, endpoint: string) {
     [this.bucket = "", ...this.prefix] = location.slice("s3://".length).split("/").filter(Boolean);
-    this.client = new S3Client({
-      region: process.env.AWS_REGION || "us-east-1",
-      ...(endpoint && { endpoint, forcePathStyle: true }),
-      requestHandler: { connectionTimeout: 5000, socketTimeout: 60_000 },
-      // Not every S3 server takes the newer checksums, and each file has its own in the catalog.
-      requestChecksumCalculation: "WHEN_REQUIRED",
-      responseChecksumValidation: "WHEN_REQUIRED",
-    });
+    this.client = createS3Client(endpoint);
   }
 
   /** Credentials come from where the AWS tools find them. */
@@ -63,4 +56,16 @@ export class S3Store implements SegmentStore {
       throw new SoleraError("unavailable", `The store ${this.location} cannot be used: ${name}: ${message}`);
     });
   }
+}
+
+/** An empty `endpoint` is Amazon's. */
+export function createS3Client(endpoint: string): S3Client {
+  return new S3Client({
+    region: process.env.AWS_REGION || "us-east-1",
+    ...(endpoint && { endpoint, forcePathStyle: true }),
+    requestHandler: { connectionTimeout: 5000, socketTimeout: 60_000 },
+    // Not every S3 server takes the newer checksums, and each file has its own in the catalog.
+    requestChecksumCalculation: "WHEN_REQUIRED",
+    responseChecksumValidation: "WHEN_REQUIRED",
+  });
 }

@@ -1,67 +1,92 @@
 // `solera load`: infers a new table's schema here, and uploads each file through the controller's API.
-import { createReadStream, createWriteStream, statSync } from "node:fs";
-import { basename, join } from "node:path";
-import { pipeline } from "node:stream/promises";
+import { createReadStream, statSync } from "node:fs";
+import { basename } from "node:path";
 import { type JsonObject, stringifyJson } from "../catalog/json.ts";
-import { inferSchema, type SourceFile, tableNameOf } from "../ingest/load.ts";
-import { type ReaderFlags, showingProgress, sourceFiles, temporaryFolder } from "./files.ts";
+import { SoleraError } from "../errors/errors.ts";
+import type { Intent } from "../ingest/commit.ts";
+import { inferSchema } from "../ingest/load.ts";
+import {
+  findInputs,
+  type NamedFile,
+  type ReaderFlags,
+  type SchemaChoice,
+  schemaChoice,
+  showingProgress,
+} from "./files.ts";
 import { Remote } from "./remote.ts";
 import { counted, note, print, printable, showProgress } from "./terminal.ts";
 
-export type LoadFlags = ReaderFlags & Readonly<{ table?: string; controller: string }>;
+export type LoadFlags = ReaderFlags &
+  Readonly<{ table?: string; controller: string; append?: boolean; replace?: boolean }>;
 
 type Collection = "tables" | "schemas";
 type Field = Readonly<{ name: string; dataType: string; singleValueField?: boolean }>;
-type Receipt = Readonly<{ numRows: number; notes?: readonly string[] }>;
+type Receipt = Readonly<{ numRows: number; alreadyLoaded?: boolean; notes?: readonly string[] }>;
 
 const UPLOAD_CHUNK_BYTES = 2 ** 20;
 
 export async function load(paths: readonly string[], flags: LoadFlags, signal: AbortSignal): Promise<void> {
   const controller = new Remote("controller", flags.controller, signal);
-  for (const file of sourceFiles(paths, flags)) {
-    const table = flags.table ?? tableNameOf(file.path);
+  const choice = await schemaChoice(flags);
+  const inputs = await findInputs(paths, flags, signal);
+  for (const [table, ofTable] of Map.groupBy(inputs, (input) => flags.table ?? input.table)) {
+    const files = ofTable.flatMap((input) => input.files);
     const exists = (await controller.send(pathOf("tables", table), {}, 404)).ok;
-    const { numRows, notes, columns } = exists
-      ? { ...(await upload(controller, table, file)), columns: [] }
-      : await loadNewTable(controller, table, await rereadable(file));
-    const target = `the ${exists ? "existing" : "new"} table ${table}`;
-    const lines = [`Loaded ${counted(numRows, "row")} from ${file.path} into ${target}.`, ...columns];
-    await print(`${lines.map(printable).join("\n")}\n`);
-    for (const sentence of new Set(notes)) note(sentence);
+    if (exists && flags.schema) note(`The table ${table} exists and keeps its schema, so --schema is not used.`);
+    // A load that fails takes back what it created.
+    await using created = new AsyncDisposableStack();
+    const made = exists ? undefined : await createTable(controller, table, files, choice, created);
+    for (const [index, file] of files.entries()) {
+      const mode = flags.replace && index === 0 ? "replace" : flags.append || flags.replace ? "append" : "once";
+      const receipt = await upload(controller, table, file, mode);
+      const target = made ? `the new table ${table}` : `the existing table ${table}`;
+      const isLast = index === files.length - 1;
+      const lines = [
+        outcomeOf(receipt, file, target, exists && mode === "replace"),
+        ...(isLast ? (made?.columns ?? []) : []),
+      ];
+      await print(`${lines.map(printable).join("\n")}\n`);
+      for (const sentence of new Set([...(isLast ? (made?.notes ?? []) : []), ...(receipt.notes ?? [])]))
+        note(sentence);
+    }
+    created.move();
   }
 }
 
-/** `columns` describes the schema, if it was inferred. One that is already there was written by hand, and wins. */
-async function loadNewTable(
+function outcomeOf(
+  { numRows, alreadyLoaded }: Receipt,
+  { name }: NamedFile,
+  target: string,
+  replaced: boolean,
+): string {
+  if (alreadyLoaded)
+    return `${name} is already in ${target}, so nothing was added. To load it again, use --append or --replace.`;
+  return `Loaded ${counted(numRows, "row")} from ${name} into ${target}${replaced ? ", in place of its rows" : ""}.`;
+}
+
+/** `columns` describes the schema, if this made it. One that is already there was written by hand, and wins. */
+async function createTable(
   controller: Remote,
   table: string,
-  file: SourceFile,
-): Promise<Receipt & { columns: string[] }> {
+  files: readonly NamedFile[],
+  { whole, types }: SchemaChoice,
+  created: AsyncDisposableStack,
+): Promise<Readonly<{ columns: readonly string[]; notes: readonly string[] }>> {
   const hasSchema = (await controller.send(pathOf("schemas", table), {}, 404)).ok;
-  const inferred = hasSchema
-    ? undefined
-    : await inferSchema(table, file, showingProgress(file.path, controller.signal));
-
-  // A load that fails takes back what it created.
-  await using created = new AsyncDisposableStack();
-  if (inferred) {
-    await controller.post("/schemas?override=false", stringifyJson(inferred.schema));
+  if (hasSchema && (whole || types)) {
+    throw new SoleraError("conflict", `There is already a schema ${table}. Delete it, or leave out --schema.`);
+  }
+  const { schema, notes } =
+    hasSchema || whole
+      ? { schema: whole, notes: [] }
+      : await inferSchema(table, files, { ...showingProgress(table, controller.signal), types });
+  if (schema) {
+    await controller.post("/schemas?override=false", stringifyJson({ ...schema, schemaName: table }));
     created.defer(() => takeBack(controller, "schemas", table));
   }
   await controller.post("/tables", JSON.stringify({ tableName: table, tableType: "OFFLINE" }));
   created.defer(() => takeBack(controller, "tables", table));
-  const { numRows, notes = [] } = await upload(controller, table, file);
-  created.move();
-  if (!inferred) return { numRows, notes, columns: [] };
-  return { numRows, notes: [...inferred.notes, ...notes], columns: describeColumns(inferred.schema) };
-}
-
-/** Inference and the upload each read the file, which a pipe allows only once. */
-async function rereadable(file: SourceFile): Promise<SourceFile> {
-  if (statSync(file.path).isFile()) return file;
-  const path = join(temporaryFolder(), basename(file.path));
-  await pipeline(createReadStream(file.path), createWriteStream(path));
-  return { ...file, path };
+  return { columns: schema ? describeColumns(schema) : [], notes };
 }
 
 function pathOf(collection: Collection, name: string): string {
@@ -80,25 +105,31 @@ async function takeBack(controller: Remote, collection: Collection, name: string
   }
 }
 
-async function upload(controller: Remote, table: string, { path, options }: SourceFile): Promise<Receipt> {
+async function upload(
+  controller: Remote,
+  table: string,
+  { path, name, options }: NamedFile,
+  mode: Required<Intent>["mode"],
+): Promise<Receipt> {
   const parameters = new URLSearchParams({
     tableNameWithType: `${table}_OFFLINE`,
     batchConfigMapStr: JSON.stringify(options),
-    fileName: basename(path),
+    fileName: basename(name),
+    mode,
   });
-  const request = { method: "POST", body: readShowingProgress(path), duplex: "half" } as const;
+  const request = { method: "POST", body: readShowingProgress(path, name), duplex: "half" } as const;
   const response = await controller.send(`/ingestFromFile?${parameters}`, request);
   return (await response.json()) as Receipt;
 }
 
-async function* readShowingProgress(path: string): AsyncIterable<Uint8Array> {
+async function* readShowingProgress(path: string, name: string): AsyncIterable<Uint8Array> {
   const { size } = statSync(path);
   const file = createReadStream(path, { highWaterMark: UPLOAD_CHUNK_BYTES });
   for await (const chunk of file) {
     yield chunk;
-    showProgress(`Sending ${path}`, size > 0 ? file.bytesRead / size : undefined);
+    showProgress(`Sending ${name}`, size > 0 ? file.bytesRead / size : undefined);
   }
-  showProgress(`Storing ${path}`);
+  showProgress(`Storing ${name}`);
 }
 
 function describeColumns(schema: JsonObject): string[] {

@@ -15,6 +15,8 @@ Environment:
   SOLERA_TOKEN                  a Bearer token, in their place
   SOLERA_CA_FILE                PEM certificates to trust for https://`;
 
+const FILES = "CSV, JSON, Parquet, Avro or Arrow: files, folders, patterns, s3:// addresses, or - for standard input";
+
 const program = new Command("solera")
   .description(manifest.description)
   .version(manifest.version)
@@ -46,18 +48,21 @@ memberCommand("server", "run a server, which holds segments and runs stages")
 program
   .command("load")
   .description("load files into a running Solera, inferring the schema of each new table")
-  .argument("<file...>", "CSV, JSON, Parquet, Avro or Arrow files")
+  .argument("<file...>", FILES)
   .option("--table <name>", "the table for all the files (default: each file's name)")
+  .option("--append", "add a file's rows even if it is already in the table")
+  .addOption(new Option("--replace", "drop the table's rows in favour of these").conflicts("append"))
   .addOption(addressOption("controller", controllerPort.default))
   .addHelpText("after", CREDENTIALS_HELP)
   .addOption(readerOption())
+  .addOption(schemaOption())
   .action((files, flags) => exitAfter(async (signal) => (await import("./load.ts")).load(files, flags, signal)));
 
 program
   .command("query")
   .description("ask a broker or, given files, run the query in this process with each file as a table")
   .argument("<sql>", "a query in the multi-stage dialect")
-  .argument("[file...]", "CSV, JSON, Parquet, Avro or Arrow files")
+  .argument("[file...]", FILES)
   .addOption(addressOption("broker", brokerPort.default))
   .addHelpText("after", CREDENTIALS_HELP)
   .addOption(
@@ -65,11 +70,14 @@ program
   )
   .option("--verbatim", "in CSV, do not put ' before text that a spreadsheet would run as a formula")
   .addOption(readerOption())
+  .addOption(schemaOption())
   .action((sql, files, flags, command: Command) => {
     if (files.length > 0 && command.getOptionValueSource("broker") === "cli") {
       command.error("error: give either files or --broker, not both");
     }
-    if (files.length === 0 && flags.option) command.error("error: --option says how to read files, but none is given");
+    if (files.length === 0 && (flags.option || flags.schema)) {
+      command.error(`error: ${flags.option ? "--option" : "--schema"} says how to read files, but none is given`);
+    }
     return exitAfter(async (signal) => (await import("./query.ts")).query(sql, files, flags, signal));
   });
 
@@ -117,6 +125,10 @@ function addressOption(role: string, port: number): Option {
       if (!url || !/^https?:$/.test(url.protocol)) throw new InvalidArgumentError("It must be an HTTP address.");
       return url.href.replace(/\/$/, "");
     });
+}
+
+function schemaOption(): Option {
+  return new Option("--schema <schema>", "a Pinot schema file, or types such as zip=STRING,price=BIG_DECIMAL");
 }
 
 function readerOption(): Option {

@@ -1,6 +1,7 @@
 // Endpoints for schemas.
 import { Hono, type HonoRequest } from "hono";
 import type { Catalog, JsonObject } from "../catalog/catalog.ts";
+import { reload } from "./ingestion.ts";
 import { json, success } from "./replies.ts";
 import {
   databaseIn,
@@ -40,7 +41,10 @@ export function schemaRoutes(catalog: Catalog): Hono {
       // Fails if there is nothing to update.
       catalog.schema(nameIn(req));
       requireSameName(nameIn(req), catalog.checkSchema(schema, databaseIn(req)));
-      return put(req, schema);
+      const reloads = flagIn(req, "reload") && catalog.hasTable(nameIn(req));
+      const reply = put(req, schema);
+      if (reloads) await reload(catalog, nameIn(req));
+      return reply;
     })
     .delete("/schemas/:name", ({ req }) => {
       catalog.deleteSchema(nameIn(req));

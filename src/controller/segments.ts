@@ -43,10 +43,6 @@ export function segmentRoutes(catalog: Catalog, instances: Instances): Hono {
     .get("/segments/:name", names)
     .get("/segments/:name/servers", servers)
     .get("/segments/:name/:segment/metadata", describing(segmentMetadata))
-    .post("/segments/:name/reload", ({ req }) => {
-      const table = typed(tableIn(catalog, req));
-      return success(`${table} needs no reload: added columns show at once, and transforms apply only to new rows.`);
-    })
     .delete("/segments/:name/:segment", ({ req }) => {
       catalog.deleteSegments(tableIn(catalog, req), [req.param("segment")]);
       return success("Segment deleted");

@@ -4,6 +4,7 @@ import { withoutSecrets } from "../access/secrets.ts";
 import type { Catalog, JsonObject } from "../catalog/catalog.ts";
 import { SoleraError } from "../errors/errors.ts";
 import { isObject } from "../pinot/http.ts";
+import { checkLoadable } from "./ingestion.ts";
 import { json, success } from "./replies.ts";
 import { databaseIn, documentIn, flagIn, listedDatabase, nameIn, tableIn, visibleTo } from "./request.ts";
 
@@ -21,12 +22,12 @@ export function tableConfigsRoutes(catalog: Catalog): Hono {
       });
     })
     .post("/tableConfigs", async ({ req }) => {
-      const pair = await pairIn(req);
+      const pair = await pairIn(catalog, req);
       if (catalog.hasTable(pair.name)) throw new SoleraError("conflict", `Table ${pair.name} already exists.`);
       return success(`TableConfigs ${pair.name} successfully added`, store(catalog, req, pair));
     })
     .put("/tableConfigs/:name", async ({ req }) => {
-      const pair = await pairIn(req, req.param("name"));
+      const pair = await pairIn(catalog, req, req.param("name"));
       return success(`TableConfigs updated for ${tableIn(catalog, req)}`, store(catalog, req, pair));
     })
     .delete("/tableConfigs/:name", ({ req }) => {
@@ -37,7 +38,7 @@ export function tableConfigsRoutes(catalog: Catalog): Hono {
     });
 }
 
-async function pairIn(request: HonoRequest, pathName?: string): Promise<Pair> {
+async function pairIn(catalog: Catalog, request: HonoRequest, pathName?: string): Promise<Pair> {
   const { tableName, schema, offline, realtime } = await documentIn(request);
   if (realtime) throw new SoleraError("unsupported", "REALTIME tables are not supported.");
   if (typeof tableName !== "string" || !isObject(schema) || !isObject(offline)) {
@@ -48,6 +49,7 @@ async function pairIn(request: HonoRequest, pathName?: string): Promise<Pair> {
   if (others.some((other) => typeof other !== "string" || nameIn(request, other) !== name)) {
     throw new SoleraError("badInput", `The schema, the table config and the path must all name ${name}.`);
   }
+  await checkLoadable(catalog, request, offline, schema);
   return { name, schema, offline };
 }
 

@@ -1,8 +1,9 @@
 // Endpoints for tables and databases.
-import { Hono } from "hono";
+import { Hono, type HonoRequest } from "hono";
 import { callerOf, hasAllTables } from "../access/caller.ts";
 import { withoutSecrets } from "../access/secrets.ts";
-import type { Catalog } from "../catalog/catalog.ts";
+import type { Catalog, JsonObject } from "../catalog/catalog.ts";
+import { checkLoadable } from "./ingestion.ts";
 import { json, success, typed } from "./replies.ts";
 import {
   databaseIn,
@@ -16,6 +17,12 @@ import {
 } from "./request.ts";
 
 export function tableRoutes(catalog: Catalog): Hono {
+  async function configIn(request: HonoRequest): Promise<JsonObject> {
+    const config = await documentIn(request);
+    await checkLoadable(catalog, request, config);
+    return config;
+  }
+
   return new Hono()
     .get("/tables", ({ req }) => {
       const names = visibleTo(req, catalog.tableNames(listedDatabase(req)));
@@ -29,15 +36,15 @@ export function tableRoutes(catalog: Catalog): Hono {
       return json({ state: "enabled" });
     })
     .post("/tables", async ({ req }) => {
-      const { name, unrecognizedProperties } = catalog.createTable(await documentIn(req), databaseIn(req));
+      const { name, unrecognizedProperties } = catalog.createTable(await configIn(req), databaseIn(req));
       return success(`Table ${typed(name)} successfully added`, unrecognizedProperties);
     })
     .post("/tables/validate", async ({ req }) => {
-      const config = catalog.checkTable(await documentIn(req), databaseIn(req));
+      const config = catalog.checkTable(await configIn(req), databaseIn(req));
       return json({ OFFLINE: withoutSecrets(config.json), unrecognizedProperties: config.unrecognizedProperties });
     })
     .put("/tables/:name", async ({ req }) => {
-      const config = await documentIn(req);
+      const config = await configIn(req);
       requireSameName(tableIn(catalog, req), catalog.checkTable(config, databaseIn(req)));
       const { name, unrecognizedProperties } = catalog.updateTable(config, databaseIn(req));
       return success(`Table config updated for ${name}`, unrecognizedProperties);

@@ -71,6 +71,7 @@ export async function importFile(
   file: SourceFile,
   options: LoadOptions = {},
 ): Promise<LoadResult> {
+  checkIntent(options);
   catalog.checkAbsent(table);
   const config = readTableConfig({ tableName: table, tableType: "OFFLINE" });
   const job = { temporaryPath: () => catalog.temporaryPath(), passCount: 2, shares: catalog.serverCount(config) };

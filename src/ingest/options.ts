@@ -51,6 +51,7 @@ const OPTIONS = {
 
   encoding: anyText,
   skipRows: count,
+  unitRows: count,
   footerRows: count,
   allowShortRows: flag,
   decimalSeparator: oneOf<DecimalSeparator>(".", ","),

@@ -3,6 +3,8 @@ import type { Catalog } from "../catalog/catalog.ts";
 import { Kind } from "../catalog/copy.ts";
 import type { Table } from "../catalog/table.ts";
 import { timeColumnOf } from "../catalog/table-config.ts";
+import { log } from "../log/log.ts";
+import type { StartupSettings } from "../settings/settings.ts";
 import type { EndTime } from "../storage/writer.ts";
 
 /** An earlier time is more likely to be in the wrong unit than old, so Pinot too keeps its segment. */
@@ -35,13 +37,14 @@ export function deleteExpired(catalog: Catalog, nowMs: number): void {
 }
 
 /** Returns the way to stop. */
-export function startRetention(catalog: Catalog, periodMs: number, onFault: (error: unknown) => void): () => void {
+export function startRetention(catalog: Catalog, { retentionPeriodSeconds }: StartupSettings): () => void {
+  const periodMs = 1000 * retentionPeriodSeconds;
   const sweep = () => {
     timer = setTimeout(sweep, periodMs).unref();
     try {
       deleteExpired(catalog, Date.now());
     } catch (error) {
-      onFault(error);
+      log.warn({ err: error }, "Expired segments could not be deleted.");
     }
   };
   let timer = setTimeout(sweep, Math.min(periodMs, FIRST_SWEEP_MS)).unref();

@@ -1,9 +1,9 @@
 // A controller as a process of its own.
-import { join } from "node:path";
 import { Catalog } from "../catalog/catalog.ts";
 import { instanceId } from "../catalog/members.ts";
 import { PostgresDatabase } from "../catalog/postgres.ts";
 import { openSegmentStore } from "../catalog/segment-store.ts";
+import { claimedStore } from "../catalog/store-claim.ts";
 import { catalogServiceRoutes } from "../controller/catalog-service.ts";
 import { ClusterConfig } from "../controller/cluster-config.ts";
 import { Coordinator } from "../controller/coordinator.ts";
@@ -11,6 +11,7 @@ import { ClusterDistributor } from "../controller/distributor.ts";
 import { Instances } from "../controller/instances.ts";
 import { relayRoutes } from "../controller/relay.ts";
 import { controllerRoutes } from "../controller/routes.ts";
+import { startRetention } from "../ingest/retention.ts";
 import { readStartupSettings } from "../settings/settings.ts";
 import type { RoleNode } from "./member.ts";
 import { openPort, warn } from "./ports.ts";
@@ -21,15 +22,14 @@ export async function startControllerNode(config: readonly (readonly [string, st
   await using parts = new AsyncDisposableStack();
   const http = parts.use(await openPort("controller", settings));
   const database = catalogUrl ? new PostgresDatabase(catalogUrl) : undefined;
-  const store = await openSegmentStore(storeLocation || join(dataFolder, "segments"), s3Endpoint);
-  // A data folder that holds both the catalog and the segments may be moved.
-  const catalog = Catalog.open(dataFolder, {
-    database,
-    storeLocation: database || storeLocation ? store.location : "",
-  });
+  // Opened first, so that the catalog never records a store that cannot be used.
+  const given = storeLocation ? await openSegmentStore(storeLocation, s3Endpoint) : undefined;
+  const catalog = Catalog.open(dataFolder, { database, storeLocation: given?.location });
   parts.defer(() => catalog.close());
+  const store = given ?? (await openSegmentStore(claimedStore(catalog) ?? catalog.files.segments, s3Endpoint));
   const coordinator = parts.adopt(new Coordinator(catalog, settings, warn), (watch) => watch.close());
   catalog.distributor = new ClusterDistributor(coordinator, store, warn);
+  parts.defer(startRetention(catalog, settings));
 
   const instances = Instances.ofCluster(catalog, http);
   const cluster = { coordinator, service: catalogServiceRoutes(coordinator, store, settings) };

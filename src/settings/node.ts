@@ -3,6 +3,7 @@ import { accessSettings } from "./access.ts";
 import { apiSettings } from "./api.ts";
 import { clusterSettings } from "./cluster.ts";
 import { flag, integer, text } from "./define.ts";
+import { loadingSettings } from "./loading.ts";
 import { logSettings } from "./operations.ts";
 import { transportSettings } from "./transport.ts";
 
@@ -10,6 +11,7 @@ import { transportSettings } from "./transport.ts";
 export const startupSettings = {
   ...clusterSettings,
   ...transportSettings,
+  ...loadingSettings,
   ...apiSettings,
   dataFolder: text({
     summary: "The folder that holds the catalog and the segments.",

@@ -14,7 +14,7 @@ export function plan(source: Source, threadCount: number): Layout {
   const { dialect, names, notes, start, firstRow } = header;
   const { end, doubt } = findFooter(source, header);
   const pieces = piecesOf(source, { start, end, firstRow }, measureOf(dialect), threadCount);
-  return { pieces, names, dialect, notes, doubt };
+  return { pieces, names, dialect, notes, doubt: header.doubt ?? doubt };
 }
 
 function findFooter(source: Source, { dialect, start }: Header): Readonly<{ end: number; doubt?: string }> {

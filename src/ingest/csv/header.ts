@@ -12,6 +12,7 @@ import { Cells, measureOf } from "./split.ts";
 const DELIMITERS = ["\t", "|", ";", ","];
 const SAMPLE_BYTES = 2 ** 20;
 const SAMPLE_RECORDS = 200;
+const UNIT_LENGTH_MAX = 12;
 
 export type Header = Readonly<{
   dialect: CsvDialect;
@@ -20,6 +21,7 @@ export type Header = Readonly<{
   start: number;
   firstRow: number;
   notes: readonly string[];
+  doubt?: string;
 }>;
 
 /** A record that is not blank. Lines count from the start of the sample. */
@@ -67,7 +69,29 @@ export function findHeader(source: Source): Header {
     );
   }
   const notes = index > 0 ? [`The header is row ${skipped + header.line + 1}; the rows above it were left out.`] : [];
-  return { dialect, names: namesOf(source, header.cells, data), notes, ...after(header.nextLine) };
+  const { unitRows } = options;
+  const doubt =
+    unitRows === undefined && isUnits(data[0], data.slice(1))
+      ? `Row ${skipped + data[0].line + 1} looks like units. Leave it out with the reader option unitRows=1, or set unitRows=0.`
+      : undefined;
+  const last = data.slice(0, unitRows ?? 0).at(-1) ?? header;
+  return { dialect, names: namesOf(source, header.cells, data), notes, doubt, ...after(last.nextLine) };
+}
+
+/** Whether a record has only short words or signs, each above a column of numbers, and nothing above any other. */
+function isUnits(record: Sampled | undefined, below: readonly Sampled[]): boolean {
+  const columnOf = (index: number) => below.flatMap(({ cells }) => cells[index] || []);
+  const isNumeric = (index: number) => columnOf(index).length > 0 && columnOf(index).every(asNumber);
+  const filled = record?.cells.flatMap((cell, index) => (cell ? [{ cell, index }] : [])) ?? [];
+  const isUnit = (cell: string) =>
+    cell.length <= UNIT_LENGTH_MAX && !/^[-+(]?[.,]?\d|^(nan|-?inf.*|null|\\N|n\/?a)$/i.test(cell);
+  // A lone word above a lone column is as likely to be a stray value.
+  const isTelling = filled.length > 0 && (record?.cells.length ?? 0) > 1;
+  return isTelling && filled.every(({ cell, index }) => isUnit(cell) && isNumeric(index));
+}
+
+function asNumber(cell: string): string | undefined {
+  return plainNumber(cell, ".") ?? plainNumber(cell, ",");
 }
 
 function sample(source: Source, start: number, firstRow: number, dialect: CsvDialect) {
@@ -132,7 +156,7 @@ function headerIndex(records: readonly Sampled[]): number {
 
 /** Years often name columns, but other numbers do not. */
 function isData(cells: readonly string[]): boolean {
-  const numbers = cells.filter((cell) => plainNumber(cell, ".") ?? plainNumber(cell, ","));
+  const numbers = cells.filter(asNumber);
   return numbers.some((cell) => !/^(19|20)\d\d$/.test(cell));
 }
 

@@ -37,7 +37,7 @@ export type Layout = Readonly<{
   /** If it declares their types too. */
   types?: readonly DataType[];
   dialect?: CsvDialect;
-  /** Why the file's last row may not be data. */
+  /** Why the file's first or last row may not be data. */
   doubt?: string;
   /** Choices that the user may want to know of. */
   notes?: readonly string[];
