@@ -10,6 +10,7 @@ import { createArena } from "../memory/arena.ts";
 import { ARENA_BYTES, createNodeMemory, NodeMemory } from "../memory/node-memory.ts";
 import { PageTable } from "../memory/pages.ts";
 import { THIS_NODE, workerIn } from "../plan/stage.ts";
+import { collectGarbage } from "../platform/garbage.ts";
 import type { Settings } from "../settings/settings.ts";
 import type { EndedRun, Engine, Network, QueryRequest, RunningQuery, SlotOutcome, SlotWork } from "./engine-api.ts";
 import type { WorkerSetup } from "./messages.ts";
@@ -35,6 +36,8 @@ export async function startEngine({ threadCount, memoryBytesMax, network }: Engi
   });
   await Promise.all(workers.map((worker) => once(worker, "message")));
   const pageTables = arenas.map(({ pageTable }) => new PageTable(pageTable));
+  // This thread has no more use for the arenas. While they count as its heap, the buffers of a stream pile up.
+  setTimeout(collectGarbage).unref();
   return new LocalEngine(new WorkerPool(workers), new NodeMemory(memory, pageTables), threadCount, network);
 }
 
