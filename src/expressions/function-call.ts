@@ -5,7 +5,7 @@ import { SoleraError } from "../errors/errors.ts";
 import type { RowImplementation } from "../functions/implementation.ts";
 import { implementationOf } from "../functions/scalar.ts";
 import type { Scratch } from "../memory/scratch.ts";
-import { valuesOf, vectorOf } from "../memory/values.ts";
+import { valuesOfBatch, vectorOf } from "../memory/values.ts";
 import { evaluateRows } from "./evaluate-rows.ts";
 import type { Evaluator, Operation } from "./formula.ts";
 import { both } from "./masks.ts";
@@ -38,7 +38,9 @@ function compileForEachRow(
   const varying = [...formulas.keys()].filter((index) => formulas[index].kind !== "constant");
   const row: Value[] = formulas.map((formula) => (formula.kind === "constant" ? formula.value : null));
   return (batch) => {
-    const columns = varying.map((index) => valuesOf(formulas[index].shape.type, inputs[index](batch), batch.rowCount));
+    const columns = varying.map((index) =>
+      valuesOfBatch(formulas[index].shape.type, inputs[index](batch), batch.rowCount, batch.scratch),
+    );
     const results: Value[] = [];
     try {
       for (let position = 0; position < batch.rowCount; position++) {

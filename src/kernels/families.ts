@@ -12,7 +12,6 @@ export const FAMILIES = [
   "statistics",
   "sort",
   "window",
-  "partition",
   "string",
   "time",
   "math",

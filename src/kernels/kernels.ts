@@ -10,7 +10,6 @@ import type * as filterBuild from "../../asm/build/filter.js";
 import type * as hashBuild from "../../asm/build/hash.js";
 import type * as joinBuild from "../../asm/build/join.js";
 import type * as mathBuild from "../../asm/build/math.js";
-import type * as partitionBuild from "../../asm/build/partition.js";
 import type * as rowsBuild from "../../asm/build/rows.js";
 import type * as scanBuild from "../../asm/build/scan.js";
 import type * as sortBuild from "../../asm/build/sort.js";
@@ -36,7 +35,6 @@ export type Kernels = Readonly<{
   statistics: Exports<typeof statisticsBuild>;
   sort: Exports<typeof sortBuild>;
   window: Exports<typeof windowBuild>;
-  partition: Exports<typeof partitionBuild>;
   string: Exports<typeof stringBuild>;
   time: Exports<typeof timeBuild>;
   math: Exports<typeof mathBuild>;
