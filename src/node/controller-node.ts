@@ -1,4 +1,5 @@
 // A controller as a process of its own.
+import { requireSecretWithUsers } from "../access/users.ts";
 import { Catalog } from "../catalog/catalog.ts";
 import { instanceId } from "../catalog/members.ts";
 import { PostgresDatabase } from "../catalog/postgres.ts";
@@ -14,10 +15,12 @@ import { controllerRoutes } from "../controller/routes.ts";
 import { startRetention } from "../ingest/retention.ts";
 import { readStartupSettings } from "../settings/settings.ts";
 import type { RoleNode } from "./member.ts";
+import { Oversight } from "./oversight.ts";
 import { openPort, warn } from "./ports.ts";
 
 export async function startControllerNode(config: readonly (readonly [string, string])[]): Promise<RoleNode> {
   const settings = readStartupSettings(config);
+  requireSecretWithUsers("controller", settings);
   const { dataFolder, catalogUrl, storeLocation, s3Endpoint } = settings;
   await using parts = new AsyncDisposableStack();
   const http = parts.use(await openPort("controller", settings));
@@ -35,7 +38,7 @@ export async function startControllerNode(config: readonly (readonly [string, st
   const cluster = { coordinator, service: catalogServiceRoutes(coordinator, store, settings) };
   const queries = relayRoutes(instances);
   const controller = { catalog, queries, config: new ClusterConfig(catalog, config), instances, cluster };
-  http.serve(controllerRoutes(controller, settings).fetch);
+  http.serve(new Oversight(catalog, controller.config).controller(controllerRoutes(controller, settings)).fetch);
   parts.defer(http.refuse);
 
   const running = parts.move();
