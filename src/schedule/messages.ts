@@ -11,6 +11,7 @@ import type { Owner } from "../memory/pages.ts";
 import type { Reading } from "../operators/meter.ts";
 import type { Job, Portable } from "../operators/operator.ts";
 import type { Stage } from "../plan/stage.ts";
+import type { CatalogUpdate } from "./catalog-update.ts";
 import type { QueryEvent, QueryRequest, QuerySummary, SlotOutcome, SlotWork } from "./engine-api.ts";
 
 export type WorkerSetup = Readonly<{
@@ -25,8 +26,7 @@ export type RunSetup = Readonly<{ runId: number; stop: Int32Array; outboxes: Rea
 export type QueryAssignment = RunSetup & Readonly<{ kind: "query"; request: QueryRequest; arrivalMs: number }>;
 export type SlotAssignment = RunSetup & Readonly<{ kind: "slot"; work: SlotWork }>;
 
-export type ToWorker =
-  QueryAssignment | SlotAssignment | Answer | Readonly<{ kind: "catalog"; catalog: CatalogSnapshot }>;
+export type ToWorker = QueryAssignment | SlotAssignment | Answer | Readonly<{ kind: "catalog"; update: CatalogUpdate }>;
 
 export type Planned = Readonly<{
   columns: Extract<QueryEvent, { kind: "columns" }>;

@@ -6,6 +6,7 @@ import type { Question } from "../mailbox/office.ts";
 import { Outbox } from "../mailbox/outbox.ts";
 import type { Chunk } from "../mailbox/protocol.ts";
 import type { Settings } from "../settings/settings.ts";
+import { updateFrom } from "./catalog-update.ts";
 import type { EndedRun } from "./engine-api.ts";
 import type { FromWorker, QueryAssignment, RunSetup, SlotAssignment, ToWorker } from "./messages.ts";
 import { type OpenInbox, Run } from "./run.ts";
@@ -25,6 +26,7 @@ export class WorkerPool {
   private readonly outboxes = new Map<number, Outbox>();
   private readonly runsLed: number[];
   private lastId = 0;
+  private published: CatalogSnapshot = { tables: new Map() };
 
   constructor(private readonly workers: readonly Worker[]) {
     this.runsLed = workers.map(() => 0);
@@ -32,7 +34,9 @@ export class WorkerPool {
   }
 
   async publish(catalog: CatalogSnapshot): Promise<void> {
-    for (const worker of this.workers) worker.postMessage({ kind: "catalog", catalog } satisfies ToWorker);
+    const update = updateFrom(this.published, catalog);
+    this.published = catalog;
+    for (const worker of this.workers) worker.postMessage({ kind: "catalog", update } satisfies ToWorker);
     await Promise.all(Array.from(this.runs.values(), (run) => run.ended.then(() => run.snapshotReleased)));
   }
 

@@ -9,6 +9,7 @@ import { discardWhenIdle } from "../memory/idle.ts";
 import { joinNode, NodeMemory } from "../memory/node-memory.ts";
 import type { Steps } from "../operators/operator.ts";
 import { forgetSegments } from "../storage/segment.ts";
+import { updated } from "./catalog-update.ts";
 import { stopEvictedRuns } from "./eviction.ts";
 import { type QueryAssignment, report, type SlotAssignment, type ToWorker, type WorkerSetup } from "./messages.ts";
 import { QueryRun } from "./run-query.ts";
@@ -32,13 +33,15 @@ let held: CatalogSnapshot = { tables: new Map() };
 
 parentPort?.on("message", (message: ToWorker) => {
   if (message.kind === "answer") acceptAnswer(message);
-  else if (message.kind === "catalog") hold(message.catalog);
+  else if (message.kind === "catalog") hold(updated(held, message.update));
   else lead(message);
 });
 report({ kind: "ready" });
 
 function hold(catalog: CatalogSnapshot): void {
   held = catalog;
+  // A cluster's broker opens no segment, and may know of very many.
+  if (catalog.nodes) return;
   forgetSegments(new Set(catalog.tables.values().flatMap(({ segments }) => segments.map(({ path }) => path))));
 }
 
