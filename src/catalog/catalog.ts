@@ -14,6 +14,7 @@ import { readSchema, type Schema } from "./schema.ts";
 import type { CatalogSnapshot } from "./snapshot.ts";
 import { Snapshots } from "./snapshots.ts";
 import { Store } from "./store.ts";
+import { claimStore } from "./store-claim.ts";
 import { misreadColumn, type SegmentSummary, storedRanges, type Table } from "./table.ts";
 import { checkAgainstSchema, readTableConfig, type TableConfig } from "./table-config.ts";
 import { WritableCopy } from "./transactions.ts";
@@ -53,13 +54,13 @@ export class Catalog extends WritableCopy {
   }
 
   /** Makes the folder if need be and, with SQLite, holds it against other processes. Reads no segment. */
-  static open(folder: string, { database, storeLocation = "" }: CatalogOptions = {}): Catalog {
+  static open(folder: string, { database, storeLocation }: CatalogOptions = {}): Catalog {
     const files = new DataFolder(folder);
     if (!database) files.checkHasCatalog();
     const store = new Store(database ?? new SqliteDatabase(files.path));
     try {
       const catalog = new Catalog(files, store);
-      catalog.claimStore(storeLocation);
+      claimStore(catalog, storeLocation, files.segments);
       // With a shared catalog, an unlisted file may be another controller's load.
       if (!database) files.sweep(new Set(catalog.fileNames()));
       return catalog;
@@ -283,19 +284,6 @@ export class Catalog extends WritableCopy {
 
   private fileNames(): string[] {
     return this.tablesWith(Kind.segments).flatMap((table) => [...this.documents(Kind.segments(table)).keys()]);
-  }
-
-  /** Segments that were put in one store cannot be found in another. */
-  private claimStore(location: string): void {
-    this.transaction(() => {
-      const claimed = this.document<string>(Kind.cluster, "store") ?? "";
-      if (claimed === location) return;
-      if (this.tablesWith(Kind.segments).length > 0) {
-        const advice = claimed ? `Start a controller with --store ${claimed}` : "Leave out --store";
-        throw new SoleraError("conflict", `This catalog's segments are in ${claimed || "its data folder"}. ${advice}.`);
-      }
-      this.putDocument(Kind.cluster, "store", location);
-    });
   }
 
   /** Shows a committed change to new queries, and removes the files that it dropped once the old queries have ended. */

@@ -5,6 +5,7 @@ import type { Catalog, Distributor } from "../catalog/catalog.ts";
 import { type Entry, Kind, tableOf } from "../catalog/copy.ts";
 import { placementsOf } from "../catalog/members.ts";
 import { checksumOf, type SegmentStore, writeWhole } from "../catalog/segment-store.ts";
+import { claimedStore } from "../catalog/store-claim.ts";
 import type { TableConfig } from "../catalog/table-config.ts";
 import { SoleraError } from "../errors/errors.ts";
 import type { WrittenSegment } from "../storage/writer.ts";
@@ -55,6 +56,12 @@ export class ClusterDistributor implements Distributor {
 
   private async save(config: TableConfig, segment: WrittenSegment): Promise<SegmentFile> {
     this.checkHasServers(config);
+    if ((claimedStore(this.catalog) ?? this.store.location) !== this.store.location) {
+      throw new SoleraError(
+        "conflict",
+        "Another controller was started with another --store. Restart this one with it.",
+      );
+    }
     const path = join(this.catalog.files.segments, segment.fileName);
     const [checksum] = await Promise.all([checksumOf(path), this.store.put(segment.fileName, path)]);
     return { ...segment, checksum };

@@ -17,7 +17,7 @@ const FETCH_MS = 10_000;
 export type ServerParts = Readonly<{
   id: string;
   folder: string;
-  /** Without it, files come through a controller. */
+  /** Without it, or when it fails, files come through a controller. */
   store?: SegmentStore;
   controllers: Controllers;
   membership: Membership;
@@ -99,7 +99,7 @@ export class ClusterServer {
     const byteLength = placementsOf(membership.catalog, file.table).get(file.name)?.byteLength ?? 0;
     const limited = () => AbortSignal.any([closed, AbortSignal.timeout(FETCH_MS + Math.ceil(byteLength / 1000))]);
     if (store) yield store.read(file.name, limited());
-    else for (const controller of controllers.all()) yield chunksFrom(controller, file, limited());
+    for (const controller of controllers.all()) yield chunksFrom(controller, file, limited());
   }
 }
 

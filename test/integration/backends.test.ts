@@ -52,3 +52,19 @@ test("a cluster outlives a controller, its database, and every server's disk", a
   await second.controller("DELETE /tables/numbers");
   await eventually(async () => (await s3.keys()).length === 0);
 });
+
+test("controllers that are given no store share the folder of the first", async () => {
+  await using postgres = await startPostgres();
+  const set = { controller: { "solera.catalog": postgres.url } };
+  await using cluster = await startCluster({ controllers: 2, servers: 1, set });
+  const clients = cluster.controllers.map((controller) => cluster.clientOf(cluster.brokers[0], controller));
+  await cluster.createTable("numbers", { n: "INT" });
+  for (const { upload } of clients) expect((await upload("numbers", numbersCsv(1000))).status).toBe(200);
+
+  const [server] = cluster.servers;
+  await Promise.all([cluster.controllers[0].stop("SIGKILL"), server.stop("SIGKILL")]);
+  rmSync(server.folder, { recursive: true });
+  await server.start();
+  await eventually(async () => (await clients[1].broker("POST /query", { sql: SUM })).body.exceptions.length === 0);
+  expect(await clients[1].rows(SUM)).toEqual(answerAfter(2));
+});
