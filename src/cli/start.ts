@@ -19,7 +19,7 @@ export async function start(flags: StartFlags, interrupted: AbortSignal): Promis
   try {
     await print(`Solera is ready.
   broker      ${node.brokerUrl}
-  controller  ${node.controllerUrl}
+${node.grpcUrl ? `  gRPC        ${node.grpcUrl}\n` : ""}  controller  ${node.controllerUrl}
   data        ${resolve(node.dataFolder)}
 `);
     await demo?.showDemoQuery(node.brokerUrl, interrupted);

@@ -1,5 +1,6 @@
 // Passes the controller's query endpoints on to a cluster's brokers, with the caller's own credentials.
 import { Hono } from "hono";
+import { SERVICE_PATH } from "../api/routes.ts";
 import { DEFAULT_TENANT } from "../catalog/layout.ts";
 import { SoleraError } from "../errors/errors.ts";
 import { fetchPatiently } from "../platform/http-client.ts";
@@ -25,6 +26,7 @@ export function relayRoutes(instances: Instances): Hono {
   };
   return new Hono()
     .on(["GET", "POST"], "/sql", ({ req }) => forward(instances, req.raw, "/query/sql"))
+    .post(SERVICE_PATH, ({ req }) => forward(instances, req.raw, req.path))
     .get("/queries", async ({ req }) => {
       const answers = (await survey(req.raw, "/queries")).filter(({ reply }) => reply.ok);
       return json(
@@ -65,7 +67,12 @@ export async function forward(instances: Instances, request: Request, path: stri
   throw noBroker();
 }
 
-async function send(broker: Instance, path: string, request: Request, options: RequestInit = {}): Promise<Response> {
+export async function send(
+  broker: Instance,
+  path: string,
+  request: Request,
+  options: RequestInit = {},
+): Promise<Response> {
   const { method, signal } = request;
   const headers = new Headers(request.headers);
   for (const name of OWN_HEADERS) headers.delete(name);

@@ -46,7 +46,7 @@ export function clientOf({ brokerUrl, controllerUrl }) {
 export async function startTestNode(dataFolder, config = {}) {
   const ports = { "pinot.broker.client.queryPort": "0", "controller.port": "0" };
   const node = await startNode(Object.entries({ "solera.data.dir": dataFolder, ...ports, ...config }));
-  return { ...clientOf(node), close: node.close };
+  return { ...clientOf(node), grpcUrl: node.grpcUrl, close: node.close };
 }
 
 export function schemaOf(schemaName, columns) {
