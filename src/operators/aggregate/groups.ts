@@ -1,4 +1,5 @@
 // The rows of an aggregation's groups: the state of each call, then the keys.
+
 import type { Pointer, Vector } from "../../columns/vector.ts";
 import type { Batch, Field, Selection } from "../../expressions/batch.ts";
 import type { Formula } from "../../expressions/formula.ts";
@@ -6,6 +7,7 @@ import type { Scratch } from "../../memory/scratch.ts";
 import type { ColumnId } from "../../plan/expression.ts";
 import type { Accumulator, AccumulatorPlan } from "../accumulators/accumulator.ts";
 import { accumulators } from "../accumulators/index.ts";
+import type { Steps } from "../operator.ts";
 import { batchOfRows, type RowBlock, type RowLayout, slotOf, writeSlot } from "../rows.ts";
 
 export type CallPlan = Readonly<{
@@ -107,6 +109,8 @@ export class GroupReader {
 
 /** One thread's way of finding groups. `Index` is what it leaves for the merge. */
 export type Grouper<Index> = Readonly<{
+  /** Comes before each `find`. Gives steps if there is work to do. */
+  makeRoom?(rowCount: number): Steps | undefined;
   /** Lists the group of each row, making those that are new. */
   find(batch: Batch): Pointer;
   index(): Index;

@@ -2,10 +2,11 @@
 import type { Pointer } from "../../columns/vector.ts";
 import { type Batch, Selection } from "../../expressions/batch.ts";
 import { except } from "../../expressions/masks.ts";
-import { kernels } from "../../memory/arena.ts";
+import { heap, kernels } from "../../memory/arena.ts";
 import type { Scratch } from "../../memory/scratch.ts";
+import { STRETCH_BYTES } from "../clearing.ts";
 import { hashKeys } from "../hashing.ts";
-import { type Feed, portable, type Source, type Thread } from "../operator.ts";
+import { type Feed, portable, type Source, type Steps, type Thread } from "../operator.ts";
 import { batchOfRows, matchSlots, slotOf } from "../rows.ts";
 import { type Grouper, GroupReader, type GroupRows, type GroupsPlan } from "./groups.ts";
 
@@ -94,22 +95,32 @@ export function hashedGrouper(plan: GroupsPlan, rows: GroupRows, thread: Thread)
   let memory = thread.lasting("aggregation");
   const table = new GroupTable(plan, memory.filled(8 * 2 ** bitsFor(0), 0), bitsFor(0), 0);
 
-  function makeRoom(rowCount: number): void {
-    const needed = bitsFor(table.groupCount + rowCount);
-    if (needed <= table.bits) return;
+  /** A stretch at a time, since a large table takes too long to move without a pause. */
+  function* grow(needed: number): Steps {
     const bits = Math.max(needed, Math.min(table.bits + 2, QUICK_GROWTH_BITS_MAX));
     const outgrown = memory;
     memory = thread.lasting("aggregation");
-    const slots = memory.filled(8 * 2 ** bits, 0);
-    kernels.aggregate.growSlots(table.slots, table.bits, slots, bits);
+    const slots = memory.allocate(8 * 2 ** bits);
+    const stretchBits = Math.log2(STRETCH_BYTES / 8);
+    for (let offset = 0; offset < 8 * 2 ** bits; offset += STRETCH_BYTES) {
+      heap.bytes.fill(0, slots + offset, slots + Math.min(offset + STRETCH_BYTES, 8 * 2 ** bits));
+      if (thread.shouldPause()) yield;
+    }
+    for (let offset = 0; offset < 8 * 2 ** table.bits; offset += STRETCH_BYTES) {
+      kernels.aggregate.growSlots(table.slots + offset, Math.min(table.bits, stretchBits), slots, bits);
+      if (thread.shouldPause()) yield;
+    }
     outgrown.release();
     table.slots = slots;
     table.bits = bits;
   }
 
   return {
+    makeRoom(rowCount) {
+      const needed = bitsFor(table.groupCount + rowCount);
+      return needed > table.bits ? grow(needed) : undefined;
+    },
     find(batch) {
-      makeRoom(batch.rowCount);
       const vectors = plan.keys.map((key) => batch.column(key));
       return table.find(batch, hashKeys(plan.keys, vectors, batch), { fresh: rows });
     },

@@ -5,7 +5,7 @@ import { compile } from "../../expressions/compile.ts";
 import { heap, kernels } from "../../memory/arena.ts";
 import type { Scratch } from "../../memory/scratch.ts";
 import { compileTest } from "../filter.ts";
-import { portable, type Sink } from "../operator.ts";
+import { portable, type Sink, type Steps } from "../operator.ts";
 import { type DirectIndex, directGrouper } from "./direct.ts";
 import { type CallPlan, createAccumulator, GroupRows, type GroupsPlan, type Partial } from "./groups.ts";
 import { type HashedIndex, hashedGrouper } from "./hashed.ts";
@@ -23,16 +23,26 @@ export const aggregateSink = portable("aggregate", ({ groups, isDirect }: SinkPl
   const onlyGroup = groups.keys.length === 0 ? heap.words[grouper.find(Batch.of(1, constants, [])) / 4] : 0;
   const updates = groups.calls.map((call) => compileUpdate(call, onlyGroup, constants, lasting));
   let rowsConsumed = 0;
+
+  function add(batch: Batch): undefined {
+    let found = onlyGroup === 0 ? grouper.find(batch) : 0;
+    const findGroups = () => {
+      found ||= grouper.find(batch);
+      return found;
+    };
+    for (const update of updates) update(batch, findGroups);
+    rowsConsumed += batch.rowCount;
+  }
+
+  function* addAfter(growing: Steps, batch: Batch): Steps {
+    yield* growing;
+    add(batch);
+  }
+
   return {
     consume(batch) {
-      let found = onlyGroup === 0 ? grouper.find(batch) : 0;
-      const findGroups = () => {
-        found ||= grouper.find(batch);
-        return found;
-      };
-      for (const update of updates) update(batch, findGroups);
-      rowsConsumed += batch.rowCount;
-      return undefined;
+      const growing = grouper.makeRoom?.(batch.rowCount);
+      return growing ? addAfter(growing, batch) : add(batch);
     },
     finish: () => ({ index: grouper.index(), blocks: rows.blocks, rowsConsumed }),
   };

@@ -1,11 +1,13 @@
 // Indexes a join's stored rows by key, and makes the bitmaps that become runtime filters.
 // It is sized after the rows are in, from their real number and range.
+
 import { sizeOf } from "../../columns/bounds.ts";
 import type { Pointer, Vector } from "../../columns/vector.ts";
 import type { Batch } from "../../expressions/batch.ts";
 import { both, type Extent } from "../../expressions/masks.ts";
 import { kernels } from "../../memory/arena.ts";
 import type { Scratch } from "../../memory/scratch.ts";
+import { cleared } from "../clearing.ts";
 import { bitPositions, hashKeys } from "../hashing.ts";
 import { type Execution, type Job, portable, type Steps, type Thread } from "../operator.ts";
 import { addressesOf, batchOfRows } from "../rows.ts";
@@ -50,7 +52,9 @@ export function* indexBuild(
   const keySets = bitmaps.map((bitmap) => bitmap && rank(bitmap, memory));
 
   const dense = build.keys.length === 1 && keySets[0]?.bitmap.first !== undefined ? keySets[0] : undefined;
-  const index = dense ? denseIndex(dense, memory) : hashedIndex(build.rowCount, memory);
+  const index = dense
+    ? yield* denseIndex(dense, memory, execution)
+    : yield* hashedIndex(build.rowCount, memory, execution);
   const repeats = dense !== undefined && dense.count < build.rowCount - build.keys[0].nullCount;
   const chained = yield* execution.run(linkJob({ build, isShared, index, repeats }), unitCount);
   return { build, index, hasChains: repeats || chained.includes(true), keySets };
@@ -95,16 +99,16 @@ function rank(bitmap: KeyBitmap, memory: Scratch): KeySet {
   return { bitmap, ranks, count: kernels.join.rankBits(bitmap.bits, bitmapBytes(bitmap.bitCount) / 4, ranks) };
 }
 
-function denseIndex({ bitmap, ranks, count }: KeySet, memory: Scratch): DenseIndex {
+function* denseIndex({ bitmap, ranks, count }: KeySet, memory: Scratch, execution: Execution): Steps<DenseIndex> {
   const placesEach = bitmap.bitCount <= Math.max(PLACES_PER_KEY_MAX * count, PLACES_ALWAYS_ALLOWED);
-  const heads = memory.filled(4 * ((placesEach ? bitmap.bitCount : count) + 1), 0);
+  const heads = yield* cleared(4 * ((placesEach ? bitmap.bitCount : count) + 1), memory, execution);
   return { kind: "dense", bitmap: bitmap as Required<KeyBitmap>, ranks: placesEach ? 0 : ranks, heads };
 }
 
-function hashedIndex(rowCount: number, memory: Scratch): HashedIndex {
+function* hashedIndex(rowCount: number, memory: Scratch, execution: Execution): Steps<HashedIndex> {
   // A small table can afford to be sparse, which spares most collisions.
   const slotBits = Math.ceil(Math.log2(Math.max(2 * rowCount, Math.min(8 * rowCount, 2 ** 15), 16)));
-  return { kind: "hashed", slots: memory.filled(8 * 2 ** slotBits, 0), slotBits };
+  return { kind: "hashed", slots: yield* cleared(8 * 2 ** slotBits, memory, execution), slotBits };
 }
 
 function hashOf({ keys }: Build, vectors: readonly Vector[], extent: Extent): Pointer {
