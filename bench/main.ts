@@ -4,6 +4,7 @@ import { availableParallelism, tmpdir } from "node:os";
 import { join } from "node:path";
 import { Command, InvalidArgumentError } from "commander";
 import { runBenchmark } from "./queries/benchmark.ts";
+import { runClusterBenchmark } from "./queries/cluster.ts";
 import { folderWorkload, isSeededName, seededWorkload } from "./workloads/workload.ts";
 
 type Options = Readonly<{
@@ -11,6 +12,7 @@ type Options = Readonly<{
   scale: number;
   threads: number;
   scaling?: boolean;
+  cluster?: boolean;
   only?: RegExp;
   runs: number;
   dataDir?: string;
@@ -18,12 +20,17 @@ type Options = Readonly<{
 
 await new Command("bun run bench")
   .description("Times queries through Solera's HTTP API beside DuckDB, and checks every answer.")
-  .argument("[workload]", "analytics, features, micro, or a folder with a CSV file for each table", "analytics")
+  .argument(
+    "[workload]",
+    "analytics, features, micro, isolation, or a folder with a CSV file for each table",
+    "analytics",
+  )
   .argument("[queries]", "for a folder: a file of queries, each ending in ; under a `-- name` comment")
   .option("--columns <file>", "for a folder: types as JSON, {table: {column: TYPE}}; else they are inferred")
   .option("--scale <factor>", "multiplies the rows of a seeded workload", positiveNumber, 1)
   .option("--threads <count>", "threads for each engine", positiveNumber, availableParallelism())
   .option("--scaling", "run with one thread and then with --threads, and compare the two")
+  .option("--cluster", "time two servers of one thread beside one process of two, and then a shuffle")
   .option("--only <regex>", "run only the queries or kernels whose names match", (text) => new RegExp(text))
   .option("--runs <count>", "timed runs of each query", positiveNumber, 5)
   .option("--data-dir <folder>", "keep both engines' loaded data here, and reuse it")
@@ -32,7 +39,7 @@ await new Command("bun run bench")
 
 async function run(name: string, queriesPath: string | undefined, options: Options, command: Command): Promise<void> {
   if (name === "micro") return (await import("./micro/micro.ts")).runMicrobenchmarks(options);
-  if (!queriesPath && !isSeededName(name))
+  if (!queriesPath && !isSeededName(name) && name !== "isolation")
     command.error(`No workload is called ${name}. A folder needs a file of queries.`);
 
   const folder = options.dataDir ?? mkdtempSync(join(tmpdir(), "solera-bench-"));
@@ -40,13 +47,15 @@ async function run(name: string, queriesPath: string | undefined, options: Optio
   if (!options.dataDir) process.once("exit", () => rmSync(folder, { recursive: true, force: true }));
   process.once("SIGINT", () => process.exit(130));
 
+  if (name === "isolation") return (await import("./isolation.ts")).runIsolationBenchmark(folder, options.threads);
   const workload = queriesPath
     ? await folderWorkload(name, queriesPath, options.columns)
     : await seededWorkload(name, options.scale, folder);
   const queries = workload.queries.filter((query) => options.only?.test(query.name) ?? true);
   if (queries.length === 0) command.error("There is no query to run.");
   const threadCounts = options.scaling ? [1, options.threads] : [options.threads];
-  const isAllRight = await runBenchmark({ ...workload, queries }, { folder, threadCounts, runCount: options.runs });
+  const benchmark = options.cluster ? runClusterBenchmark : runBenchmark;
+  const isAllRight = await benchmark({ ...workload, queries }, { folder, threadCounts, runCount: options.runs });
   process.exitCode = isAllRight ? 0 : 1;
 }
 
