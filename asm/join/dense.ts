@@ -28,9 +28,9 @@ export function setBits(bitmap: usize, first: i64, values: usize, validity: usiz
   flush(word, bits, isShared);
 }
 
-/** Writes how many bits are set before each word, and returns how many are set in all. */
-export function rankBits(bitmap: usize, wordCount: usize, ranks: usize): u32 {
-  let total: u32 = 0;
+/** Writes how many bits are set before each word, counting on from `before`, and returns the last count. */
+export function rankBits(bitmap: usize, wordCount: usize, ranks: usize, before: u32): u32 {
+  let total = before;
   for (let word: usize = 0; word < wordCount; word++) {
     put<u32>(ranks, word, total);
     total += popcnt(get<u32>(bitmap, word));

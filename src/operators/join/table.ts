@@ -7,7 +7,7 @@ import type { Batch } from "../../expressions/batch.ts";
 import { both, type Extent } from "../../expressions/masks.ts";
 import { kernels } from "../../memory/arena.ts";
 import type { Scratch } from "../../memory/scratch.ts";
-import { cleared } from "../clearing.ts";
+import { cleared, STRETCH_BYTES } from "../clearing.ts";
 import { bitPositions, hashKeys } from "../hashing.ts";
 import { type Execution, type Job, portable, type Steps, type Thread } from "../operator.ts";
 import { addressesOf, batchOfRows } from "../rows.ts";
@@ -47,9 +47,14 @@ export function* indexBuild(
   const isShared = build.rowCount >= PARALLEL_ROWS_MIN && execution.threadCount > 1;
   const unitCount = isShared ? build.blocks.length : 1;
 
-  const bitmaps = build.keys.map((key, index) => chooseBitmap(key, filteredKeys[index], build, probeRows, memory));
+  const bitmaps: (KeyBitmap | undefined)[] = [];
+  for (const [index, key] of build.keys.entries()) {
+    const chosen = chooseBitmap(key, filteredKeys[index], build, probeRows);
+    bitmaps.push(chosen && { ...chosen, bits: yield* cleared(bitmapBytes(chosen.bitCount), memory, execution) });
+  }
   if (bitmaps.some(Boolean)) yield* execution.run(bitmapJob({ build, isShared, bitmaps }), unitCount);
-  const keySets = bitmaps.map((bitmap) => bitmap && rank(bitmap, memory));
+  const keySets: (KeySet | undefined)[] = [];
+  for (const bitmap of bitmaps) keySets.push(bitmap && (yield* rank(bitmap, memory)));
 
   const dense = build.keys.length === 1 && keySets[0]?.bitmap.first !== undefined ? keySets[0] : undefined;
   const index = dense
@@ -80,23 +85,28 @@ function chooseBitmap(
   isFiltered: boolean,
   { keys, rowCount }: Build,
   probeRows: number,
-  memory: Scratch,
-): KeyBitmap | undefined {
+): Omit<KeyBitmap, "bits"> | undefined {
   if (nullsEqual) return undefined;
-  const allocate = (bitCount: number) => ({ bitCount, bits: memory.filled(bitmapBytes(bitCount), 0) });
   // Clearing and counting a word costs about as much as probing for a row.
   const affordableBits = Math.min(32 * (1024 + 8 * rowCount + probeRows / 4), BITMAP_BITS_MAX);
   const helpsFilter = isFiltered && 4 * rowCount < probeRows;
   if (bounds && sizeOf(bounds) <= affordableBits && (keys.length === 1 || helpsFilter)) {
-    return { ...allocate(sizeOf(bounds)), first: bounds.min };
+    return { bitCount: sizeOf(bounds), first: bounds.min };
   }
   if (!helpsFilter) return undefined;
-  return allocate(Math.min(2 ** Math.ceil(Math.log2(HASH_BITS_PER_KEY * (rowCount + 256))), BITMAP_BITS_MAX));
+  return { bitCount: Math.min(2 ** Math.ceil(Math.log2(HASH_BITS_PER_KEY * (rowCount + 256))), BITMAP_BITS_MAX) };
 }
 
-function rank(bitmap: KeyBitmap, memory: Scratch): KeySet {
-  const ranks = memory.allocate(bitmapBytes(bitmap.bitCount));
-  return { bitmap, ranks, count: kernels.join.rankBits(bitmap.bits, bitmapBytes(bitmap.bitCount) / 4, ranks) };
+function* rank(bitmap: KeyBitmap, memory: Scratch): Steps<KeySet> {
+  const byteLength = bitmapBytes(bitmap.bitCount);
+  const ranks = memory.allocate(byteLength);
+  let count = 0;
+  for (let offset = 0; offset < byteLength; offset += STRETCH_BYTES) {
+    if (offset > 0) yield;
+    const wordCount = Math.min(STRETCH_BYTES, byteLength - offset) / 4;
+    count = kernels.join.rankBits(bitmap.bits + offset, wordCount, ranks + offset, count);
+  }
+  return { bitmap, ranks, count };
 }
 
 function* denseIndex({ bitmap, ranks, count }: KeySet, memory: Scratch, execution: Execution): Steps<DenseIndex> {
