@@ -2,37 +2,54 @@
 import { BYTES, kindOf } from "../columns/types.ts";
 import { passThrough } from "../plan/build.ts";
 import { type ColumnIds, type Expression, literal, reference } from "../plan/expression.ts";
-import type { Aggregate, AggregateCall } from "../plan/plan.ts";
-import { type Fragment, keepsTogether, rowsOf, spreadsThrough } from "./fragment.ts";
+import type { Aggregate, AggregateCall, Output } from "../plan/plan.ts";
+import { type Fragment, keepsTogether, keyOf, rowsOf, spreadsThrough } from "./fragment.ts";
 import { isHinted, notFollowed } from "./hints.ts";
-import { FEW_ROWS, type Placement } from "./placement.ts";
+import type { Placement } from "./placement.ts";
 
 /** Grouping before an exchange pays if it leaves at most this share of the rows. */
 const PARTIAL_SHARE_MAX = 0.6;
+const GROUPS_PER_WORKER_MIN = 1000;
 
 /** What each worker computes of its own rows, and the call that gives the result from those parts. */
 type Split = Readonly<{ parts: readonly AggregateCall[]; total: AggregateCall }>;
 
-export function placeAggregate(plan: Aggregate, input: Fragment, isLast: boolean, placement: Placement): Fragment {
-  const keys = plan.keys.map(({ expression }) => expression);
+/** `outer` is an aggregation that reads this one's groups, as that of a DISTINCT call does. */
+export type Above = Readonly<{ isLast: boolean; outer?: Aggregate }>;
+
+export function placeAggregate(plan: Aggregate, input: Fragment, above: Above, placement: Placement): Fragment {
   const claim = ["is_partitioned_by_group_by_keys", "is_leaf_return_final_result"].find((key) => isHinted(plan, key));
-  const isTogether = keepsTogether(input, keys);
+  const isTogether = keepsTogether(input, expressionsIn(plan.keys));
   if (isTogether && (placement.mayWorkAt(input) || claim)) return over(plan, input);
 
   const note = claim && notFollowed(claim, "the groups span workers");
+  const routingKeys = routingKeysOf(plan, above.outer, placement);
   const partRows = partRowsOf(plan, input, isTogether);
   const shrinks = placement.isLite || partRows <= Math.max(PARTIAL_SHARE_MAX * rowsOf(input.plan), input.slots.length);
-  const skipsParts = keys.length > 0 && (!shrinks || isHinted(plan, "is_skip_leaf_stage_group_by"));
-  const splits = skipsParts ? [undefined] : plan.calls.map((call) => splitOf(call, placement.context.ids));
-  if (!splits.every((split) => split !== undefined))
-    return over({ ...plan, note }, placement.bringTogether(input, keys));
+  const skipsParts = plan.keys.length > 0 && (!shrinks || isHinted(plan, "is_skip_leaf_stage_group_by"));
+  const splits = plan.calls.map((call) => splitOf(call, placement.context.ids));
+  if (skipsParts || !splits.every((split) => split !== undefined)) {
+    return over({ ...plan, note }, placement.bringTogether(input, expressionsIn(routingKeys)));
+  }
 
   const calls = splits.flatMap(({ parts }) => parts);
   // A cap on groups applies to the totals, so that those it keeps are right.
   const parts = over({ ...plan, calls, isGroupBy: false, estimatedRows: partRows, note: "partial" }, input);
-  const columns = plan.keys.map(({ column }) => column);
-  const totals = { ...plan, keys: columns.map(passThrough), calls: splits.map(({ total }) => total), note };
-  return over(totals, placement.bringTogether(parts, columns.map(reference), isLast && partRows <= FEW_ROWS));
+  const passed = (keys: readonly Output[]) => keys.map(({ column }) => passThrough(column));
+  const totals = { ...plan, keys: passed(plan.keys), calls: splits.map(({ total }) => total), note };
+  return over(totals, placement.bringTogether(parts, expressionsIn(passed(routingKeys)), above.isLast));
+}
+
+/** A shuffle on just the outer keys serves both aggregations, if they have enough values to keep the workers even. */
+function routingKeysOf({ keys }: Aggregate, outer: Aggregate | undefined, { pool }: Placement): readonly Output[] {
+  if (!outer || rowsOf(outer) < GROUPS_PER_WORKER_MIN * pool.slots.length) return keys;
+  const outerKeys = new Set(expressionsIn(outer.keys).map(keyOf));
+  const common = keys.filter(({ column }) => outerKeys.has(keyOf(reference(column))));
+  return common.length === outerKeys.size ? common : keys;
+}
+
+function expressionsIn(outputs: readonly Output[]): Expression[] {
+  return outputs.map(({ expression }) => expression);
 }
 
 function over(plan: Aggregate, input: Fragment): Fragment {

@@ -6,11 +6,14 @@ import type { Distribution, Slot, Stage, StageOutput } from "../plan/stage.ts";
 import type { Fragment } from "./fragment.ts";
 import { noteOnTableHints } from "./hints.ts";
 import type { Placement } from "./placement.ts";
+import type { Segments } from "./pruning.ts";
 
 type Ids = ReadonlySet<ColumnId>;
 
 /** What the readers of a cut have asked of it. */
 type Request = Readonly<{ stageId: number; receiverStageId: number; columnIds: Set<ColumnId> }>;
+
+const sentLists = new WeakMap<Segments, Segments>();
 
 export function cutIntoStages(root: Fragment, resultIds: readonly ColumnId[], placement: Placement): Stage[] {
   const { cuts } = placement;
@@ -70,10 +73,17 @@ function narrowed(plan: Plan, needed: Ids, link: (use: Shared, needed: Ids) => P
 /** A server's share of a scan is read in its first slot. */
 function withSegmentsOf({ nodeId, index }: Slot, plan: Plan, placement: Placement): Plan {
   return rewriteUp(plan, (node) => {
-    if (node.kind !== "scan" || node.segments) return node;
+    if (node.kind !== "scan") return node;
+    if (node.segments) return { ...node, segments: asSent(node.segments) };
     const read = placement.readOf(node);
-    return { ...node, segments: (index === 0 && read.byServer.get(nodeId)) || [], note: noteOnTableHints(node, read) };
+    const share = index === 0 ? read.byServer.get(nodeId) : undefined;
+    return { ...node, segments: share ? asSent(share) : [], note: noteOnTableHints(node, read) };
   });
+}
+
+/** Without what only routing needs, which is most of a segment's entry. */
+function asSent(segments: Segments): Segments {
+  return sentLists.getOrInsertComputed(segments, () => segments.map(({ ranges, replicas, ...segment }) => segment));
 }
 
 function expressionsIn(distribution: Distribution): readonly Expression[] {

@@ -2,8 +2,8 @@
 import { sourcesOf } from "../optimize/shared.ts";
 import { noRows } from "../plan/build.ts";
 import { conjunctsOf, reference } from "../plan/expression.ts";
-import type { Plan, Scan, Shared } from "../plan/plan.ts";
-import { placeAggregate } from "./aggregates.ts";
+import type { Aggregate, Plan, Scan, Shared } from "../plan/plan.ts";
+import { type Above, placeAggregate } from "./aggregates.ts";
 import { type Fragment, inOrder, spreadOn, spreadsGiven, spreadsThrough } from "./fragment.ts";
 import { placeJoin } from "./joins.ts";
 import { placeLimit, placeSort, placeWindow } from "./order.ts";
@@ -30,7 +30,7 @@ export function place(plan: Plan, isLast: boolean, placement: Placement): Fragme
       return { ...input, plan: { ...plan, input: input.plan }, spreads };
     }
     case "aggregate":
-      return placeAggregate(plan, inner(plan.input), isLast, placement);
+      return placeAggregates(plan, { isLast }, placement);
     case "sort":
       return placeSort(plan, place(plan.input, isLast, placement), isLast, placement);
     case "limit":
@@ -48,6 +48,15 @@ export function place(plan: Plan, isLast: boolean, placement: Placement): Fragme
     case "shared":
       return placeUse(plan, placement);
   }
+}
+
+function placeAggregates(plan: Aggregate, above: Above, placement: Placement): Fragment {
+  const { input } = plan;
+  const placed =
+    input.kind === "aggregate"
+      ? placeAggregates(input, { isLast: false, outer: plan }, placement)
+      : place(input, false, placement);
+  return placeAggregate(plan, placed, above, placement);
 }
 
 function placeScan(scan: Scan, placement: Placement): Fragment {

@@ -16,7 +16,7 @@ import {
   pointOf,
 } from "./constraints.ts";
 
-type Segments = readonly SegmentSnapshot[];
+export type Segments = readonly SegmentSnapshot[];
 
 /** Segments that may be left out together, and the range of one column over all of them. */
 type Zone = Readonly<{ segments: Segments; range?: Range }>;

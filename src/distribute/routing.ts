@@ -1,9 +1,7 @@
 // Which replica serves each segment. A table's route is worked out once for a snapshot and a set of live servers.
 import type { NodeSnapshot, SegmentSnapshot, TableSnapshot } from "../catalog/snapshot.ts";
 import { SoleraError } from "../errors/errors.ts";
-import { segmentsByPartition } from "./pruning.ts";
-
-type Segments = readonly SegmentSnapshot[];
+import { type Segments, segmentsByPartition } from "./pruning.ts";
 
 export type SegmentsByServer = ReadonlyMap<string, Segments>;
 

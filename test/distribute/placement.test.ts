@@ -56,6 +56,11 @@ describe("aggregation", () => {
     expect(plan("SELECT distinctCountHLL(sale), var_pop(units) FROM sales").text()).toContain("partial");
   });
 
+  test("a DISTINCT call shuffles once by its groups, unless they are too few to share out", () => {
+    const exchanges = (key) => plan(`SELECT ${key}, count(DISTINCT sale) FROM sales GROUP BY 1`).exchanges();
+    expect([exchanges("buyer"), exchanges("town")]).toEqual([["hash"], ["hash", "singleton"]]);
+  });
+
   test("groups within a table's partitions need no exchange, whatever the key is called", () => {
     const sql = "SELECT who, units, count(*) FROM (SELECT buyer AS who, units FROM orders) GROUP BY who, units";
     expect(plan(sql).exchanges()).toEqual([]);

@@ -123,7 +123,7 @@ test("with 100 servers and a million segments, a query visits only the segments 
   const catalog = catalogOf(servers(...ids), { ...table("e", 1e9, { key: 1e8, time: 1e7 }, []), segments });
   const grouping = "SELECT key, count(*) FROM e GROUP BY key";
   const recent = (start) => `SELECT count(*) FROM e WHERE "time" BETWEEN ${start} AND ${start + 999}`;
-  planned(catalog, recent(0));
+  for (const sql of [grouping, recent(0)]) planned(catalog, sql);
 
   visitCount = 0;
   const { stages, summary } = planned(catalog, grouping);

@@ -1,6 +1,6 @@
 -- Databases, names, virtual columns and the tables that describe tables.
 
-table Pets (id INT, Name STRING, value DOUBLE) {"segmentRows": 2}
+table Pets (id INT, Name STRING, value DOUBLE) {"segmentRows": 2, "keepsSegments": true}
 1, "Rex", 2.5
 2, "Tom", null
 3, "Kit", 1

@@ -2,9 +2,8 @@
 import { afterAll, beforeAll, describe, expect, test } from "bun:test";
 import { parseRow } from "../../bench/answers/cells.ts";
 import { describeDifference, orderedColumnsOf } from "../../bench/answers/compare.ts";
-import { TestDatabase } from "../support/database.ts";
 import { DIGEST, digestOf, readSqlFile, sqlFileNames } from "./runner/sql-file.ts";
-import { variants } from "./runner/variants.ts";
+import { TestDatabases } from "./runner/variants.ts";
 
 const TIMEOUT_MS = 60_000;
 
@@ -13,7 +12,7 @@ for (const fileName of sqlFileNames()) {
     const { tables, cases } = readSqlFile(fileName);
     let database = null;
     beforeAll(() => {
-      database = new TestDatabase();
+      database = new TestDatabases();
       for (const { name, columns, makeRows, options } of tables) database.addTable(name, columns, makeRows(), options);
     });
     afterAll(() => database.close());
@@ -28,8 +27,8 @@ for (const fileName of sqlFileNames()) {
 async function faultsOf(database, sqlCase) {
   const faults = [];
   const common = { useMultistageEngine: !sqlCase.notes.has("sse"), timeoutMs: TIMEOUT_MS / 4 };
-  for (const [variant, options] of Object.entries(variants)) {
-    const fault = await database.query(sqlCase.sql, { ...common, ...options }).then(
+  for (const { variant, query } of database.variants()) {
+    const fault = await query(sqlCase.sql, common).then(
       (result) => faultOfResult(result, sqlCase),
       (error) => faultOfError(error, sqlCase),
     );

@@ -19,7 +19,7 @@ export class PretendCluster extends TestDatabase {
 
   /**
    * Tables claim `scale` times their rows, so that small ones get the plans of large ones.
-   * With `isPartitioned`, small tables are partitioned by their first column.
+   * With `isPartitioned`, small tables are partitioned by their first column, unless their option `keepsSegments` is set.
    */
   constructor({ scale = 1, isPartitioned = false } = {}) {
     super();
@@ -28,7 +28,7 @@ export class PretendCluster extends TestDatabase {
   }
 
   addTable(name, columnsText, rows, options = {}) {
-    const isPartitioned = this.isPartitioned && rows.length <= PARTITIONED_ROWS_MAX;
+    const isPartitioned = this.isPartitioned && !options.keepsSegments && rows.length <= PARTITIONED_ROWS_MAX;
     const segmentRows = isPartitioned ? 1 : (options.segmentRows ?? Math.max(Math.ceil(rows.length / 4), 1));
     super.addTable(name, columnsText, rows, { ...options, segmentRows });
     const columns = parseColumns(columnsText);

@@ -2,13 +2,12 @@
 import { describeDifference } from "../../../bench/answers/compare.ts";
 import { connectToDuckDb, rowsOf } from "../../../bench/answers/duckdb.ts";
 import { generateRows, Random } from "../../../bench/workloads/generate.ts";
-import { TestDatabase } from "../../support/database.ts";
 import { createDuckDbTable } from "../runner/duckdb-table.ts";
-import { variants } from "../runner/variants.ts";
+import { TestDatabases } from "../runner/variants.ts";
 import { QueryMaker, TABLES, TEXTS } from "./queries.ts";
 
 const [firstSeed = 0, queryCount = 500, depth = 2] = process.argv.slice(2).map(Number);
-const database = new TestDatabase();
+const database = new TestDatabases();
 const duckDb = await connectToDuckDb();
 // DuckDB is a plainer reference without its optimizer, and these tables are tiny.
 await duckDb.run("SET threads = 1; PRAGMA disable_optimizer");
@@ -29,8 +28,8 @@ database.close();
 process.exit(faultCount === 0 ? 0 : 1);
 
 async function firstFault(sql, rows) {
-  for (const [variant, options] of Object.entries(variants)) {
-    const fault = await database.query(sql, options).then(
+  for (const { variant, query } of database.variants()) {
+    const fault = await query(sql).then(
       (result) => describeDifference(result.rows, { rows, orderedColumns: [] }),
       (error) => `${error.code}: ${error.message}`,
     );
