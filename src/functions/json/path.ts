@@ -69,7 +69,7 @@ function createEnvironment(): JsonP3.JSONPathEnvironment {
       returnType: FunctionExpressionType.LogicalType,
       call(text, pattern) {
         if (typeof text !== "string" || typeof pattern !== "string") return false;
-        return name === "match" ? regexOf(pattern).matches(text) : regexOf(pattern).test(text);
+        return name === "match" ? regexOf(pattern).linear.matches(text) : regexOf(pattern).test(text);
       },
     });
   }

@@ -7,7 +7,7 @@ export type Wildcards = Readonly<{ anyRun: string; anyCharacter: string; escape:
 
 export function matchingWhole(pattern: string, flags?: string): TextTest {
   const regex = regexOf(pattern, flags);
-  return (text) => regex.matches(text);
+  return (text) => regex.linear.matches(text);
 }
 
 /** Matches the whole text, ignoring case. */

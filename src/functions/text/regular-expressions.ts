@@ -1,11 +1,10 @@
 // Functions that search with a regular expression.
-import type { Matcher } from "re2js";
 import { STRING } from "../../columns/types.ts";
 import { SoleraError } from "../../errors/errors.ts";
 import { type Call, type Expression, literal } from "../../plan/expression.ts";
 import { type Functions, internal, type Resolver, scalar } from "../declare.ts";
 import { TEXT_BYTES_MAX, textTooLong } from "../loops.ts";
-import { regexOf } from "./regex.ts";
+import { type Matcher, regexOf } from "./regex.ts";
 
 const TEXT_AND_PATTERN = { text: "STRING", pattern: "STRING" } as const;
 /** A constant pattern is compiled while the query is planned, so no row can make it fail. */
@@ -122,9 +121,10 @@ function replaceMatches(
   let result = text.slice(0, Math.max(from, 0));
   let copied = 0;
   let index = 0;
-  for (const match of matches(searched, pattern, flags)) {
+  const isLiteral = occurrence >= 0 || !(replacement.includes("$") || replacement.includes("\\"));
+  for (const match = regexOf(pattern, flags).matcher(searched); match.find(); ) {
     if (occurrence >= 0 && index++ < occurrence) continue;
-    result += searched.slice(copied, match.start()) + (occurrence >= 0 ? replacement : filledIn(replacement, match));
+    result += searched.slice(copied, match.start()) + (isLiteral ? replacement : filledIn(replacement, match));
     copied = match.end();
     if (result.length > TEXT_BYTES_MAX) throw textTooLong("regexpReplace");
     if (occurrence >= 0) break;
