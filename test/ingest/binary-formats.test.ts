@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import { readFileSync } from "node:fs";
 import { buffer } from "node:stream/consumers";
-import { crc32 } from "node:zlib";
+import { crc32, zstdCompressSync } from "node:zlib";
 import { DuckDBInstance } from "@duckdb/node-api";
 import * as arrow from "apache-arrow";
 import avro from "avsc";
@@ -16,7 +16,8 @@ function avroFile(fields, records, codec) {
     checksum.writeUInt32BE(crc32(data));
     done(null, Buffer.concat([compress(data), checksum]));
   };
-  const codecs = { ...avro.streams.BlockEncoder.getDefaultCodecs(), snappy };
+  const zstandard = (data, done) => done(null, zstdCompressSync(data));
+  const codecs = { ...avro.streams.BlockEncoder.getDefaultCodecs(), snappy, zstandard };
   const schema = {
     type: "record",
     name: "Row",
@@ -27,7 +28,7 @@ function avroFile(fields, records, codec) {
   return buffer(encoder.end());
 }
 
-test.each(["null", "deflate", "snappy"])("Avro with the codec %s keeps its types", async (codec) => {
+test.each(["null", "deflate", "snappy", "zstandard"])("Avro with the codec %s keeps its types", async (codec) => {
   const fields = {
     n: ["null", "long"],
     at: ["null", { type: "long", logicalType: "timestamp-micros" }],
@@ -105,4 +106,12 @@ test.each(["file", "stream"])("an Arrow %s keeps its types", async (form) => {
     rows: [...rows, ...rows],
   });
   await expect(place.imported("cut.arrow", bytes.subarray(0, -20))).rejects.toThrow("Cannot read cut.arrow");
+});
+
+// Written by PyArrow's `feather.write_feather`, with `compression` and `chunksize=400`.
+test.each(["lz4", "zstd"])("an Arrow file with %s is read", async (codec) => {
+  const { rows } = await place.imported("f", readFileSync(`${import.meta.dirname}/files/${codec}.arrow`));
+  expect(rows).toEqual(
+    Array.from({ length: 1000 }, (_, n) => [BigInt(n % 7), n % 3 ? `é${n % 5}` : null, (n % 9) / 4]),
+  );
 });

@@ -143,3 +143,30 @@ test("any text survives quoting, wherever the chunks end", async () => {
   );
   expect(place.rows()).toEqual(rows);
 });
+
+const ACCENTED = "name,price\nZoë,5 €\n“José”,ñ\n";
+const WINDOWS_1252 = Buffer.from("name,price\nZo\xeb,5 \x80\n\x93Jos\xe9\x94,\xf1\n", "latin1");
+
+test.each([
+  ["UTF-16LE", Buffer.from(`\ufeff${ACCENTED}`, "utf16le")],
+  ["UTF-16BE", Buffer.from(`\ufeff${ACCENTED}`, "utf16le").swap16()],
+  ["Windows-1252", WINDOWS_1252],
+])("%s gives the same table as UTF-8, with no option", async (_, content) => {
+  const { columns, rows } = await place.imported("clean.csv", ACCENTED);
+  expect(await place.imported("f.csv", content)).toMatchObject({ columns, rows });
+});
+
+test("an accent far into a file is decoded, with a note, and damaged UTF-8 is refused", async () => {
+  const { rows, notes } = await place.imported("f.csv", Buffer.from(`s\n${"plain\n".repeat(99_000)}café\n`, "latin1"));
+  expect([rows.at(-1), notes[0]]).toEqual([["café"], expect.stringContaining("read as Windows-1252")]);
+  expect((await place.imported("f.csv", `s\n${"€€€\n".repeat(99_000)}`)).notes).toEqual([]);
+  const damaged = Buffer.concat([Buffer.from(`s\n${"café\n".repeat(50)}`), Buffer.of(0xff)]);
+  await expect(place.imported("f.csv", damaged)).rejects.toThrow("bytes that are not text");
+});
+
+test("a row of units is neither dropped nor kept unasked", async () => {
+  const content = "item,mass,cost\n,kg,$\nbolt,0.5,2\n";
+  await expect(place.imported("f.csv", content)).rejects.toThrow("Row 2 looks like units");
+  expect((await place.imported("f.csv", content, { unitRows: "1" })).rows).toEqual([["bolt", 0.5, 2n]]);
+  expect((await place.imported("f.csv", content, { unitRows: "0" })).rows).toHaveLength(2);
+});

@@ -8,6 +8,9 @@ const MAIN = join(import.meta.dirname, "../../src/cli/main.ts");
 /** A folder to work in. Disposing of it ends the processes that were started there. */
 export class Workspace {
   folder = temporaryFolder();
+  /** For the processes that start from now on. */
+  env = {};
+  stdin = undefined;
   #children = [];
 
   write(name, content) {
@@ -16,8 +19,13 @@ export class Workspace {
   }
 
   spawn(...parameters) {
-    const env = { ...process.env, TMPDIR: this.folder };
-    const child = Bun.spawn([process.execPath, MAIN, ...parameters], { cwd: this.folder, env, stderr: "pipe" });
+    const env = { ...process.env, TMPDIR: this.folder, ...this.env };
+    const child = Bun.spawn([process.execPath, MAIN, ...parameters], {
+      cwd: this.folder,
+      env,
+      stdin: this.stdin,
+      stderr: "pipe",
+    });
     this.#children.push(child);
     return child;
   }
@@ -46,7 +54,7 @@ export class Workspace {
       child.kill(signal);
       return child.exited;
     };
-    return { ...clientOf({ brokerUrl, controllerUrl }), output, stop };
+    return { ...clientOf({ brokerUrl, controllerUrl }), output, stop, pid: child.pid };
   }
 
   async [Symbol.asyncDispose]() {

@@ -2,7 +2,7 @@
 import { chmodSync, existsSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { CreateBucketCommand, ListObjectsV2Command, S3Client } from "@aws-sdk/client-s3";
+import { CreateBucketCommand, ListObjectsV2Command, PutObjectCommand, S3Client } from "@aws-sdk/client-s3";
 import { eventually, temporaryFolder } from "./client.ts";
 
 const DEBIAN_POSTGRES = "/usr/lib/postgresql";
@@ -68,6 +68,7 @@ export async function startS3() {
       AWS_PROFILE: undefined,
       AWS_SESSION_TOKEN: undefined,
     },
+    put: (Key, Body) => client.send(new PutObjectCommand({ Bucket: "segments", Key, Body })),
     async keys() {
       const { Contents = [] } = await client.send(new ListObjectsV2Command({ Bucket: "segments" }));
       return Contents.map(({ Key }) => Key);
