@@ -66,7 +66,8 @@ function catalogService(coordinator: Coordinator, segments: SegmentStore): Servi
       const progress = { applied: Number(request.appliedVersion), released: Number(request.releasedVersion) };
       return explained(() => {
         coordinator.heartbeat(member, progress, request);
-        return { version: BigInt(catalog.version), releasedVersion: BigInt(coordinator.slowestBroker().released) };
+        const { applied, released } = coordinator.slowestBroker();
+        return { version: BigInt(catalog.version), appliedVersion: BigInt(applied), releasedVersion: BigInt(released) };
       });
     },
 

@@ -27,6 +27,8 @@ export class Membership {
   readonly news = new Alarm();
   /** No query on a live broker reads an older version. */
   releasedVersion = 0;
+  /** New queries on every live broker see at least this version. */
+  private appliedVersion = 0;
   private catalogId = "";
   private state: MemberState = "live";
   /** The last state that a controller took note of, and the version that shows it. */
@@ -57,6 +59,13 @@ export class Membership {
   async join(self: Omit<Member, "state">, duties: Duties, signal: AbortSignal): Promise<void> {
     this.repeat((client, abandoned) => this.sendHeartbeats(client, abandoned, self, duties));
     await this.reach(() => this.versionShowing("live") <= this.catalog.version, signal);
+  }
+
+  /** Resolves once every broker has the catalog as this node has it now. */
+  async settle(signal: AbortSignal): Promise<void> {
+    const { version } = this.catalog;
+    this.beatNow();
+    await this.news.until(() => this.appliedVersion >= version, signal);
   }
 
   /** There is something new to tell. */
@@ -140,6 +149,7 @@ export class Membership {
       const answer = await client.heartbeat(request, { signal, timeoutMs: HEARTBEAT_TIMEOUT_MS });
       if (this.noted?.state !== state) this.noted = { state, version: Number(answer.version) };
       this.releasedVersion = Number(answer.releasedVersion);
+      this.appliedVersion = Number(answer.appliedVersion);
       this.problem = undefined;
       this.failureCount = 0;
       this.news.ring();

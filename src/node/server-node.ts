@@ -28,6 +28,7 @@ export async function startServerNode(
   parts.defer(() => server.close());
 
   await join({ files: () => server.replicas.report() }, stageRoutes(server.stages, folder));
+  await server.warmUp(signal);
   const oversight = new Oversight(membership.catalog, clusterConfig, engine);
   http.serve(oversight.server(createRoutes("server").get("/health", (context) => context.text("OK"))).fetch);
 

@@ -11,6 +11,7 @@ import type { Engine } from "../schedule/engine-api.ts";
 import { Replicas } from "./replicas.ts";
 
 const RELEASE_MS = 250;
+const WARM_UP_MS = 10_000;
 /** A fetch is given up after this long, and a millisecond for each kilobyte. */
 const FETCH_MS = 10_000;
 
@@ -50,6 +51,14 @@ export class ClusterServer {
       },
     };
     this.timer = setInterval(() => this.replicas.release(membership.releasedVersion), RELEASE_MS);
+  }
+
+  /** Resolves once brokers route to all of its segments, or after a while if there is much to fetch. */
+  async warmUp(signal: AbortSignal): Promise<void> {
+    const { membership } = this.parts;
+    const deadline = AbortSignal.any([signal, AbortSignal.timeout(WARM_UP_MS)]);
+    await membership.news.until(() => this.replicas.isComplete, deadline);
+    await membership.settle(deadline);
   }
 
   /** Resolves once others serve its segments, as far as they can, and no query can be running here. */

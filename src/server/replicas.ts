@@ -73,6 +73,11 @@ export class Replicas {
     this.fetchMore();
   }
 
+  /** It holds all that it should, and the catalog says so. */
+  get isComplete(): boolean {
+    return this.queued.size + this.fetching.size + this.doubtful.size === 0;
+  }
+
   report(): FileReport {
     const report: FileReport = { gained: [], lost: [] };
     for (const name of this.doubtful) {

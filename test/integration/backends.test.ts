@@ -43,7 +43,6 @@ test("a cluster outlives a controller, its database, and every server's disk", a
     rmSync(server.folder, { recursive: true });
   }
   await Promise.all(cluster.servers.map((server) => server.start()));
-  await eventually(async () => (await second.broker("POST /query", { sql: SUM })).body.exceptions.length === 0);
   expect(await second.rows(SUM)).toEqual(answerAfter(5));
 
   await expect(cluster.add("controller", "--store", cluster.folder)).rejects.toThrow(
@@ -65,6 +64,5 @@ test("controllers that are given no store share the folder of the first", async 
   await Promise.all([cluster.controllers[0].stop("SIGKILL"), server.stop("SIGKILL")]);
   rmSync(server.folder, { recursive: true });
   await server.start();
-  await eventually(async () => (await clients[1].broker("POST /query", { sql: SUM })).body.exceptions.length === 0);
   expect(await clients[1].rows(SUM)).toEqual(answerAfter(2));
 });
