@@ -1,9 +1,13 @@
-// Passes the controller's query endpoints on to a cluster's brokers, with the caller's own credentials.
+// Passes the controller's query endpoints on to a cluster's brokers, in the caller's name.
 import { Hono } from "hono";
+import { callerOf } from "../access/caller.ts";
+import { vouchFor } from "../access/relayed.ts";
 import { SERVICE_PATH } from "../api/routes.ts";
 import { DEFAULT_TENANT } from "../catalog/layout.ts";
 import { SoleraError } from "../errors/errors.ts";
 import { fetchPatiently } from "../platform/http-client.ts";
+import { schemeOf, trustOf } from "../platform/tls.ts";
+import type { StartupSettings } from "../settings/settings.ts";
 import type { Instance, Instances } from "./instances.ts";
 import { json } from "./replies.ts";
 
@@ -13,11 +17,11 @@ const OWN_HEADERS = ["host", "origin", "connection", "content-length", "transfer
 /** A frozen broker must not hold up a question that is put to all of them. */
 const SURVEY_MS = 5000;
 
-export function relayRoutes(instances: Instances): Hono {
+export function relayRoutes(instances: Instances, settings: StartupSettings): Hono {
   const survey = async (request: Request, path: string) => {
     const brokers = instances.brokers().filter(({ state }) => state !== "away");
     const asked = brokers.map(async (broker) => {
-      const reply = await send(broker, path, request, { signal: AbortSignal.timeout(SURVEY_MS) }).catch(
+      const reply = await send(broker, settings, path, request, { signal: AbortSignal.timeout(SURVEY_MS) }).catch(
         () => undefined,
       );
       return reply ? [{ id: broker.id, reply }] : [];
@@ -25,8 +29,8 @@ export function relayRoutes(instances: Instances): Hono {
     return (await Promise.all(asked)).flat();
   };
   return new Hono()
-    .on(["GET", "POST"], "/sql", ({ req }) => forward(instances, req.raw, "/query/sql"))
-    .post(SERVICE_PATH, ({ req }) => forward(instances, req.raw, req.path))
+    .on(["GET", "POST"], "/sql", ({ req }) => forward(instances, settings, req.raw, "/query/sql"))
+    .post(SERVICE_PATH, ({ req }) => forward(instances, settings, req.raw, req.path))
     .get("/queries", async ({ req }) => {
       const answers = (await survey(req.raw, "/queries")).filter(({ reply }) => reply.ok);
       return json(
@@ -43,12 +47,17 @@ export function relayRoutes(instances: Instances): Hono {
       const { kind, broker: brokerId, id } = req.param();
       const broker = instances.brokers().find((instance) => instance.id === brokerId);
       if (!broker) throw new SoleraError("notFound", `There is no broker ${brokerId}.`);
-      return send(broker, cancellationPath(id, kind === "clientQuery"), req.raw);
+      return send(broker, settings, cancellationPath(id, kind === "clientQuery"), req.raw);
     });
 }
 
 /** To the first live broker that takes it, trying those of the default tenant first. The reply streams. */
-export async function forward(instances: Instances, request: Request, path: string): Promise<Response> {
+export async function forward(
+  instances: Instances,
+  settings: StartupSettings,
+  request: Request,
+  path: string,
+): Promise<Response> {
   const body = request.method === "POST" ? await request.arrayBuffer() : undefined;
   const ranked = instances
     .brokers()
@@ -58,7 +67,7 @@ export async function forward(instances: Instances, request: Request, path: stri
   for (const [index, { broker }] of ranked.entries()) {
     const isLast = index === ranked.length - 1;
     try {
-      const reply = await send(broker, path + new URL(request.url).search, request, { body });
+      const reply = await send(broker, settings, path + new URL(request.url).search, request, { body });
       if (reply.status !== 503 || isLast) return reply;
     } catch (error) {
       if (isLast || request.signal.aborted) throw error;
@@ -69,6 +78,7 @@ export async function forward(instances: Instances, request: Request, path: stri
 
 export async function send(
   broker: Instance,
+  settings: StartupSettings,
   path: string,
   request: Request,
   options: RequestInit = {},
@@ -76,12 +86,14 @@ export async function send(
   const { method, signal } = request;
   const headers = new Headers(request.headers);
   for (const name of OWN_HEADERS) headers.delete(name);
+  vouchFor(callerOf(request), headers, settings.clusterSecret);
   headers.set("accept-encoding", "identity");
   try {
-    const reply = await fetchPatiently(`http://${broker.host}:${broker.port}${path}`, {
+    const reply = await fetchPatiently(`${schemeOf(settings)}://${broker.host}:${broker.port}${path}`, {
       method,
       headers,
       signal,
+      tls: trustOf(settings),
       ...options,
     });
     return new Response(reply.body, reply);

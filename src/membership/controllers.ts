@@ -5,7 +5,7 @@ import { SoleraError } from "../errors/errors.ts";
 import { schemeOf, trustOf } from "../platform/tls.ts";
 import { CatalogService } from "../rpc/generated/solera/catalog/v1/catalog_pb.ts";
 import { introduce } from "../rpc/protocol.ts";
-import { showSecret } from "../rpc/secret.ts";
+import { showSecret, WRONG_SECRET } from "../rpc/secret.ts";
 import type { StartupSettings } from "../settings/settings.ts";
 
 export type CatalogClient = Client<typeof CatalogService>;
@@ -41,8 +41,9 @@ export class Controllers {
     } catch (error) {
       if (inUse === this.inUse) this.moveOn();
       const { code, rawMessage } = ConnectError.from(error);
+      const reason = code === Code.Unauthenticated ? WRONG_SECRET : rawMessage || Code[code];
       const kind = REFUSALS.includes(code) ? "conflict" : "unavailable";
-      throw new SoleraError(kind, `The controller ${this.urls[current]} failed: ${rawMessage || Code[code]}`);
+      throw new SoleraError(kind, `The controller ${this.urls[current]} failed: ${reason}`);
     }
   }
 

@@ -36,7 +36,7 @@ export async function startControllerNode(config: readonly (readonly [string, st
 
   const instances = Instances.ofCluster(catalog, http);
   const cluster = { coordinator, service: catalogServiceRoutes(coordinator, store, settings) };
-  const queries = relayRoutes(instances);
+  const queries = relayRoutes(instances, settings);
   const controller = { catalog, queries, config: new ClusterConfig(catalog, config), instances, cluster };
   http.serve(new Oversight(catalog, controller.config).controller(controllerRoutes(controller, settings)).fetch);
   parts.defer(http.refuse);
