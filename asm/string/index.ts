@@ -1,5 +1,5 @@
 // Kernels of the string functions. Strings are UTF-8, and positions in them count UTF-16 units.
-export { changeCase, concat, finishViews, pad, repeat, replace, reverse } from "./build";
+export { changeCase, concat, finishViews, pad, repeat, replace, reverse, toBase64 } from "./build";
 export { likeCharacters, likePieces } from "./like";
 export { readDoubles, readIntegers } from "./numbers";
 export { reorderedBytes, reorderTexts } from "./order";

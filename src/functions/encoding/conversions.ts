@@ -2,7 +2,9 @@
 
 import { formatDecimal, parseDecimal } from "../../columns/decimal.ts";
 import { SoleraError } from "../../errors/errors.ts";
+import { kernels } from "../../memory/arena.ts";
 import { type Functions, scalar } from "../declare.ts";
+import { builtText } from "../loops.ts";
 import { checkDigits } from "../numbers/decimals.ts";
 import { CHARSET_NAMES, charsetNamed } from "./charsets.ts";
 
@@ -16,7 +18,8 @@ export const conversions: Functions = {
     summary: "The text in UTF-8.",
     example: ["toUtf8('é')", "c3a9"],
     ...TO_BYTES,
-    evaluate: (text: string) => Buffer.from(text),
+    // Text is held in UTF-8 already.
+    kernel: () => (batch) => batch.input(0),
   }),
   fromUtf8: scalar({
     summary: "Reads UTF-8, with U+FFFD for what is not valid.",
@@ -54,7 +57,7 @@ export const conversions: Functions = {
     summary: "The bytes in base64.",
     example: ["toBase64(X'6869')", "aGk="],
     ...TO_TEXT,
-    evaluate: (bytes: Uint8Array) => bytes.toBase64(),
+    kernel: builtText(({ count, result, input }, target) => kernels.string.toBase64(count, result, target, input(0))),
   }),
   fromBase64: scalar({
     summary: "Reads base64.",

@@ -1,15 +1,24 @@
 // Predicates that Pinot answers from an index. Here they read each value, so they need none.
-import type { Value } from "../../columns/types.ts";
+import { STRING, type Value } from "../../columns/types.ts";
 import { SoleraError } from "../../errors/errors.ts";
-import { type Call, TRUE } from "../../plan/expression.ts";
+import { allOf, type Call, type Expression, FALSE, literal, TRUE } from "../../plan/expression.ts";
 import { elementOf } from "../collections/kernels.ts";
-import { constantOf, type Evaluate, type Functions, scalar } from "../declare.ts";
+import { constantOf, type Evaluate, type Functions, internal, type Resolver, scalar } from "../declare.ts";
 import { mapElements } from "../elements.ts";
 import { parseExact, toJson } from "../json/document.ts";
-import { compileJsonFilter } from "./json-filter.ts";
+import { compileJsonFilter, requiredTexts } from "./json-filter.ts";
 import { readOptions } from "./options.ts";
-import { compileTextQuery } from "./text-query.ts";
+import { compileTextQuery, type TextQuery } from "./text-query.ts";
 import { SearchedText } from "./words.ts";
+
+const TEXT_SIGNATURES = (["STRING", "STRING ARRAY"] as const).map(
+  (text) =>
+    ({
+      parameters: { text, query: "literal STRING", options: "literal STRING?" },
+      defaults: { options: "" },
+      returns: "BOOLEAN",
+    }) as const,
+);
 
 export const functions: Functions = {
   jsonMatch: scalar({
@@ -19,6 +28,17 @@ export const functions: Functions = {
     parameters: { json: "STRING", filter: "literal STRING" },
     returns: "BOOLEAN",
     example: [`JSON_MATCH('{"a": [{"n": 1}, {"n": 5}]}', '"$.a[*].n" > 4')`, true],
+    expand([json, filter], resolver) {
+      const hints = requiredTexts(constantOf(filter)).map(({ path, texts }) => {
+        const found = resolver.apply("jsonTextAt", json, literal(STRING, path), TRUE);
+        return resolver.apply("in", found, ...texts.map((text) => literal(STRING, text)));
+      });
+      return screened(json, hints, resolver.apply("documentMatches", json, filter), resolver);
+    },
+  }),
+  documentMatches: internal({
+    parameters: { json: "STRING", filter: "literal STRING" },
+    returns: "BOOLEAN",
     ...compiledEarly(({ inputs }) => {
       const matches = compileJsonFilter(constantOf(inputs[1]));
       return (json: string) => matches(parseExact(json) ?? null);
@@ -29,13 +49,9 @@ export const functions: Functions = {
       'Whether the words of `text` meet a Lucene query: terms, `"phrases"~slop`, `prefix*`, `fuzzy~`, `/regex/`, ' +
       "`[a TO b]`, AND, OR and NOT. Case and English stop words are ignored. `options` may be `defaultOperator=AND`.",
     example: ["TEXT_MATCH('The quick brown fox', '\"quick brown\" AND NOT dog*')", true],
-    overloads: (["STRING", "STRING ARRAY"] as const).map((text) => ({
-      parameters: { text, query: "literal STRING", options: "literal STRING?" },
-      defaults: { options: "" },
-      returns: "BOOLEAN",
-      ...compiledEarly(textMatcher),
-    })),
+    overloads: TEXT_SIGNATURES.map((signature) => ({ ...signature, expand: matchText })),
   }),
+  wordsMatch: internal(...TEXT_SIGNATURES.map((signature) => ({ ...signature, ...compiledEarly(textMatcher) }))),
   filterMv: scalar({
     summary: "The elements that meet `filter`, in which `v` is the element. It takes what `jsonMatch` takes.",
     parameters: { array: "T ARRAY", filter: "literal STRING" },
@@ -67,13 +83,31 @@ function compiledEarly(specialize: (call: Call) => Evaluate) {
   return { check: specialize, specialize, canFail: false };
 }
 
+/** `hints` are quick tests that every match passes. Only the rows that pass them are parsed or split into words. */
+function screened(input: Expression, hints: readonly Expression[], test: Expression, { apply }: Resolver): Expression {
+  const isPossible = hints.map((hint) => apply("coalesce", hint, apply("isNull", input)));
+  return hints.length > 0 ? apply("case", allOf(isPossible), test, FALSE) : test;
+}
+
+function matchText(inputs: readonly Expression[], resolver: Resolver): Expression {
+  const [text] = inputs;
+  const words = text.type.name === "ARRAY" ? [] : (textQueryOf(inputs).required ?? []);
+  const plainWords = words.filter((word) => /^[a-z0-9]+$/.test(word));
+  const hints = plainWords.map((word) => resolver.apply("ilike", text, literal(STRING, `%${word}%`)));
+  return screened(text, hints, resolver.apply("wordsMatch", ...inputs), resolver);
+}
+
 function textMatcher({ inputs }: Call): Evaluate {
+  const matches = textQueryOf(inputs);
+  return (text: string | (string | null)[]) =>
+    matches(new SearchedText(typeof text === "string" ? text : text.join(" ")));
+}
+
+function textQueryOf(inputs: readonly Expression[]): TextQuery {
   const { defaultOperator } = readOptions(constantOf(inputs[2]), {
     defaultOperator: /^(and|or)$/i,
     parser: /^(classic|standard)$/i,
     allowLeadingWildcard: /^true$/i,
   });
-  const matches = compileTextQuery(constantOf(inputs[1]), defaultOperator?.toUpperCase() === "AND");
-  return (text: string | (string | null)[]) =>
-    matches(new SearchedText(typeof text === "string" ? text : text.join(" ")));
+  return compileTextQuery(constantOf(inputs[1]), defaultOperator?.toUpperCase() === "AND");
 }

@@ -15,7 +15,7 @@ type Wildcard = Place;
 
 type Filter = Readonly<{ wildcards: readonly Wildcard[] }> &
   (
-    | Readonly<{ kind: "test"; place: Place; test: (value: Json) => boolean }>
+    | Readonly<{ kind: "test"; place: Place; test: (value: Json) => boolean; texts?: readonly string[] }>
     | Readonly<{ kind: "and" | "or" | "not"; inputs: readonly Filter[] }>
   );
 
@@ -35,6 +35,18 @@ const STEP = /\[(\*|\d*)\]|\[(['"])(.*?)\2\]|[^.[]+/g;
 export function compileJsonFilter(text: string): (document: Json) => boolean {
   const filter = new FilterReader(text).read(parsed(text));
   return (document) => holds(filter, new Map([[undefined, document]]));
+}
+
+/** Paths at which a document must have one of some texts in order to meet the filter. */
+export function requiredTexts(text: string): { path: string; texts: readonly string[] }[] {
+  const termsOf = (filter: Filter): Filter[] => (filter.kind === "and" ? filter.inputs.flatMap(termsOf) : [filter]);
+  return termsOf(new FilterReader(text).read(parsed(text))).flatMap((term) => {
+    if (term.kind !== "test" || !term.texts || term.wildcards.length > 0) return [];
+    const steps = term.place.steps.map((step) => (typeof step === "number" ? `[${step}]` : `.${step}`));
+    return steps.every((step) => /^(\[\d+\]|\.[a-z_]\w*)$/i.test(step))
+      ? { path: `$${steps.join("")}`, texts: term.texts }
+      : [];
+  });
 }
 
 /** The position of a syntax error is within the filter, so it must not be shown as one in the query. */
@@ -124,7 +136,11 @@ class FilterReader {
   private comparison(name: string, [path, ...operands]: readonly Term[], wanted: boolean): Filter {
     if (operands.length === 0) this.refuse(path);
     const test = this.textTest(name, operands) ?? this.refuse(path);
-    return this.test(path, (value) => !isList(value) && !isRecord(value) && test(textOf(value)) === wanted);
+    const filter = this.test(path, (value) => !isList(value) && !isRecord(value) && test(textOf(value)) === wanted);
+    const isOfTexts = wanted && (name === "equals" || name === "in") && operands.every(({ kind }) => kind === "string");
+    return isOfTexts && filter.kind === "test"
+      ? { ...filter, texts: operands.map((operand) => this.constant(operand)) }
+      : filter;
   }
 
   private textTest(name: string, operands: readonly Term[]): TextTest | undefined {

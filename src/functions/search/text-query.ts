@@ -5,7 +5,8 @@ import { compareTexts } from "../collections/order.ts";
 import { compileWildcards, matchingWhole, type TextTest } from "./patterns.ts";
 import { type SearchedText, type Word, wordsOf } from "./words.ts";
 
-export type TextQuery = (text: SearchedText) => boolean;
+/** `required` lists words that every match has. */
+export type TextQuery = ((text: SearchedText) => boolean) & { required?: readonly string[] };
 
 /** A clause of only stop words has no query, and counts for nothing. */
 type Clause = { need: "must" | "should" | "mustNot"; query: TextQuery | undefined };
@@ -90,12 +91,14 @@ function combined(clauses: readonly Clause[]): TextQuery | undefined {
     clauses.flatMap((clause) => (clause.need === need && clause.query ? [clause.query] : [])),
   );
   if (must.length + should.length + mustNot.length === 0) return undefined;
-  return (text) => {
+  const test: TextQuery = (text) => {
     const matches = (query: TextQuery) => query(text);
     return (
       (must.length > 0 || should.length === 0 ? must.every(matches) : should.some(matches)) && !mustNot.some(matches)
     );
   };
+  test.required = (must.length === 0 && should.length === 1 ? should : must).flatMap((query) => query.required ?? []);
+  return test;
 }
 
 function someWord(test: TextTest): TextQuery {
@@ -105,7 +108,7 @@ function someWord(test: TextTest): TextQuery {
 /** Each word says where the phrase would start. It matches if, for all its words, those places are within `slop`. */
 function phrase(wanted: readonly Word[], slop: number): TextQuery | undefined {
   if (wanted.length === 0) return undefined;
-  return (searched) => {
+  const test: TextQuery = (searched) => {
     if (!wanted.every((word) => searched.mayHave(word))) return false;
     const starts = wanted.map(({ text, position }) =>
       searched.words.flatMap((word) => (word.text === text ? [word.position - position] : [])).reverse(),
@@ -118,6 +121,8 @@ function phrase(wanted: readonly Word[], slop: number): TextQuery | undefined {
     }
     return false;
   };
+  test.required = wanted.map(({ text }) => text);
+  return test;
 }
 
 function range([, opening, low, high, closing]: readonly string[]): TextTest {
