@@ -21,6 +21,9 @@ export const NOBODY: Caller = { name: "", tables: [], excludedTables: [], action
 
 const callers = new WeakMap<Request, Caller>();
 
+/** Plans are kept for each catalog object, so a user gets the same one until the catalog changes. */
+const views = new WeakMap<CatalogSnapshot, Map<string, CatalogSnapshot>>();
+
 /** The caller that the gate let in. A copy of a request with credentials has no rights until `admitAs` gives them. */
 export function callerOf(request: Request): Caller {
   return callers.get(request) ?? (request.headers.has("authorization") ? NOBODY : ANYONE);
@@ -64,7 +67,14 @@ export function readableNames(caller: Caller, tables: readonly string[]): string
 /** A query is planned against this, so that nothing in it can read, list or suggest another table. */
 export function readableCatalog(caller: Caller | undefined, catalog: CatalogSnapshot): CatalogSnapshot {
   if (!caller || readsEverything(caller)) return catalog;
-  return { ...catalog, tables: new Map([...catalog.tables].filter(([name]) => may(caller, "READ", name))) };
+  const known = views.get(catalog) ?? new Map<string, CatalogSnapshot>();
+  const key = JSON.stringify(caller);
+  const view = known.get(key) ?? {
+    ...catalog,
+    tables: new Map([...catalog.tables].filter(([name]) => may(caller, "READ", name))),
+  };
+  views.set(catalog, known.set(key, view));
+  return view;
 }
 
 /** A caller who is kept from some tables gets the same refusal whether or not the table exists. */
