@@ -162,7 +162,10 @@ export class Outbox {
     else if (outstandingBytes >= this.marks.highWaterBytes) Atomics.store(credits, Credit.isPaused, 1);
     Atomics.store(credits, Credit.currentPart, this.currentPart);
     Atomics.add(credits, Credit.version, 1);
-    Atomics.notify(credits, Credit.version);
+    // Waking a thread is dear, and in any other state no writer could go on.
+    if (Atomics.load(credits, Credit.isPaused) === 0 || Atomics.load(credits, Credit.sendable) === 0) {
+      Atomics.notify(credits, Credit.version);
+    }
     this.changed.raise();
   }
 }
