@@ -1,10 +1,11 @@
-// Runs before every `bun run` entry: installs packages and builds kernels that are missing or stale.
+// Runs before every `bun run` entry: installs packages and builds kernels and the console, if they are missing or stale.
 // It has to work before anything is installed, and leaves standard output to the command that follows.
 import { spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { buildKernels } from "../kernels/build.ts";
+import { bundleConsole } from "../platform/console-bundle.ts";
 
 const ROOT = join(import.meta.dirname, "../..");
 const STAMP_PATH = join(ROOT, "node_modules/.solera-stamp");
@@ -16,9 +17,10 @@ if (!existsSync(STAMP_PATH) || readFileSync(STAMP_PATH, "utf8") !== fingerprintP
   runBun("install");
   writeFileSync(STAMP_PATH, fingerprintPackages());
   // A process remembers which packages were missing when it started, so a new one has to load the compiler.
-  if (wantsKernels) runBun("src/kernels/build.ts");
+  if (wantsKernels) for (const script of ["src/kernels/build.ts", "src/platform/console-bundle.ts"]) runBun(script);
 } else if (wantsKernels) {
   await buildKernels();
+  await bundleConsole();
 }
 
 function fingerprintPackages(): string {

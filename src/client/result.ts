@@ -89,11 +89,16 @@ export class Batch {
 
   private columns(): readonly ArrowColumn<unknown>[] {
     if (this.decoded) return this.decoded;
-    const table = tableFromIPC([this.schema, this.ipc], EXACT_VALUES);
+    const table = tableFromIPC([this.schema, this.ipc].map(aligned), EXACT_VALUES);
     this.names = table.schema.fields.map(({ name }) => name);
     this.decoded = table.children;
     return this.decoded;
   }
+}
+
+/** Bytes lie anywhere in the message that carried them, but typed arrays need their alignment. */
+function aligned(bytes: Uint8Array): Uint8Array {
+  return bytes.byteOffset % 8 === 0 ? bytes : new Uint8Array(bytes);
 }
 
 function toCell(value: unknown, type: DataType): Cell {

@@ -11,6 +11,7 @@ import { createRoutes, limitBody } from "../pinot/http.ts";
 import type { StartupSettings } from "../settings/settings.ts";
 import { type ClusterConfig, clusterConfigRoutes } from "./cluster-config.ts";
 import { type Cluster, clusterRoutes } from "./cluster-routes.ts";
+import { consoleRoutes } from "./console.ts";
 import { discoveryRoutes } from "./discovery.ts";
 import { gaugeRoutes } from "./gauges.ts";
 import { ingestionRoutes } from "./ingestion.ts";
@@ -56,6 +57,7 @@ export function controllerRoutes(controller: Controller, limits: StartupSettings
         "/",
         quotaRoutes(catalog, () => config.settings),
       )
+      .route("/", consoleRoutes())
       .get("/health", (context) => context.text("OK"))
       .get("/pinot-controller/admin", (context) => context.text("GOOD"))
       .get("/version", () => json({ [manifest.name]: manifest.version }))

@@ -1,10 +1,9 @@
 // Names of tables and columns, from those of files and their headers.
 import { basename } from "node:path";
+import { tableNameFor } from "../catalog/file-names.ts";
 
-/** The file's name without its extensions, made fit for SQL. */
 export function tableNameOf(path: string): string {
-  const stem = basename(path).replace(/^\.+/, "").split(".")[0];
-  return stem.replace(/[^\p{L}\p{M}\p{N}_]+/gu, "_").replace(/^_+|_+$/g, "") || "data";
+  return tableNameFor(basename(path));
 }
 
 /** Spaces become underscores, unless two columns would then have one name. */

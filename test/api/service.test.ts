@@ -66,6 +66,11 @@ describe.each([
     expect(values.reduce((sum, n) => sum + n)).toBe((10 * 19_999 * 20_000) / 2);
   });
 
+  test("decodes a result of many batches", async () => {
+    const { rows } = await client.query("SELECT CAST(a.n AS BIGINT) AS n FROM numbers a, numbers b WHERE b.n < 5");
+    expect(rows.reduce((sum, { n }) => sum + n, 0n)).toBe((5n * 19_999n * 20_000n) / 2n);
+  });
+
   test("streams rows as JSON", async () => {
     const parts = await Array.fromAsync(client.service.query({ sql: "SELECT 1, 'é'" }), ({ part }) => part);
     expect(parts.map((part) => part.case)).toEqual(["header", "rows", "stats"]);

@@ -10,15 +10,15 @@ const LAYERS = [
   ...["errors", "platform", "settings", "log", "rpc", "kernels", "columns", "results", "client", "memory"],
   ...["storage", "catalog", "access", "plan", "sql", "functions", "expressions"],
   ...["bind", "optimize", "distribute", "mailbox", "operators", "admission", "schedule", "network", "ingest"],
-  ...["pinot", "metrics", "membership", "server", "broker", "api", "controller", "node", "cli"],
+  ...["pinot", "metrics", "membership", "server", "broker", "api", "controller", "node", "cli", "console"],
 ];
 
-const files = readdirSync(SOURCE, { recursive: true }).filter((name) => name.endsWith(".ts"));
+const files = readdirSync(SOURCE, { recursive: true }).filter((name) => /\.tsx?$/.test(name));
 const folderOf = (file) => file.split(sep)[0];
 const textOf = (file) => readFileSync(join(SOURCE, file), "utf8");
 
 function importsOf(file) {
-  const paths = textOf(file).matchAll(/(?:from |import |import\()"(\.[^"]*\.ts)"/g);
+  const paths = textOf(file).matchAll(/(?:from |import |import\()"(\.[^"]*\.tsx?)"/g);
   return [...paths].map(([, path]) => relative(SOURCE, resolve(SOURCE, dirname(file), path)));
 }
 
