@@ -1,7 +1,7 @@
 // Every node with what its mailboxes hold, in one reply, for the console.
 import { Hono } from "hono";
 import { mailboxGauges } from "../mailbox/gauges.ts";
-import { readStartupSettings, type StartupSettings } from "../settings/settings.ts";
+import type { StartupSettings } from "../settings/settings.ts";
 import type { Instance, Instances } from "./instances.ts";
 import { send } from "./relay.ts";
 import { json } from "./replies.ts";
@@ -11,7 +11,7 @@ type Gauges = Readonly<{ outboundBytes: number; inboundBytes: number }>;
 /** A frozen node must not hold up the view of the others. */
 const PATIENCE_MS = 1500;
 
-export function gaugeRoutes(instances: Instances, isCluster: boolean, settings = readStartupSettings([])): Hono {
+export function gaugeRoutes(instances: Instances, isCluster: boolean, settings: StartupSettings): Hono {
   async function gaugesOf(instance: Instance, request: Request): Promise<Gauges | undefined> {
     if (instance.role === "controller" || instance.state === "away") return undefined;
     if (isCluster) return fetchGauges(instance, settings, request).catch(() => undefined);

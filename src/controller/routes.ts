@@ -45,7 +45,7 @@ export function controllerRoutes(controller: Controller, limits: StartupSettings
       .route("/", queries)
       // Before the tables, so that /tables/livebrokers is not taken for one.
       .route("/", discoveryRoutes(catalog, instances))
-      .route("/", gaugeRoutes(instances, cluster !== undefined))
+      .route("/", gaugeRoutes(instances, cluster !== undefined, limits))
       .route("/", schemaRoutes(catalog))
       .route("/", tableRoutes(catalog))
       .route("/", tableConfigsRoutes(catalog))
