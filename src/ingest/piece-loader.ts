@@ -5,8 +5,6 @@ import type { SoleraError } from "../errors/errors.ts";
 import type { SegmentWriter, WrittenSegment } from "../storage/writer.ts";
 import { finishWriting, writerFor } from "./arrangement.ts";
 import { Batch, fieldValue } from "./batch.ts";
-import { appendCells } from "./csv/append-cells.ts";
-import { CellRows } from "./csv/cell-rows.ts";
 import { badRow, type Rows, type Source } from "./formats/format.ts";
 import { matchNames } from "./names.ts";
 import type { Target } from "./target.ts";
@@ -61,7 +59,7 @@ export class PieceLoader {
     for (const [index, names] of matches.entries()) {
       if (names.length > 0) this.found.add(fields[index].name);
     }
-    if (rows instanceof CellRows && !this.transforms && !ingestion.continueOnError) this.addCells(rows, matches);
+    if (rows.appendColumn && !this.transforms && !ingestion.continueOnError) this.addColumns(rows, matches);
     else this.batchOf(rows, matches).appendTo(this.writer, fields);
     this.writer.flushIfFull(bufferedBytesMax);
   }
@@ -72,15 +70,15 @@ export class PieceLoader {
   }
 
   /** The quick way, for a batch that goes in whole or not at all. */
-  private addCells(rows: CellRows, matches: readonly string[][]): void {
+  private addColumns(rows: Rows, matches: readonly string[][]): void {
     try {
       for (const [position, field] of this.target.fields.entries()) {
         const buffer = this.writer.buffers[position];
         const spelling = this.spellings[position];
-        const index = rows.names.indexOf(matches[position][0]);
-        const general = (text: string) => fieldValue(text, field, spelling);
-        if (index >= 0)
-          appendCells({ rows, index, field, decimalSeparator: spelling.decimalSeparator, general }, buffer);
+        const [name] = matches[position];
+        const general = (raw: unknown) => fieldValue(raw, field, spelling);
+        if (name !== undefined)
+          rows.appendColumn?.(name, { field, buffer, decimalSeparator: spelling.decimalSeparator, general });
         else for (let row = 0; row < rows.rowCount; row++) buffer.appendNull();
       }
     } catch (error) {

@@ -119,7 +119,7 @@ export class SegmentWriter {
   }
 }
 
-function bufferFor(type: DataType): ColumnBuffer {
+export function bufferFor(type: DataType): ColumnBuffer {
   if (type.name === "BIG_DECIMAL") return new DecimalBuffer();
   const kind = kindOf(type);
   if (kind === "bytes") return new BytesBuffer(type);

@@ -115,3 +115,55 @@ test.each(["lz4", "zstd"])("an Arrow file with %s is read", async (codec) => {
     Array.from({ length: 1000 }, (_, n) => [BigInt(n % 7), n % 3 ? `é${n % 5}` : null, (n % 9) / 4]),
   );
 });
+
+const PAIRS = [
+  ["(i * 715827 - 2147483648)::INT", ["INT", "LONG", "DOUBLE", "BIG_DECIMAL", "STRING"]],
+  ["(i - 2500) * 3689348814741910", ["LONG", "DOUBLE", "BIG_DECIMAL"]],
+  ["(4294967295 - i)::UINTEGER", ["LONG"]],
+  ["((i - 2500) / 100)::DECIMAL(9, 2)", ["BIG_DECIMAL", "DOUBLE", "FLOAT"]],
+  ["(i * 1999999999999.125)::DECIMAL(38, 3)", ["BIG_DECIMAL"]],
+  ["(i * 199999999999.125)::DECIMAL(18, 3)", ["BIG_DECIMAL", "DOUBLE"]],
+  ["i / 7", ["DOUBLE", "FLOAT"]],
+  ["(i / 7)::FLOAT", ["FLOAT", "DOUBLE"]],
+  ["DATE '1965-01-01' + i::INT", ["TIMESTAMP", "INT"]],
+  ["make_timestamp((i - 2500) * 3700000000123)", ["TIMESTAMP", "LONG"]],
+  ["repeat('é', i % 3) || i", ["STRING", { dataType: "STRING", maxLength: 3 }]],
+  ["i % 3 = 0", ["BOOLEAN"]],
+];
+
+// `continueOnError` makes a load convert one value at a time, which the tests above hold to DuckDB's values.
+test.each(["V1", "V2"])("Parquet %s pages load whole as they do value by value", async (version) => {
+  const { path } = place.file("f.parquet");
+  const shapes = [
+    "i",
+    "i % 50",
+    "CASE WHEN i % 4 > 0 THEN i END",
+    "CASE WHEN i % 4 > 0 THEN i % 50 END",
+    "NULL::BIGINT",
+  ];
+  const columns = PAIRS.flatMap(([sql, types]) =>
+    types.flatMap((type) => shapes.map((shape) => [sql.replaceAll(/\bi\b/g, `(${shape})`), type])),
+  );
+  const duckdb = await (await DuckDBInstance.create()).connect();
+  const items = columns.map(([sql], index) => `${sql} AS c${index}`);
+  await duckdb.run(`COPY (SELECT ${items} FROM range(5000) AS numbers (i)) TO '${path}' (PARQUET_VERSION ${version})`);
+  duckdb.closeSync();
+  const loaded = async (continueOnError) => {
+    const types = Object.fromEntries(columns.map(([, type], index) => [`c${index}`, type]));
+    place.createTable(types, { ingestionConfig: { continueOnError } });
+    expect((await place.load("f.parquet")).rowCount).toBe(5000);
+    const rows = place.rows();
+    place.catalog.deleteTable("t");
+    return rows;
+  };
+  expect(await loaded(false)).toEqual(await loaded(true));
+});
+
+test("a bad value in a Parquet dictionary fails the row that has it", async () => {
+  const { path } = place.file("f.parquet");
+  const duckdb = await (await DuckDBInstance.create()).connect();
+  await duckdb.run(`COPY (SELECT if(i = 8999, 'x', '1') AS n FROM range(9000) AS numbers (i)) TO '${path}'`);
+  duckdb.closeSync();
+  place.createTable({ n: "INT" });
+  await expect(place.load("f.parquet")).rejects.toThrow('row 9000, column n: "x" is not an INT');
+});

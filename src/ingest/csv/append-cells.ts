@@ -1,25 +1,21 @@
 // Appends a column of CSV cells to a segment. Plain cells go from bytes to the buffer; the rest go through `general`.
-import type { Field } from "../../catalog/schema.ts";
-import type { Value } from "../../columns/types.ts";
 import { BytesBuffer } from "../../storage/buffers/bytes.ts";
 import { type ColumnBuffer, POWERS_OF_TEN } from "../../storage/buffers/column-buffer.ts";
 import { DecimalBuffer } from "../../storage/buffers/decimals.ts";
 import { viewOf } from "../../storage/buffers/distinct-values.ts";
 import { DoubleBuffer } from "../../storage/buffers/doubles.ts";
 import type { IntegerBuffer } from "../../storage/buffers/integers.ts";
-import { type CellRows, PlainNumber, plainTimestamp } from "./cell-rows.ts";
+import type { Destination } from "../formats/format.ts";
+import { PlainNumber, plainTimestamp } from "./plain-cells.ts";
+import type { Cells } from "./split.ts";
 
 /** One column of a batch. */
-export type CellColumn = Readonly<{
-  rows: CellRows;
-  index: number;
-  field: Field;
-  decimalSeparator?: string;
-  general(text: string): Value;
-}>;
+export type CellColumn = Destination &
+  Readonly<{ rows: Readonly<{ cells: Cells; firstCells: readonly number[] }>; index: number }>;
 
 // A loop for each type lets the compiler specialise it.
-export function appendCells(column: CellColumn, buffer: ColumnBuffer): void {
+export function appendCells(column: CellColumn): void {
+  const { buffer } = column;
   const typeName = column.field.type.name;
   if (typeName === "STRING" && buffer instanceof BytesBuffer) appendTexts(column, buffer);
   else if (typeName === "INT" || typeName === "LONG") appendIntegers(column, buffer as IntegerBuffer);

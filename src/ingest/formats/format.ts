@@ -1,6 +1,8 @@
 // What a reader of any format does: cut a file into pieces, then give the rows of a piece in batches.
-import type { DataType } from "../../columns/types.ts";
+import type { Field } from "../../catalog/schema.ts";
+import type { DataType, Value } from "../../columns/types.ts";
 import { SoleraError } from "../../errors/errors.ts";
+import type { ColumnBuffer } from "../../storage/buffers/column-buffer.ts";
 import type { ReaderOptions } from "../options.ts";
 
 export type FormatName = "csv" | "json" | "avro" | "parquet" | "arrow";
@@ -43,6 +45,14 @@ export type Layout = Readonly<{
   notes?: readonly string[];
 }>;
 
+/** One column of a segment. `general` converts any value for it, or throws `BadValue`. */
+export type Destination = Readonly<{
+  field: Field;
+  buffer: ColumnBuffer;
+  decimalSeparator?: string;
+  general(raw: unknown): Value;
+}>;
+
 /** It is valid until the next one is read. */
 export interface Rows {
   readonly rowCount: number;
@@ -51,6 +61,8 @@ export interface Rows {
   readonly names: readonly string[];
   /** For each row, the value of the first of `names` that it has. */
   values(names: readonly string[]): unknown[];
+  /** A quicker way for a whole column, where the format has one. */
+  appendColumn?(name: string, destination: Destination): void;
   /** What messages call a row: its line in a CSV file, else its place among the records. Both count from 1. */
   rowNumber(row: number): number;
 }

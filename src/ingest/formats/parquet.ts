@@ -1,10 +1,21 @@
 // Reads Parquet, a row group at a time.
 import { brotliDecompressSync, gunzipSync, zstdDecompressSync } from "node:zlib";
-import { type Compressors, parquetMetadataAsync, parquetRead, parquetSchema, type SchemaTree } from "hyparquet";
+import {
+  type ColumnChunk,
+  type ColumnData,
+  type Compressors,
+  parquetMetadataAsync,
+  parquetRead,
+  parquetSchema,
+  type SchemaTree,
+} from "hyparquet";
+import { DEFAULT_PARSERS } from "hyparquet/src/convert.js";
 import { parseJson } from "../../catalog/json.ts";
 import * as types from "../../columns/types.ts";
+import { unreadable } from "../unreadable.ts";
 import { joinedPieces, readBytes, threadsWorth } from "./chunks.ts";
 import type { Layout, Piece, Rows, Source } from "./format.ts";
+import { PagedColumn } from "./parquet-pages.ts";
 import {
   batchesOf,
   dateOfCount,
@@ -57,24 +68,66 @@ const TYPES: Readonly<Record<string, types.DataType>> = {
 
 export async function plan(source: Source, threadCount: number): Promise<Layout> {
   const { metadata, names, columns, groups } = await open(source);
-  const pieces = joinedPieces(groups, Number(metadata.num_rows), threadsWorth(source.byteLength, threadCount));
+  const pieces = joinedPieces(
+    groups.map(({ chunks, ...piece }) => piece),
+    Number(metadata.num_rows),
+    threadsWorth(source.byteLength, threadCount),
+  );
   return { pieces, names, types: columns.map(({ type }) => type) };
 }
 
 export async function* read(source: Source, _layout: Layout, piece: Piece): AsyncIterable<Rows> {
-  const { file, metadata, names, columns, groups } = await open(source);
-  for (const { start, end, firstRow } of groups.filter(({ start }) => start >= piece.start && start < piece.end)) {
+  const { file, metadata, schema, names, columns, groups } = await open(source);
+  const isFlat = ({ children, element }: SchemaTree) => children.length === 0 && element.repetition_type !== "REPEATED";
+  const nested = names.filter((_, index) => !isFlat(schema.children[index]));
+  for (const { start, end, firstRow, chunks } of groups.filter(
+    ({ start }) => start >= piece.start && start < piece.end,
+  )) {
     const rowCount = end - start;
-    const values = names.map(() => new Array(rowCount));
-    await parquetRead({
-      ...{ file, metadata, compressors, parsers, utf8: false, rowStart: start, rowEnd: end },
-      onChunk({ columnName, columnData, rowStart }) {
-        const target = values[names.indexOf(columnName)];
-        for (let row = 0; row < columnData.length; row++) target[rowStart - start + row] = columnData[row];
+    const values = new Map(nested.map((name) => [name, new Array(rowCount)]));
+    const onChunk = ({ columnName, columnData, rowStart }: ColumnData) => {
+      const target = values.get(columnName) ?? [];
+      for (let row = 0; row < columnData.length; row++) target[rowStart - start + row] = columnData[row];
+    };
+    const options = { file, metadata, compressors, parsers, utf8: false, rowStart: start, rowEnd: end };
+    if (nested.length > 0) await parquetRead({ ...options, columns: nested, onChunk });
+
+    const pagedColumns: PagedColumn[] = [];
+    // A column that the table lacks is never decoded.
+    const paged = (index: number) => {
+      pagedColumns[index] ??= readPages(source, chunks, [schema, schema.children[index]], rowCount, columns[index]);
+      return pagedColumns[index];
+    };
+    yield* batchesOf({
+      ...{ names, columns, rowCount, firstRow },
+      byteLength: (source.byteLength * rowCount) / Number(metadata.num_rows),
+      valueAt: (index, row) => (values.has(names[index]) ? values.get(names[index])?.[row] : paged(index).valueAt(row)),
+      append(index, from, to, destination) {
+        if (!values.has(names[index])) paged(index).append(from, to, destination);
+        return !values.has(names[index]);
       },
     });
-    const byteLength = (source.byteLength * rowCount) / Number(metadata.num_rows);
-    yield* batchesOf({ names, columns, rowCount, byteLength, firstRow, valueAt: (column, row) => values[column][row] });
+  }
+}
+
+function readPages(
+  source: Source,
+  chunks: readonly ColumnChunk[],
+  schemaPath: [SchemaTree, SchemaTree],
+  rowCount: number,
+  column: TypedColumn,
+): PagedColumn {
+  const [, { element, path }] = schemaPath;
+  try {
+    const chunk = chunks.find(({ meta_data }) => meta_data?.path_in_schema[0] === element.name)?.meta_data;
+    if (!chunk) throw new Error(`a row group lacks the column ${element.name}`);
+    const start = Number(chunk.dictionary_page_offset || chunk.data_page_offset);
+    const bytes = readBytes(source, start, Math.min(Number(chunk.total_compressed_size), source.byteLength));
+    const { type, codec } = chunk;
+    const decoder = { pathInSchema: path, type, element, schemaPath, codec, compressors, utf8: false };
+    return new PagedColumn(bytes, rowCount, { ...decoder, parsers: { ...DEFAULT_PARSERS, ...parsers } }, column);
+  } catch (error) {
+    throw unreadable(source.name, error);
   }
 }
 
@@ -84,14 +137,16 @@ async function open(source: Source) {
     slice: (start: number, end = source.byteLength) => readBytes(source, start, end - start).buffer as ArrayBuffer,
   };
   const metadata = await parquetMetadataAsync(file);
-  const { children } = parquetSchema(metadata);
-  const groups: Piece[] = [];
+  const schema = parquetSchema(metadata);
+  const { children } = schema;
+  const groups: (Piece & Readonly<{ chunks: readonly ColumnChunk[] }>)[] = [];
   for (const group of metadata.row_groups) {
     const start = groups.at(-1)?.end ?? 0;
-    if (group.num_rows > 0) groups.push({ start, end: start + Number(group.num_rows), firstRow: start + 1 });
+    if (group.num_rows > 0)
+      groups.push({ start, end: start + Number(group.num_rows), firstRow: start + 1, chunks: group.columns });
   }
   const names = children.map(({ element }) => element.name);
-  return { file, metadata, groups, names, columns: children.map(columnOf) };
+  return { file, metadata, schema, groups, names, columns: children.map(columnOf) };
 }
 
 function columnOf(node: SchemaTree): TypedColumn {
@@ -115,7 +170,7 @@ function leafOf({ element }: SchemaTree): TypedColumn {
     // hyparquet would round it to a double. Without the annotation, it hands over the integer.
     element.converted_type = undefined;
     const scale = logical?.type === "DECIMAL" ? logical.scale : (element.scale ?? 0);
-    return { type: types.WIDE_DECIMAL, read: (units) => decimalOfUnits(units, scale) };
+    return { type: types.WIDE_DECIMAL, scale, read: (units) => decimalOfUnits(units, scale) };
   }
   if (converted === "ENUM") element.converted_type = "UTF8";
   return { type: TYPES[logical?.type ?? ""] ?? TYPES[converted ?? ""] ?? TYPES[physical ?? ""] ?? types.BYTES };

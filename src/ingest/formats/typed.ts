@@ -3,16 +3,21 @@ import { type ExactNumber, exactNumber, type JsonObject } from "../../catalog/js
 import { CountedDate } from "../../catalog/values/convert.ts";
 import { formatDecimal } from "../../columns/decimal.ts";
 import { arrayOf, type DataType, JSON_TEXT } from "../../columns/types.ts";
-import type { Rows } from "./format.ts";
+import type { Destination, Rows } from "./format.ts";
 import { BATCH_RECORDS } from "./records.ts";
 
 /** A compressed block may not grow past this. */
 export const BLOCK_BYTES_MAX = 2 ** 30;
 
 /** A column's type, and how a value that is not null gets from the library's form to one that `convert` reads. */
-export type TypedColumn = Readonly<{ type: DataType; read?(value: never): unknown }>;
+export type TypedColumn = Readonly<{
+  type: DataType;
+  read?(value: never): unknown;
+  /** Of a decimal that comes as an integer. */
+  scale?: number;
+}>;
 
-const DAY_MS = 86_400_000;
+export const DAY_MS = 86_400_000;
 
 export function dateOfDays(days: number): CountedDate {
   return new CountedDate(days * DAY_MS, days);
@@ -71,9 +76,12 @@ export type ColumnGroup = Readonly<{
   firstRow: number;
   /** In the library's form. */
   valueAt(column: number, row: number): unknown;
+  /** Appends the rows from `start` to before `end` more quickly, or gives false. */
+  append?(column: number, start: number, end: number, destination: Destination): boolean;
 }>;
 
-export function* batchesOf({ names, columns, rowCount, byteLength, firstRow, valueAt }: ColumnGroup): Iterable<Rows> {
+export function* batchesOf(group: ColumnGroup): Iterable<Rows> {
+  const { names, columns, rowCount, byteLength, firstRow, valueAt } = group;
   for (let start = 0; start < rowCount; start += BATCH_RECORDS) {
     const length = Math.min(BATCH_RECORDS, rowCount - start);
     yield {
@@ -87,6 +95,10 @@ export function* batchesOf({ names, columns, rowCount, byteLength, firstRow, val
         for (let row = 0; index >= 0 && row < length; row++)
           values[row] = readValue(columns[index], valueAt(index, start + row));
         return values;
+      },
+      appendColumn(name, destination) {
+        if (group.append?.(names.indexOf(name), start, start + length, destination)) return;
+        for (const value of this.values([name])) destination.buffer.append(destination.general(value));
       },
     };
   }

@@ -2,7 +2,8 @@
 import { COLUMNS_MAX, type Field } from "../../catalog/schema.ts";
 import { quoted } from "../../catalog/values/convert.ts";
 import { SoleraError } from "../../errors/errors.ts";
-import { CellRows, PlainNumber, plainTimestamp } from "../csv/cell-rows.ts";
+import { CellRows } from "../csv/cell-rows.ts";
+import { PlainNumber, plainTimestamp } from "../csv/plain-cells.ts";
 import type { Rows, Source } from "../formats/format.ts";
 import { matchNames } from "../names.ts";
 import { type Trait, traitsOfText, traitsOfValue } from "./traits.ts";

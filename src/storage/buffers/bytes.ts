@@ -19,6 +19,8 @@ export class BytesBuffer extends ColumnBuffer {
   /** Each row's number in `distinct`. */
   private values = new Int32Array(FIRST_CAPACITY);
   private contentBytes = 0;
+  /** For the buffer that rows were last copied from, its values' numbers here, so that each is hashed once. */
+  private known?: Readonly<{ source: BytesBuffer; numbers: Int32Array }>;
 
   constructor(private readonly type: DataType) {
     super();
@@ -68,9 +70,17 @@ export class BytesBuffer extends ColumnBuffer {
     return fromBytes(this.type, Buffer.from(heap.buffer), offsets[this.values[row]], offsets[this.values[row] + 1]);
   }
 
-  protected appendRow(source: this, row: number): void {
+  protected appendRow(source: this, sourceRow: number): void {
+    if (this.known?.source !== source || this.known.numbers.length < source.distinct.count) {
+      this.known = { source, numbers: new Int32Array(source.distinct.count).fill(NO_VALUE) };
+    }
+    const { numbers } = this.known;
     const { heapView, offsets } = source.distinct;
-    this.appendBytes(heapView, offsets[source.values[row]], offsets[source.values[row] + 1]);
+    const value = source.values[sourceRow];
+    if (numbers[value] === NO_VALUE) numbers[value] = this.distinct.add(heapView, offsets[value], offsets[value + 1]);
+    const row = this.nextRow();
+    this.values[row] = numbers[value];
+    this.contentBytes += offsets[value + 1] - offsets[value];
   }
 
   protected appendPresent(value: NonNullable<Value>): void {

@@ -7,7 +7,7 @@ import { BytesBuffer } from "./bytes.ts";
 import { ColumnBuffer, type EncodedColumn, FIRST_CAPACITY, POWERS_OF_TEN, resized } from "./column-buffer.ts";
 
 /** Up to this many digits, a decimal can be told from the double nearest to it. */
-const SHORT_DIGITS_MAX = 15;
+export const SHORT_DIGITS_MAX = 15;
 const SHORT_LIMIT = 10 ** SHORT_DIGITS_MAX;
 
 export class DecimalBuffer extends ColumnBuffer {

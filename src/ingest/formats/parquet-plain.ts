@@ -1,0 +1,98 @@
+// Appends a run of Parquet's physical values to a segment, the usual pairs of types without an object for each.
+import { isUtf8 } from "node:buffer";
+import type { DecodedArray, SchemaElement } from "hyparquet";
+import { BytesBuffer } from "../../storage/buffers/bytes.ts";
+import { POWERS_OF_TEN } from "../../storage/buffers/column-buffer.ts";
+import { DecimalBuffer, SHORT_DIGITS_MAX } from "../../storage/buffers/decimals.ts";
+import { DoubleBuffer } from "../../storage/buffers/doubles.ts";
+import { IntegerBuffer } from "../../storage/buffers/integers.ts";
+import type { Destination } from "./format.ts";
+import { DAY_MS, type TypedColumn } from "./typed.ts";
+
+export type Run = Readonly<{
+  raw: DecodedArray;
+  from: number;
+  to: number;
+  element: SchemaElement;
+  column: TypedColumn;
+  /** The general way, for any one value. */
+  appendOther(position: number): void;
+}>;
+
+/** It takes integers of a magnitude below `limit`. */
+type IntegerSink = Readonly<{ limit: number; append(integer: number): void }>;
+
+const SAFE_LIMIT = 2 ** 53;
+const TIMESTAMP_MS_LIMIT = 8.64e15;
+const PER_MILLISECOND = { MILLIS: 1, MICROS: 1e3, NANOS: 1e6 };
+
+export function appendPlain(run: Run, destination: Destination): void {
+  const { raw, from, to, element, column } = run;
+  const { field, buffer } = destination;
+  const isText = column.type.name === "STRING" && element.type === "BYTE_ARRAY" && field.type.name === "STRING";
+  const isFloating = raw instanceof Float32Array || (raw instanceof Float64Array && field.type.name === "DOUBLE");
+  const sink = raw instanceof Int32Array || raw instanceof BigInt64Array ? integerSink(run, destination) : undefined;
+  if (sink) appendIntegers(run, sink);
+  else if (isText && buffer instanceof BytesBuffer) appendTexts(run, buffer, field.lengthLimit?.max ?? SAFE_LIMIT);
+  else if (isFloating && buffer instanceof DoubleBuffer)
+    for (let at = from; at < to; at++) buffer.appendDouble(raw[at]);
+  else for (let position = from; position < to; position++) run.appendOther(position);
+}
+
+function integerSink({ element, column }: Run, { field, buffer }: Destination): IntegerSink | undefined {
+  const { logical_type: logical, converted_type: converted } = element;
+  const target = field.type.name;
+  if (converted?.startsWith("UINT") || (logical?.type === "INTEGER" && !logical.isSigned)) return undefined;
+  if (column.type.name === "TIMESTAMP") {
+    if (target !== "TIMESTAMP" || !(buffer instanceof IntegerBuffer)) return undefined;
+    if (element.type === "INT32") {
+      return { limit: TIMESTAMP_MS_LIMIT / DAY_MS, append: (days) => buffer.appendInteger(days * DAY_MS) };
+    }
+    const unit = logical?.type === "TIMESTAMP" ? logical.unit : converted === "TIMESTAMP_MICROS" ? "MICROS" : "MILLIS";
+    const divisor = PER_MILLISECOND[unit];
+    // Below this, no quotient rounds up to the next whole number.
+    return { limit: SAFE_LIMIT / 2, append: (count) => buffer.appendInteger(Math.floor(count / divisor)) };
+  }
+  const { scale = 0 } = column;
+  if (scale < 0 || scale > SHORT_DIGITS_MAX) return undefined;
+  if (buffer instanceof DecimalBuffer) {
+    return { limit: POWERS_OF_TEN[SHORT_DIGITS_MAX], append: (units) => buffer.appendUnits(units, scale) };
+  }
+  if (target === "DOUBLE" && buffer instanceof DoubleBuffer) {
+    return { limit: SAFE_LIMIT, append: (units) => buffer.appendDouble(units / POWERS_OF_TEN[scale]) };
+  }
+  if (scale > 0 || !(buffer instanceof IntegerBuffer) || (target !== "INT" && target !== "LONG")) return undefined;
+  return { limit: target === "INT" ? 2 ** 31 : SAFE_LIMIT, append: (integer) => buffer.appendInteger(integer) };
+}
+
+function appendIntegers({ raw, from, to, appendOther }: Run, { limit, append }: IntegerSink): void {
+  const { buffer, byteOffset, byteLength } = raw as Int32Array;
+  const words = new Int32Array(buffer, byteOffset, byteLength / 4);
+  const isWide = raw instanceof BigInt64Array;
+  for (let position = from; position < to; position++) {
+    const integer = isWide ? words[2 * position + 1] * 2 ** 32 + (words[2 * position] >>> 0) : words[position];
+    if (Math.abs(integer) < limit) append(integer);
+    else appendOther(position);
+  }
+}
+
+function appendTexts({ raw, from, to, appendOther }: Run, buffer: BytesBuffer, lengthMax: number): void {
+  let page: DataView = new DataView(new ArrayBuffer(0));
+  for (let position = from; position < to; position++) {
+    const text = raw[position] as Uint8Array;
+    if (text.buffer !== page.buffer) page = new DataView(text.buffer);
+    const start = text.byteOffset;
+    const end = start + text.length;
+    if (text.length <= lengthMax && (isAscii(page, start, end) || isUtf8(text))) buffer.appendBytes(page, start, end);
+    else appendOther(position);
+  }
+}
+
+/** For short texts, this is quicker than a call into the runtime. */
+function isAscii(bytes: DataView, start: number, end: number): boolean {
+  let bits = 0;
+  let position = start;
+  for (; position + 4 <= end; position += 4) bits |= bytes.getInt32(position, true);
+  for (; position < end; position++) bits |= bytes.getUint8(position);
+  return (bits & 0x80808080) === 0;
+}
