@@ -21,7 +21,7 @@ const SHOWN_ELSEWHERE = [
 ];
 
 const table = read("docs/operations.md").split("## Pinot's controls")[1].split("\n## ")[0];
-const controls = [...table.matchAll(/^\| (`.*?) \|/gm)].flatMap(([, cell]) => cell.replaceAll("`", "").split(", "));
+const controls = [...table.matchAll(/^\| (`.*?) +\|/gm)].flatMap(([, cell]) => cell.replaceAll("`", "").split(", "));
 const settings = Object.entries({ ...declarations, ...startupSettings });
 
 test("the guide has its table", () => {
