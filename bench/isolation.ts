@@ -6,11 +6,11 @@ import { elapsedMs, median, printLine } from "./measure.ts";
 import { readReply, SoleraProcess } from "./queries/solera.ts";
 
 const ROW_COUNT = 1_000_000;
-const SAMPLE_COUNT = 2000;
+const PHASE_MS = 5000;
 const LOAD_COUNT = 4;
 const SETTLING_MS = 500;
 
-const SHORT = "SELECT n % 10, count(*), max(n) FROM numbers GROUP BY 1";
+const SHORT = "SELECT n % 10, count(*), max(n) FROM numbers WHERE n < 200000 GROUP BY 1";
 const ENDLESS = "SELECT max(a.n * b.n + c.n) FROM numbers a, numbers b, numbers c WHERE b.n < 9999 AND c.n < 9999";
 
 export async function runIsolationBenchmark(folder: string, threadCount: number): Promise<void> {
@@ -28,18 +28,19 @@ export async function runIsolationBenchmark(folder: string, threadCount: number)
     });
     await sleep(SETTLING_MS);
     const samples: number[] = [];
-    while (samples.length < SAMPLE_COUNT) samples.push(await elapsedMs(() => ask(SHORT).then(readReply)));
+    const endMs = performance.now() + PHASE_MS;
+    while (performance.now() < endMs) samples.push(await elapsedMs(() => ask(SHORT).then(readReply)));
     if (hasLoadEnded) throw new Error(`The load ended before "${name}" had been measured.`);
     if (load.length > 0) await solera.cancel("load");
     await Promise.all(pending);
-    const p99 = samples.toSorted((left, right) => left - right)[Math.floor(0.99 * SAMPLE_COUNT)];
-    printLine(name, median(samples), p99);
+    const p99 = samples.toSorted((left, right) => left - right)[Math.floor(0.99 * samples.length)];
+    printLine(name, String(samples.length), median(samples), p99);
     return p99;
   }
 
   try {
     await solera.load({ name: "numbers", path, delimiter: ",", columns: { n: "LONG" } });
-    printLine("a short query, in ms", "median", "p99");
+    printLine("a short query, in ms", "runs", "median", "p99");
     await measure("warming up");
     const aloneMs = await measure("alone");
     await measure(`beside ${LOAD_COUNT} endless joins`, new Array(LOAD_COUNT).fill(ENDLESS));

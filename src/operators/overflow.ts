@@ -103,6 +103,7 @@ const totalCap = portable("row cap", (cap: Cap & { seen: Counter }): Operator =>
       const room = cap.rowsMax - addTo(cap.seen, batch.rowCount);
       if (room >= batch.rowCount) return [batch];
       if (room >= 0) overflow(cap, meter);
+      meter.add("rowsDropped", batch.rowCount - Math.max(room, 0));
       return room > 0 ? [batch.slice(0, room, batch.scratch)] : [];
     },
     isDone: () => countOf(cap.seen) > cap.rowsMax,

@@ -52,6 +52,7 @@ export function countersOf(summary: QuerySummary | undefined, error: ErrorData |
   const stats = summary?.stats ?? [];
   const { cpuMs = 0, allocatedBytes = 0 } = totalOf(stats);
   const { cpuMs: sendMs = 0, allocatedBytes: sendBytes = 0 } = totalOf(stats, "send");
+  const reducing = stats.filter(({ stageId }) => summary?.reducingStageIds?.includes(stageId));
   const serverCount = summary?.serverCount ?? 0;
   const hasLostServer = serverCount > 0 && error?.code === "unavailable";
   return {
@@ -63,7 +64,7 @@ export function countersOf(summary: QuerySummary | undefined, error: ErrorData |
     minConsumingFreshnessTimeMs: 0,
     numSegmentsPrunedByBroker: summary?.segmentsPruned ?? 0,
     numSegmentsPrunedInvalid: 0,
-    brokerReduceTimeMs: 0,
+    brokerReduceTimeMs: Math.round(totalOf(reducing).cpuMs ?? 0),
     offlineThreadCpuTimeNs: Math.round(1e6 * (cpuMs - sendMs)),
     realtimeThreadCpuTimeNs: 0,
     offlineSystemActivitiesCpuTimeNs: 0,

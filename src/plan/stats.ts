@@ -10,8 +10,8 @@ const SUMS = [
   ...["rowsTotal", "rowsRead", "entriesInFilter", "entriesPostFilter"],
   ...["segments", "segmentsVisited", "segmentsProcessed", "segmentsMatched", "segmentsIndexed"],
   ...["consumingSegments", "consumingProcessed", "consumingMatched"],
-  // How many workers cut their rows short at a guard, or passed its warning limit.
-  ...["overflows", "warnings"],
+  // How many workers cut their rows short at a guard, or passed its warning limit; and the rows of an input that were cut.
+  ...["overflows", "warnings", "rowsDropped"],
 ] as const;
 
 /** `rowsHeld` is the rows in a join's table or a window's buffer, or an aggregation's groups. */

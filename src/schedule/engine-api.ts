@@ -113,6 +113,8 @@ export type QuerySummary = Readonly<{
   workerCounts: readonly number[];
   /** The servers that have a part in it. One process counts as one. */
   serverCount: number;
+  /** In a cluster, the stages that the broker runs itself. */
+  reducingStageIds?: readonly number[];
   /** Segments that planning ruled out. */
   segmentsPruned?: number;
   /** The limit that Lite Mode has put on its leaf workers. */

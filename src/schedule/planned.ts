@@ -5,7 +5,7 @@ import { leafLimitIn } from "../distribute/lite.ts";
 import { filteredScansIn } from "../distribute/reads.ts";
 import { isLite } from "../distribute/workers.ts";
 import type { PlanningContext, Query } from "../plan/query.ts";
-import { runsInOneSlot, type Stage } from "../plan/stage.ts";
+import { runsInOneSlot, type Stage, THIS_NODE } from "../plan/stage.ts";
 import type { Planned } from "./messages.ts";
 
 export function describePlanned(
@@ -33,6 +33,8 @@ export function describePlanned(
       rowsTotal: scanned.reduce((total, { rowCount }) => total + rowCount, 0),
       rowsScanned: 0,
       stats: [],
+      reducingStageIds:
+        catalog.nodes && stages.filter(({ workers }) => workers[0].slot.nodeId === THIS_NODE).map(({ id }) => id),
       serverCount: serverCountOf(stages, catalog),
       workerCounts: workerCountsOf(stages),
       segmentsQueried,

@@ -11,6 +11,9 @@ const FAIR_TURN_EVERY = 4;
 const SECONDARY_SLICE_MS = 0.1;
 /** Beside primary queries, secondary ones get one slice in this many. */
 const SECONDARY_TURN_EVERY = 16;
+/** For this long after primary work they also rest between slices: a primary query needs a core for its I/O too. */
+const SECONDARY_QUIET_MS = 5;
+const REST_MS = 1;
 
 /** The time that one query's tasks have had on this thread. */
 export type Account = { usedMs: number; readonly stop: Int32Array; readonly isSecondary: boolean };
@@ -24,6 +27,8 @@ const runnable: Task[] = [];
 let sliceEndMs = 0;
 let sliceCount = 0;
 let isScheduled = false;
+let lastPrimaryMs = Number.NEGATIVE_INFINITY;
+let rest: ReturnType<typeof setTimeout> | undefined;
 
 /** `task.steps` must not throw. */
 export function start(task: Task): void {
@@ -37,6 +42,7 @@ export function sliceIsOver(): boolean {
 
 function runSlice(): void {
   isScheduled = true;
+  clearTimeout(rest);
   let nowMs = performance.now();
   sliceEndMs = nowMs + SLICE_MS;
   sliceCount++;
@@ -50,12 +56,15 @@ function runSlice(): void {
     const startMs = nowMs;
     nowMs = performance.now();
     task.account.usedMs += nowMs - startMs;
+    if (!task.account.isSecondary) lastPrimaryMs = nowMs;
     if (done) task.onEnd?.();
     else if (awaited) resumeAfter(awaited, task, nowMs);
     else runnable.push(task);
   }
-  isScheduled = runnable.length > 0;
+  const mayRest = nowMs - lastPrimaryMs < SECONDARY_QUIET_MS && runnable.every(({ account }) => account.isSecondary);
+  isScheduled = runnable.length > 0 && !mayRest;
   if (isScheduled) setImmediate(runSlice);
+  else if (runnable.length > 0) rest = setTimeout(runSlice, REST_MS);
 }
 
 function resumeAfter(awaited: Promise<unknown>, task: Task, pausedMs: number): void {

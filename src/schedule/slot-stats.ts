@@ -59,7 +59,10 @@ export class SlotStats {
       return { kind: "scan", inputCount: 0, counts: { ...counts, ...this.scanned(plan, scan) }, table: scan.table };
     }
     const plain = { kind: plan.kind, inputCount: ownInputsOf(plan).length, counts };
-    const holding = (rows: Plan) => ({ ...plain, counts: { ...counts, rowsHeld: this.countsOf(rows).rows } });
+    const holding = (source: Plan) => {
+      const dropped = source === plan ? 0 : (counts.rowsDropped ?? 0);
+      return { ...plain, counts: { ...counts, rowsHeld: (this.countsOf(source).rows ?? 0) - dropped } };
+    };
     if (plan.kind === "shared") return { ...plain, senderId: plan.sharedId };
     if (plan.kind === "join") return { ...holding(plan[plan.build ?? "right"]), strategy: strategyOf(plan) };
     if (plan.kind === "window") return holding(plan.input);

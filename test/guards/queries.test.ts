@@ -102,6 +102,7 @@ describe("a join's cap", () => {
     const reply = await node.ask(JOIN, "maxRowsInJoin=40;joinOverflowMode=BREAK");
     expect(reply).toMatchObject({ partialResult: true, maxRowsInJoinReached: true, exceptions: [] });
     expect(reply.resultTable.rows).toEqual([[40]]);
+    expect(reply.maxRowsInJoin).toBe(40);
   });
 
   test("also bounds what it gives", async () => {
