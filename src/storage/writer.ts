@@ -2,6 +2,7 @@
 import { join } from "node:path";
 import { type DataType, kindOf, type Value } from "../columns/types.ts";
 import { assert } from "../errors/errors.ts";
+import { recycle } from "./buffers/arrays.ts";
 import { BytesBuffer } from "./buffers/bytes.ts";
 import type { ColumnBuffer } from "./buffers/column-buffer.ts";
 import { DecimalBuffer } from "./buffers/decimals.ts";
@@ -84,6 +85,7 @@ export class SegmentWriter {
     } else {
       this.write(order);
     }
+    recycle(this.buffers.flatMap((buffer) => buffer.arrays()));
     this.buffers = this.columns.map(({ type }) => bufferFor(type));
   }
 

@@ -109,3 +109,20 @@ test.each([10, 3000, 12_000, 150_000])("%d distinct values are counted to within
     expect(Math.abs(statistics.distinctCount / count - 1)).toBeLessThan(0.05);
   }
 });
+
+test("text that starts out distinct and then repeats still gets a dictionary", async () => {
+  place.createTable({ s: "STRING", x: "DOUBLE" });
+  const rows = Array.from({ length: 150_000 }, (_, row) => [
+    row % 99 ? `v${row % 40_000}` : null,
+    row % 3 ? 0.5 : null,
+  ]);
+  // The second load fills the arrays that the first one left, whose values must not show.
+  await place.load("first.csv", `s,x\n${rows.map((_, row) => `w${row},${row / 7}`).join("\n")}`);
+  await place.load("f.csv", `s,x\n${rows.join("\n")}`.replaceAll(/^,$/gm, "z,"));
+  const segment = openSegment(place.table().segments[1].path);
+  expect([segment.column("s").encoding.kind, segment.column("x").encoding.kind]).toEqual([
+    "dictionary",
+    "scaledDoubles",
+  ]);
+  expect(place.rows().slice(150_000)).toEqual(rows.map(([s, x]) => [s ?? (x ? null : "z"), x]));
+});

@@ -1,6 +1,6 @@
 // Finds the records and cells of CSV bytes. Cells stay in place, as offsets, so that none needs a string.
 import Papa from "papaparse";
-import { resized } from "../../storage/buffers/column-buffer.ts";
+import { resized } from "../../storage/buffers/arrays.ts";
 import type { Extent, Measure } from "../formats/chunks.ts";
 import type { CsvDialect } from "../formats/format.ts";
 
@@ -108,13 +108,13 @@ export class Cells {
     const { bytes } = this;
     const delimiter = this.dialect.delimiter.charCodeAt(0);
     const newline = this.dialect.newline.charCodeAt(0);
+    const ends = endsOfCells(bytes, delimiter, newline);
     let start = 0;
-    for (let position = 0; position < bytes.length; position++) {
-      const byte = bytes[position];
-      if (byte !== delimiter && byte !== newline) continue;
-      this.addUnquoted(start, position);
-      start = position + 1;
-      if (byte === newline) this.endRecord(this.lines.length);
+    for (let index = 0; index < ends.length; index++) {
+      const end = ends[index];
+      this.addUnquoted(start, end);
+      start = end + 1;
+      if (bytes[end] === newline) this.endRecord(this.lines.length);
     }
     if (bytes.length === 0 || bytes[bytes.length - 1] === newline) return;
     this.addUnquoted(start, bytes.length);
@@ -176,6 +176,23 @@ export class Cells {
     this.firstCells.push(this.cellCount);
     this.lines.push(nextLine);
   }
+}
+
+let cellEnds = new Int32Array();
+
+/** Where `bytes` has either mark, valid until the next call. It has no branch to mispredict at each cell's end. */
+function endsOfCells(bytes: Uint8Array, delimiter: number, newline: number): Int32Array {
+  if (cellEnds.length <= bytes.length) cellEnds = new Int32Array(bytes.length + 1);
+  const ends = cellEnds;
+  const isMark = new Uint8Array(256);
+  isMark[delimiter] = 1;
+  isMark[newline] = 1;
+  let count = 0;
+  for (let position = 0; position < bytes.length; position++) {
+    ends[count] = position;
+    count = (count + isMark[bytes[position]]) | 0;
+  }
+  return ends.subarray(0, count);
 }
 
 /** Papa Parse sees a quote only at the very start of a cell, but allows spaces after the closing one. */

@@ -3,12 +3,16 @@ import { fromBytes, toBytes } from "../../columns/codec.ts";
 import type { DataType, Value } from "../../columns/types.ts";
 import { blockWords, setInteger, type Words } from "../blocks.ts";
 import { DistinctSketch } from "../sketch.ts";
-import { ColumnBuffer, type EncodedColumn, FIRST_CAPACITY, resized } from "./column-buffer.ts";
+import { type Items, resized } from "./arrays.ts";
+import { ColumnBuffer, type EncodedColumn, FIRST_CAPACITY } from "./column-buffer.ts";
 import { DistinctValues, viewOf } from "./distinct-values.ts";
 
 /** A dictionary of this size is kept however few the rows are. */
 const SMALL_DICTIONARY_ENTRIES = 4096;
 const UTF8_BYTES_PER_UNIT_MAX = 3;
+/** If nearly all of the first rows differ, the rest are stored without looking for repeats, which is much quicker. */
+const TRIAL_ROWS = 2 ** 15;
+const TRIAL_DISTINCT_SHARE = 0.97;
 const NO_VALUE = -1;
 
 const shortText = Buffer.alloc(2 ** 16);
@@ -35,6 +39,8 @@ export class BytesBuffer extends ColumnBuffer {
     const row = this.nextRow();
     this.values[row] = this.distinct.add(source, start, end);
     this.contentBytes += end - start;
+    // A wrong guess costs time, and no room: `encode` looks again.
+    if (row === TRIAL_ROWS && this.distinct.count > TRIAL_DISTINCT_SHARE * row) this.distinct.allowRepeats();
   }
 
   override appendNull(): void {
@@ -46,7 +52,9 @@ export class BytesBuffer extends ColumnBuffer {
     const { count, hashes } = this.distinct;
     const sketch = DistinctSketch.empty();
     for (let value = 0; value < count; value++) sketch.addHash(hashes[value]);
-    if (!keepsOrder && count > Math.max(SMALL_DICTIONARY_ENTRIES, this.rowCount / 2)) {
+    const { mayRepeat } = this.distinct;
+    const distinctCount = mayRepeat ? sketch.estimate() : count;
+    if (!keepsOrder && distinctCount > Math.max(SMALL_DICTIONARY_ENTRIES, this.rowCount / 2)) {
       return {
         encoding: { kind: "bytes" },
         sketch,
@@ -54,6 +62,7 @@ export class BytesBuffer extends ColumnBuffer {
         listAt: (firstRow, rowCount) => this.distinct.byteList(this.values.subarray(firstRow, firstRow + rowCount)),
       };
     }
+    if (mayRepeat) return this.withoutRepeats().encode(true);
     const sorted = this.distinct.sorted();
     const codes = new Int32Array(count);
     for (let code = 0; code < count; code++) codes[sorted[code]] = code;
@@ -70,17 +79,26 @@ export class BytesBuffer extends ColumnBuffer {
     return fromBytes(this.type, Buffer.from(heap.buffer), offsets[this.values[row]], offsets[this.values[row] + 1]);
   }
 
-  protected appendRow(source: this, sourceRow: number): void {
+  protected copyRows(source: this, rows: Uint32Array, first: number): void {
     if (this.known?.source !== source || this.known.numbers.length < source.distinct.count) {
       this.known = { source, numbers: new Int32Array(source.distinct.count).fill(NO_VALUE) };
     }
     const { numbers } = this.known;
     const { heapView, offsets } = source.distinct;
-    const value = source.values[sourceRow];
-    if (numbers[value] === NO_VALUE) numbers[value] = this.distinct.add(heapView, offsets[value], offsets[value + 1]);
-    const row = this.nextRow();
-    this.values[row] = numbers[value];
-    this.contentBytes += offsets[value + 1] - offsets[value];
+    let contentBytes = 0;
+    for (let index = 0; index < rows.length; index++) {
+      const value = source.values[rows[index]];
+      this.values[first + index] = NO_VALUE;
+      if (value === NO_VALUE) continue;
+      if (numbers[value] === NO_VALUE) numbers[value] = this.distinct.add(heapView, offsets[value], offsets[value + 1]);
+      this.values[first + index] = numbers[value];
+      contentBytes += offsets[value + 1] - offsets[value];
+    }
+    this.contentBytes += contentBytes;
+  }
+
+  protected valueArrays(): Items[] {
+    return [this.values, this.distinct.heap, this.distinct.hashes, this.distinct.offsets];
   }
 
   protected appendPresent(value: NonNullable<Value>): void {
@@ -95,6 +113,12 @@ export class BytesBuffer extends ColumnBuffer {
 
   protected grow(capacity: number): void {
     this.values = resized(this.values, capacity);
+  }
+
+  private withoutRepeats(): BytesBuffer {
+    const copy = new BytesBuffer(this.type);
+    copy.appendRows(this, Uint32Array.from(this.validity.keys()));
+    return copy;
   }
 
   /** For each row of a block, the integer that `byValue` has for its value. */

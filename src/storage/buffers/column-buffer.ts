@@ -3,6 +3,7 @@ import type { Value } from "../../columns/types.ts";
 import type { BlockBody, Words } from "../blocks.ts";
 import type { Encoding } from "../format.ts";
 import type { DistinctSketch } from "../sketch.ts";
+import { type Items, resized } from "./arrays.ts";
 
 export const FIRST_CAPACITY = 256;
 
@@ -46,11 +47,26 @@ export abstract class ColumnBuffer {
 
   /** Appends these rows of a buffer of the same type. */
   appendRows(source: this, rows: Uint32Array): void {
+    const first = this.rowCount;
+    while (first + rows.length > this.validityBytes.length) this.enlarge();
+    const { validityBytes } = this;
     const { validity } = source;
-    for (let index = 0; index < rows.length; index++) {
-      if (validity[rows[index]] === 1) this.appendRow(source, rows[index]);
-      else this.appendNull();
+    if (source.nullCount === 0) validityBytes.fill(1, first, first + rows.length);
+    else {
+      let valueCount = 0;
+      for (let index = 0; index < rows.length; index++) {
+        validityBytes[first + index] = validity[rows[index]];
+        valueCount += validity[rows[index]];
+      }
+      this.nullCount += rows.length - valueCount;
     }
+    this.rowCount += rows.length;
+    this.copyRows(source, rows, first);
+  }
+
+  /** Its memory, for `recycle`. */
+  arrays(): Items[] {
+    return [this.validityBytes, ...this.valueArrays()];
   }
 
   /** With `keepsOrder`, the integers are in the order of the values even where bytes blocks would be smaller. */
@@ -59,7 +75,10 @@ export abstract class ColumnBuffer {
   /** For a row that is not NULL. */
   abstract valueAt(row: number): Value;
 
-  protected abstract appendRow(source: this, row: number): void;
+  /** Sets the values of the rows from `first`, NULLs included. */
+  protected abstract copyRows(source: this, rows: Uint32Array, first: number): void;
+
+  protected abstract valueArrays(): Items[];
 
   protected abstract appendPresent(value: NonNullable<Value>): void;
 
@@ -72,18 +91,13 @@ export abstract class ColumnBuffer {
 
   /** Adds a row that has a value. It may replace the arrays, so call it before reading them. */
   protected nextRow(): number {
-    if (this.rowCount === this.validityBytes.length) {
-      this.validityBytes = resized(this.validityBytes, 4 * this.rowCount);
-      this.grow(4 * this.rowCount);
-    }
+    if (this.rowCount === this.validityBytes.length) this.enlarge();
     this.validityBytes[this.rowCount] = 1;
     return this.rowCount++;
   }
-}
 
-/** A longer copy. Memory past the old length costs nothing until it is written. */
-export function resized<Items extends Uint8Array | Int32Array | Float64Array>(items: Items, length: number): Items {
-  const longer = new (items.constructor as new (length: number) => Items)(length);
-  longer.set(items);
-  return longer;
+  private enlarge(): void {
+    this.validityBytes = resized(this.validityBytes, 4 * this.validityBytes.length);
+    this.grow(this.validityBytes.length);
+  }
 }

@@ -3,8 +3,9 @@ import { formatDecimal, parseDecimal, unitsAt } from "../../columns/decimal.ts";
 import { FIXED_PRECISION_MAX, type Value, WIDE_DECIMAL } from "../../columns/types.ts";
 import { asBigIntegers, blockWords, setInteger } from "../blocks.ts";
 import { DistinctSketch } from "../sketch.ts";
+import { type Items, resized } from "./arrays.ts";
 import { BytesBuffer } from "./bytes.ts";
-import { ColumnBuffer, type EncodedColumn, FIRST_CAPACITY, POWERS_OF_TEN, resized } from "./column-buffer.ts";
+import { ColumnBuffer, type EncodedColumn, FIRST_CAPACITY, POWERS_OF_TEN } from "./column-buffer.ts";
 
 /** Up to this many digits, a decimal can be told from the double nearest to it. */
 export const SHORT_DIGITS_MAX = 15;
@@ -25,7 +26,15 @@ export class DecimalBuffer extends ColumnBuffer {
 
   /** Appends `units / 10 ** scale`, which has at most 15 digits. */
   appendUnits(units: number, scale: number): void {
-    const row = this.nextRow();
+    this.setShort(this.nextRow(), units, scale);
+  }
+
+  override appendNull(): void {
+    super.appendNull();
+    this.nearest[this.rowCount - 1] = 0;
+  }
+
+  private setShort(row: number, units: number, scale: number): void {
     const value = units / POWERS_OF_TEN[scale];
     this.nearest[row] = value + 0;
     while (this.scale < scale && units % POWERS_OF_TEN[scale - this.scale] !== 0) this.scale++;
@@ -54,21 +63,30 @@ export class DecimalBuffer extends ColumnBuffer {
     return formatDecimal({ units, scale: scale - Number(exponent) });
   }
 
-  protected appendRow(source: this, row: number): void {
+  protected copyRows(source: this, rows: Uint32Array, first: number): void {
     const isShort = source.wholeDigits + source.scale <= SHORT_DIGITS_MAX;
-    if (isShort) this.appendUnits(Math.round(source.nearest[row] * POWERS_OF_TEN[source.scale]), source.scale);
-    else this.appendPresent(source.valueAt(row));
+    const factor = POWERS_OF_TEN[source.scale];
+    for (let index = 0; index < rows.length; index++) {
+      if (isShort) this.setShort(first + index, Math.round(source.nearest[rows[index]] * factor), source.scale);
+      else this.setText(first + index, source.valueAt(rows[index]));
+    }
+  }
+
+  protected valueArrays(): Items[] {
+    return [this.nearest];
   }
 
   protected appendPresent(value: NonNullable<Value>): void {
-    const text = value as string;
+    this.setText(this.nextRow(), value as string);
+  }
+
+  private setText(row: number, text: string): void {
     const [whole, fraction = ""] = text.split(".");
     const wholeDigits = whole.replace(/^-?0*/, "").length;
     if (wholeDigits + fraction.length <= SHORT_DIGITS_MAX) {
-      this.appendUnits(Number(whole + fraction), fraction.length);
+      this.setShort(row, Number(whole + fraction), fraction.length);
       return;
     }
-    const row = this.nextRow();
     this.nearest[row] = Number(text);
     this.longValues.set(row, text);
     this.longBytes += text.length + 64;

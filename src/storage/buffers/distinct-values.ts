@@ -1,12 +1,14 @@
 // A set of byte strings, each with a number, held in flat arrays.
 import { mix } from "../sketch.ts";
-import { FIRST_CAPACITY, resized } from "./column-buffer.ts";
+import { resized } from "./arrays.ts";
+import { FIRST_CAPACITY } from "./column-buffer.ts";
 
 /** Past this length, one call to copy costs less than a loop. */
 const LOOP_COPY_BYTES_MAX = 96;
 
 export class DistinctValues {
   count = 0;
+  mayRepeat = false;
   hashes = new Int32Array(FIRST_CAPACITY);
   /** Value n is at `offsets[n]` to `offsets[n + 1]` of `heap`. */
   offsets = new Int32Array(FIRST_CAPACITY + 1);
@@ -22,6 +24,7 @@ export class DistinctValues {
   /** The number of the value at `start` to `end` of `source`, which is added if it is new. */
   add(source: DataView, start: number, end: number): number {
     const hash = hashBytes(source, start, end);
+    if (this.mayRepeat) return this.push(hash, source, start, end);
     const { slots } = this;
     const mask = slots.length - 2;
     let slot = hash & mask;
@@ -29,18 +32,15 @@ export class DistinctValues {
       const value = slots[slot + 1] - 1;
       if (slots[slot] === hash && this.equals(value, source, start, end)) return value;
     }
-    const value = this.count++;
     slots[slot] = hash;
-    slots[slot + 1] = value + 1;
-    this.hashes[value] = hash;
-    this.offsets[value + 1] = this.offsets[value] + end - start;
-    if (this.offsets[value + 1] > this.heap.length) {
-      this.heap = resized(this.heap, 2 * this.offsets[value + 1]);
-      this.heapView = new DataView(this.heap.buffer);
-    }
-    copyBytes(source, start, end, this.heapView, this.offsets[value]);
-    if (this.count === this.hashes.length) this.grow();
-    return value;
+    slots[slot + 1] = this.count + 1;
+    return this.push(hash, source, start, end);
+  }
+
+  /** From now on, every value is taken for new. */
+  allowRepeats(): void {
+    this.mayRepeat = true;
+    this.slots = new Int32Array();
   }
 
   /** The values' numbers, in byte order. */
@@ -77,6 +77,19 @@ export class DistinctValues {
     return { byteLength: ends.byteLength + ends[values.length], fill };
   }
 
+  private push(hash: number, source: DataView, start: number, end: number): number {
+    const value = this.count++;
+    this.hashes[value] = hash;
+    this.offsets[value + 1] = this.offsets[value] + end - start;
+    if (this.offsets[value + 1] > this.heap.length) {
+      this.heap = resized(this.heap, 2 ** Math.ceil(Math.log2(this.offsets[value + 1])));
+      this.heapView = new DataView(this.heap.buffer);
+    }
+    copyBytes(source, start, end, this.heapView, this.offsets[value]);
+    if (this.count === this.hashes.length) this.grow();
+    return value;
+  }
+
   private equals(value: number, source: DataView, start: number, end: number): boolean {
     const { heapView } = this;
     const shift = this.offsets[value] - start;
@@ -95,6 +108,7 @@ export class DistinctValues {
     const capacity = 2 * this.count;
     this.hashes = resized(this.hashes, capacity);
     this.offsets = resized(this.offsets, capacity + 1);
+    if (this.mayRepeat) return;
     const old = this.slots;
     const slots = new Int32Array(4 * capacity);
     const mask = slots.length - 2;

@@ -4,7 +4,8 @@ import { blockWords, setInteger } from "../blocks.ts";
 import { doubleOf } from "../decode.ts";
 import type { Encoding } from "../format.ts";
 import { DistinctSketch } from "../sketch.ts";
-import { ColumnBuffer, type EncodedColumn, FIRST_CAPACITY, POWERS_OF_TEN, resized } from "./column-buffer.ts";
+import { type Items, resized } from "./arrays.ts";
+import { ColumnBuffer, type EncodedColumn, FIRST_CAPACITY, POWERS_OF_TEN } from "./column-buffer.ts";
 
 const SCALE_MAX = 15;
 const SCALED_LIMIT = 2 ** 51;
@@ -17,6 +18,11 @@ export class DoubleBuffer extends ColumnBuffer {
   appendDouble(value: number): void {
     const row = this.nextRow();
     this.values[row] = value;
+  }
+
+  override appendNull(): void {
+    super.appendNull();
+    this.values[this.rowCount - 1] = 0;
   }
 
   encode(): EncodedColumn {
@@ -39,8 +45,13 @@ export class DoubleBuffer extends ColumnBuffer {
     return this.values[row];
   }
 
-  protected appendRow(source: this, row: number): void {
-    this.appendDouble(source.values[row]);
+  protected copyRows(source: this, rows: Uint32Array, first: number): void {
+    const [from, to] = [source.values, this.values];
+    for (let index = 0; index < rows.length; index++) to[first + index] = from[rows[index]];
+  }
+
+  protected valueArrays(): Items[] {
+    return [this.values];
   }
 
   protected appendPresent(value: NonNullable<Value>): void {

@@ -3,7 +3,8 @@ import { fromInteger } from "../../columns/codec.ts";
 import type { DataType, Value } from "../../columns/types.ts";
 import { asBigIntegers, setInteger } from "../blocks.ts";
 import { DistinctSketch } from "../sketch.ts";
-import { ColumnBuffer, type EncodedColumn, FIRST_CAPACITY, resized } from "./column-buffer.ts";
+import { type Items, resized } from "./arrays.ts";
+import { ColumnBuffer, type EncodedColumn, FIRST_CAPACITY } from "./column-buffer.ts";
 
 export class IntegerBuffer extends ColumnBuffer {
   private words = new Int32Array(2 * FIRST_CAPACITY);
@@ -32,10 +33,16 @@ export class IntegerBuffer extends ColumnBuffer {
     return this.type.name === "BOOLEAN" ? integer === 1n : fromInteger(this.type, integer);
   }
 
-  protected appendRow(source: this, sourceRow: number): void {
-    const row = this.nextRow();
-    this.words[2 * row] = source.words[2 * sourceRow];
-    this.words[2 * row + 1] = source.words[2 * sourceRow + 1];
+  protected copyRows(source: this, rows: Uint32Array, first: number): void {
+    const [from, to] = [source.words, this.words];
+    for (let index = 0; index < rows.length; index++) {
+      to[2 * (first + index)] = from[2 * rows[index]];
+      to[2 * (first + index) + 1] = from[2 * rows[index] + 1];
+    }
+  }
+
+  protected valueArrays(): Items[] {
+    return [this.words];
   }
 
   protected appendPresent(value: NonNullable<Value>): void {
