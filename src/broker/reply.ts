@@ -2,6 +2,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { ErrorData } from "../errors/errors.ts";
 import { type Outcome, replyWithoutRows } from "../pinot/query-reply.ts";
+import { totalOf } from "../plan/stats.ts";
 import type { ActiveQuery } from "./active-query.ts";
 import type { Framing } from "./formats.ts";
 import { HELD_BYTES_MAX } from "./retry.ts";
@@ -17,12 +18,15 @@ export type Reply = Readonly<{
   hasRows?: boolean;
 }>;
 
-export async function replyTo(query: ActiveQuery, framing: Framing): Promise<Reply> {
+export type Keeper = Readonly<{ keep(query: ActiveQuery, head: Uint8Array): Promise<Reply> }>;
+
+export async function replyTo(query: ActiveQuery, framing: Framing, cursors?: Keeper): Promise<Reply> {
   const held: Uint8Array[] = [];
   let heldBytes = 0;
   for (let step = await query.next(); step; step = await query.next()) {
     if (query.settings.dropsRows) continue;
     if (step.kind === "columns") {
+      if (cursors && query.settings.wantsCursor) return cursors.keep(query, framing.head(step));
       held.push(framing.head(step));
       continue;
     }
@@ -30,7 +34,7 @@ export async function replyTo(query: ActiveQuery, framing: Framing): Promise<Rep
     heldBytes += step.bytes.length;
     if (heldBytes > HELD_BYTES_MAX) return { body: streamRest(query, held, framing), hasRows: true };
   }
-  const outcome = query.outcome();
+  const outcome = outcomeIn(framing, query);
   if (outcome.error) return failedReply(outcome);
   if (query.settings.dropsRows) return { body: replyWithoutRows(outcome) };
   held.push(framing.tail(outcome));
@@ -39,6 +43,14 @@ export async function replyTo(query: ActiveQuery, framing: Framing): Promise<Rep
 
 export function failedReply(outcome: Outcome): Reply {
   return { body: replyWithoutRows({ ...outcome, rowCount: 0 }), error: outcome.error };
+}
+
+/** Rows that a guard has cut short must not pass for whole in a format that cannot say so. */
+function outcomeIn({ statesErrors }: Framing, query: ActiveQuery): Outcome {
+  const outcome = query.outcome();
+  if (statesErrors || outcome.error || !totalOf(outcome.summary?.stats ?? []).overflows) return outcome;
+  const message = "A limit such as maxRowsInJoin dropped rows. Raise it, or ask for JSON, which can be marked partial.";
+  return { ...outcome, error: { code: "resourceLimit", message, details: {} } };
 }
 
 /** The stream asks the engine for rows only when the socket has taken the last ones. */
@@ -52,7 +64,7 @@ function streamRest(query: ActiveQuery, held: readonly Uint8Array[], framing: Fr
       const step = await query.next();
       if (!isOpen) return;
       if (step?.kind === "rows") return stream.enqueue(step.bytes);
-      const outcome = query.outcome();
+      const outcome = outcomeIn(framing, query);
       stream.enqueue(framing.tail(outcome));
       // A format with no place for an error breaks the connection, after a tail that no reader accepts.
       failure = framing.statesErrors ? undefined : outcome.error;

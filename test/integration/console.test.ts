@@ -12,8 +12,8 @@ const ENDLESS = "SET timeoutMs = 600000; SELECT max(a.n * b.n + c.n) FROM number
 const folders = [temporaryFolder(), temporaryFolder()];
 const node = await startTestNode(folders[0], {}, addDemoTables);
 const browser = await launchBrowser();
-let page;
-let faults;
+let page = null;
+let faults = [];
 
 beforeAll(async () => {
   await node.createTable("numbers", { n: "INT" });
@@ -161,12 +161,16 @@ test("the editor completes names, underlines errors, and keeps history and links
 });
 
 test("the grid scrolls a million rows, and draws only those in view", async () => {
-  await open();
+  await open(undefined, { permissions: ["clipboard-read"] });
   await run("SELECT a.n * 50 + b.n AS n FROM numbers a, numbers b WHERE b.n < 50 ORDER BY 1", "1,000,000 rows in");
   await page.getByRole("grid").press("End");
   await shows(".grid .selected", "999999");
   await page.getByRole("grid").press("ArrowUp");
   await shows(".grid .selected", "999998");
+  await eventually(async () => {
+    await page.keyboard.press("ControlOrMeta+c");
+    return (await page.evaluate(() => navigator.clipboard.readText())) === "999998";
+  });
   await page.locator(".grid").evaluate((grid) => grid.scrollTo(0, grid.scrollHeight / 2));
   await shows(".grid td", /^(4999|5000)\d\d$/);
   expect((await cells()).length).toBeLessThan(40);

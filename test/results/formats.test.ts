@@ -118,6 +118,12 @@ describe.each([ARROW, CSV])("a failure in %s", (accept) => {
     expect([response.status, (await response.json()).exceptions[0].errorCode]).toEqual([400, 710]);
   });
 
+  test("is what a result that a guard cut short becomes", async () => {
+    const sql = "SELECT a.n FROM numbers a JOIN numbers b ON a.n = b.n";
+    const response = await ask(accept, sql, "maxRowsInJoin=5;joinOverflowMode=BREAK");
+    expect([response.status, (await response.json()).exceptions[0].errorCode]).toEqual([503, 245]);
+  });
+
   test("breaks the connection, if it comes late", async () => {
     const response = await ask(accept, "SELECT a.n, b.n AS m FROM numbers a, numbers b", "clientQueryId=late");
     expect([response.status, response.headers.get("content-type")]).toEqual([200, accept]);

@@ -15,11 +15,11 @@ const HEADING_HEIGHT = 50;
 const OPERATOR_HEIGHT = 22;
 /** A longer list scrolls inside its box. */
 const OPERATORS_MAX = 24;
-const BROKER_SIZE = { width: 110, height: 40 };
-const LABEL_SIZE = { width: 100, height: 40, labelpos: "c" } as const;
+const BROKER_SIZE = { width: 110, height: 32 };
+const LABEL_SIZE = { width: 170, height: 24, labelpos: "c" } as const;
 
 export function layOut(stages: readonly Stage[]): Drawing {
-  const graph = new graphlib.Graph().setGraph({ rankdir: "LR", ranksep: 44, nodesep: 24, marginx: 20, marginy: 20 });
+  const graph = new graphlib.Graph().setGraph({ rankdir: "BT", ranksep: 36, nodesep: 24, marginx: 20, marginy: 20 });
   graph.setNode("0", { id: 0, ...BROKER_SIZE });
   for (const stage of stages) {
     const height = HEADING_HEIGHT + OPERATOR_HEIGHT * Math.min(stage.operators.length, OPERATORS_MAX);

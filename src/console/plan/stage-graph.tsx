@@ -105,11 +105,11 @@ function Operators({ stage, slowestMs }: Readonly<{ stage: Stage; slowestMs: num
   );
 }
 
-/** It leaves and reaches each point level. */
+/** It leaves and reaches each point upright. */
 function curveThrough(points: readonly Point[]): string {
   const curves = points.slice(1).map(({ x, y }, index) => {
-    const middle = (points[index].x + x) / 2;
-    return `C${middle} ${points[index].y} ${middle} ${y} ${x} ${y}`;
+    const middle = (points[index].y + y) / 2;
+    return `C${points[index].x} ${middle} ${x} ${middle} ${x} ${y}`;
   });
   return `M${points[0].x} ${points[0].y}${curves.join("")}`;
 }

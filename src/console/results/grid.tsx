@@ -43,8 +43,14 @@ export function Grid({ rows, rowCount }: Readonly<{ rows: Rows; rowCount: number
     scroller.current?.scrollTo(left, vertical.revealing(place.row, scroll.top));
   }
 
+  // With no text selected, the event goes to the page and not to what has the focus.
+  useEffect(() => {
+    document.addEventListener("copy", onCopy);
+    return () => document.removeEventListener("copy", onCopy);
+  });
+
   function onCopy(event: ClipboardEvent): void {
-    if (!selected || !getSelection()?.isCollapsed) return;
+    if (!selected || !scroller.current?.contains(document.activeElement)) return;
     event.preventDefault();
     event.clipboardData?.setData("text/plain", rows.text(selected.row, selected.column) ?? "");
   }
@@ -69,7 +75,6 @@ export function Grid({ rows, rowCount }: Readonly<{ rows: Rows; rowCount: number
             aria-rowcount={rowCount + 1}
             style={{ width: `${width}px`, height: `${height}px` }}
             onKeyDown={onKeyDown}
-            onCopy={onCopy}
           >
             <thead>
               <tr aria-rowindex={1}>
