@@ -13,6 +13,7 @@ type Options = Readonly<{
   threads: number;
   scaling?: boolean;
   cluster?: boolean;
+  loading?: boolean;
   only?: RegExp;
   runs: number;
   dataDir?: string;
@@ -31,6 +32,7 @@ await new Command("bun run bench")
   .option("--threads <count>", "threads for each engine", positiveNumber, availableParallelism())
   .option("--scaling", "run with one thread and then with --threads, and compare the two")
   .option("--cluster", "time two servers of one thread beside one process of two, and then a shuffle")
+  .option("--loading", "time just the loading of the tables, from CSV and from Parquet")
   .option("--only <regex>", "run only the queries or kernels whose names match", (text) => new RegExp(text))
   .option("--runs <count>", "timed runs of each query", positiveNumber, 5)
   .option("--data-dir <folder>", "keep both engines' loaded data here, and reuse it")
@@ -51,6 +53,11 @@ async function run(name: string, queriesPath: string | undefined, options: Optio
   const workload = queriesPath
     ? await folderWorkload(name, queriesPath, options.columns)
     : await seededWorkload(name, options.scale, folder);
+  if (options.loading) {
+    const { runLoadingBenchmark } = await import("./queries/loading.ts");
+    process.exitCode = (await runLoadingBenchmark(workload.tables, folder, options.threads)) ? 0 : 1;
+    return;
+  }
   const queries = workload.queries.filter((query) => options.only?.test(query.name) ?? true);
   if (queries.length === 0) command.error("There is no query to run.");
   const threadCounts = options.scaling ? [1, options.threads] : [options.threads];

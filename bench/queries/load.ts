@@ -45,7 +45,7 @@ async function unlessLoaded(target: string, tables: readonly TableFile[], load: 
   return true;
 }
 
-function createTableSql({ name, path, delimiter, columns }: TableFile): string {
+export function createTableSql({ name, path, delimiter, columns }: TableFile): string {
   const fields: string[] = [];
   const items: string[] = [];
   for (const [column, type] of Object.entries(columns)) {

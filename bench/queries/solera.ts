@@ -70,8 +70,8 @@ export class SoleraProcess {
     return existsSync(path) ? 1024 * Number(/VmHWM:\s*(\d+)/.exec(readFileSync(path, "utf8"))?.[1]) : undefined;
   }
 
-  /** Replaces any table of that name. */
-  async load(table: TableFile): Promise<void> {
+  /** Replaces any table of that name. Gives the number of rows. */
+  async load(table: TableFile): Promise<number> {
     const { name, path, delimiter, primaryKey } = table;
     for (const route of ["tables", "schemas"])
       await fetch(`${this.controllerUrl}/${route}/${name}`, { method: "DELETE" });
@@ -80,7 +80,7 @@ export class SoleraProcess {
     await post(`${this.controllerUrl}/tables`, JSON.stringify(config));
 
     const batchConfigMapStr = JSON.stringify({
-      inputFormat: "csv",
+      inputFormat: path.endsWith(".parquet") ? "parquet" : "csv",
       "recordReader.prop.delimiter": delimiter,
       "recordReader.prop.multiValueDelimiter": ELEMENT_DELIMITER,
       "recordReader.prop.ignoreSurroundingSpaces": "false",
@@ -88,7 +88,8 @@ export class SoleraProcess {
     const form = new FormData();
     form.set("file", await openAsBlob(path), basename(path));
     const parameters = new URLSearchParams({ tableNameWithType: `${name}_OFFLINE`, batchConfigMapStr });
-    await post(`${this.controllerUrl}/ingestFromFile?${parameters}`, form);
+    const reply = await post(`${this.controllerUrl}/ingestFromFile?${parameters}`, form);
+    return JSON.parse(new TextDecoder().decode(reply)).numRows;
   }
 
   async configure(config: Flags): Promise<void> {
