@@ -18,6 +18,7 @@ const TABLE_PATHS = ["/tables/:name/*", "/segments/:name/*", "/schemas/:name", "
 const RULES: readonly Rule[] = [
   ["GET POST", "READ", "some", ["/query", "/query/sql", "/sql"]],
   ["POST", "READ", "some", ["/solera.query.v1.QueryService/:method"]],
+  ["GET DELETE", "READ", "some", ["/responseStore/*"]],
   ["GET", "READ", "some", ["/queries", "/uptime", "/start-time", "/version", "/cluster/info"]],
   ["DELETE", "READ", "some", ["/query/:id", "/query/:broker/:id", "/clientQuery/:id", "/clientQuery/:broker/:id"]],
   ["GET", "READ", "some", ["/tables", "/schemas", "/tableConfigs", "/databases", "/tables/livebrokers"]],

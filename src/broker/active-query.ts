@@ -42,10 +42,10 @@ export class ActiveQuery {
     });
   }
 
-  cancel(): void {
+  cancel(error = CANCELLED): void {
     if (this.#ending) return;
     this.running.cancel();
-    this.#end({ error: CANCELLED });
+    this.#end({ error });
     this.#wakeReader?.(undefined);
   }
 

@@ -1,4 +1,5 @@
 // The broker role: settles a request's settings, runs it, and keeps track of the queries under way.
+import { randomInt } from "node:crypto";
 import { type Caller, mayManage } from "../access/caller.ts";
 import type { Quotas } from "../admission/quotas.ts";
 import { SoleraError, toErrorData } from "../errors/errors.ts";
@@ -10,7 +11,7 @@ import { type Settings, withOptions } from "../settings/settings.ts";
 import { ActiveQuery, type Identity } from "./active-query.ts";
 import { framingOf } from "./formats.ts";
 import { withinQuotas } from "./quotas.ts";
-import { failedReply, type Reply, replyTo } from "./reply.ts";
+import { failedReply, type Keeper, type Reply, replyTo } from "./reply.ts";
 import { runWithRetries } from "./retry.ts";
 
 export type Submission = Readonly<{
@@ -36,13 +37,14 @@ export type Origin = Readonly<{
 export type Overseer = Readonly<{ quotas: Quotas; ended(query: ActiveQuery): void }>;
 
 export class Broker {
-  /** A node sets it. A broker inside another program has none. */
+  /** A node sets these two. A broker inside another program has neither. */
   overseer: Overseer | undefined;
+  cursors: Keeper | undefined;
   /** By request id. */
   readonly active = new Map<string, ActiveQuery>();
   readonly startTime = new Date();
-  /** Ids start from the clock, so that they do not repeat after a restart. */
-  #lastRequestId = this.startTime.getTime() * 1000;
+  /** Ids start at random, so that neither a restart nor another broker repeats the id of a cursor. */
+  #lastRequestId = 1e15 + randomInt(2 ** 48 - 1);
 
   constructor(
     readonly id: string,
@@ -50,15 +52,15 @@ export class Broker {
     private readonly configured: () => Settings,
   ) {}
 
-  async answer({ sql, queryOptions }: PinotQuery, origin: Origin): Promise<Reply> {
+  async answer({ sql, queryOptions, urlOptions = [] }: PinotQuery, origin: Origin): Promise<Reply> {
     const framing = await framingOf(origin.format ?? "json");
     let query: ActiveQuery;
     try {
-      query = this.start({ sql, options: parseQueryOptions(queryOptions) }, origin);
+      query = this.start({ sql, options: new Map([...parseQueryOptions(queryOptions), ...urlOptions]) }, origin);
     } catch (error) {
       return this.refuse(error);
     }
-    return replyTo(query, framing);
+    return replyTo(query, framing, this.cursors);
   }
 
   /** Every interface starts its queries here. Throws if the query may not run. */

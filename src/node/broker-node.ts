@@ -1,6 +1,9 @@
 // A broker as a process of its own.
+import { resolve } from "node:path";
 import { apiRoutes } from "../api/routes.ts";
 import { Broker } from "../broker/broker.ts";
+import { cursorRoutes } from "../broker/cursor-routes.ts";
+import { Cursors } from "../broker/cursors.ts";
 import { brokerRoutes } from "../broker/routes.ts";
 import { Snapshots } from "../catalog/snapshots.ts";
 import { ClusterConfig } from "../controller/cluster-config.ts";
@@ -25,11 +28,18 @@ export async function startBrokerNode(
   const clusterConfig = new ClusterConfig(catalog, config);
   engine.admission.follow({ catalog, settings: () => clusterConfig.settings, isBrokerOnly: true });
   const broker = new Broker(id, engine, () => clusterConfig.settings);
+  const cursors = parts.use(new Cursors(resolve(settings.dataFolder, "cursors", id), http));
+  broker.cursors = cursors;
 
   const stages = clusterConfig.settings.brokerIsWorker ? stageRoutes(engine) : undefined;
   await join({ progress: () => publisher.progress() }, stages);
   const oversight = new Oversight(catalog, clusterConfig, engine);
-  http.serve(oversight.broker(broker, brokerRoutes(broker, settings.bodyBytesMax).route("/", apiRoutes(broker))).fetch);
+  http.serve(
+    oversight.broker(
+      broker,
+      brokerRoutes(broker, settings.bodyBytesMax).route("/", apiRoutes(broker)).route("/", cursorRoutes(cursors)),
+    ).fetch,
+  );
   parts.use(await openGrpcPort(broker, settings, http.host));
 
   parts.defer(async () => {

@@ -1,6 +1,9 @@
 // One process with all three roles: a server, and the broker and the controller on their ports.
+import { join } from "node:path";
 import { apiRoutes } from "../api/routes.ts";
 import { Broker } from "../broker/broker.ts";
+import { cursorRoutes } from "../broker/cursor-routes.ts";
+import { Cursors } from "../broker/cursors.ts";
 import { brokerRoutes } from "../broker/routes.ts";
 import type { Catalog } from "../catalog/catalog.ts";
 import { ClusterConfig } from "../controller/cluster-config.ts";
@@ -10,6 +13,7 @@ import { SoleraError } from "../errors/errors.ts";
 import { startRetention } from "../ingest/retention.ts";
 import { startServer } from "../server/server.ts";
 import { readStartupSettings } from "../settings/settings.ts";
+import { Streams } from "../streams/streams.ts";
 import { openGrpcPort } from "./grpc-port.ts";
 import { Oversight } from "./oversight.ts";
 import { openPort } from "./ports.ts";
@@ -47,18 +51,24 @@ export async function startNode(
   starting.defer(close);
   seed?.(catalog);
   starting.defer(startRetention(catalog, settings));
+  const streams = starting.use(new Streams(catalog, settings));
 
   const instances = Instances.ofOneProcess(catalog, controllerPort, brokerPort);
   const clusterConfig = new ClusterConfig(catalog, config);
   engine.admission.follow({ catalog, settings: () => clusterConfig.settings });
   const broker = new Broker(instances.brokers()[0].id, engine, () => clusterConfig.settings);
+  const cursors = starting.use(new Cursors(join(catalog.folder, "cursors"), brokerPort));
+  broker.cursors = cursors;
   const oversight = new Oversight(catalog, clusterConfig, engine);
   brokerPort.serve(
-    oversight.broker(broker, brokerRoutes(broker, settings.bodyBytesMax).route("/", apiRoutes(broker))).fetch,
+    oversight.broker(
+      broker,
+      brokerRoutes(broker, settings.bodyBytesMax).route("/", apiRoutes(broker)).route("/", cursorRoutes(cursors)),
+    ).fetch,
   );
   const grpcPort = starting.use(await openGrpcPort(broker, settings, brokerPort.host));
-  const controller = { catalog, queries: queryRoutes(broker), config: clusterConfig, instances };
-  controllerPort.serve(oversight.server(oversight.controller(controllerRoutes(controller, settings))).fetch);
+  const controller = { catalog, queries: queryRoutes(broker), config: clusterConfig, instances, streams };
+  controllerPort.serve(oversight.server(oversight.controller(controllerRoutes(controller, settings), streams)).fetch);
   starting.defer(() => {
     brokerPort.refuse();
     controllerPort.refuse();

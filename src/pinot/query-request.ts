@@ -3,7 +3,11 @@ import type { HonoRequest } from "hono";
 import { SoleraError } from "../errors/errors.ts";
 import { parseObject } from "./http.ts";
 
-export type PinotQuery = Readonly<{ sql: string; queryOptions: string }>;
+export type PinotQuery = Readonly<{
+  sql: string;
+  queryOptions: string;
+  urlOptions?: readonly (readonly [string, string])[];
+}>;
 
 /** The body is JSON whatever its content type says, since `curl -d` calls it a form. */
 export async function readQuery(request: HonoRequest): Promise<PinotQuery> {
@@ -16,7 +20,15 @@ export async function readQuery(request: HonoRequest): Promise<PinotQuery> {
       "'queryOptions' must be text such as \"timeoutMs=5000;useMultistageEngine=true\".",
     );
   }
-  return { sql, queryOptions: String(queryOptions ?? "") };
+  return { sql, queryOptions: String(queryOptions ?? ""), urlOptions: cursorOptionsOf(request) };
+}
+
+/** Pinot's clients ask for a cursor in the URL. */
+function cursorOptionsOf(request: HonoRequest): [string, string][] {
+  if (request.query("getCursor")?.toLowerCase() !== "true") return [];
+  const options: [string, string][] = [["getCursor", "true"]];
+  const numRows = request.query("numRows");
+  return numRows && numRows !== "0" ? [...options, ["cursorNumRows", numRows]] : options;
 }
 
 /** `key=value;key=value`, with no escapes. */

@@ -67,6 +67,21 @@ export function rate(declaration: Omit<Declaration<number>, "default">): Setting
   };
 }
 
+const PERIOD_UNITS_MS = [86_400_000, 3_600_000, 60_000, 1000, 1];
+
+/** Milliseconds, which Pinot writes as `1h30m`. */
+export function period(declaration: Declaration<number>): Setting<number> {
+  return {
+    ...declaration,
+    allowed: "a time such as 1d, 2h30m or 45s, or milliseconds",
+    read(text) {
+      const counts = /^(?:(\d+)d)?(?:(\d+)h)?(?:(\d+)m)?(?:(\d+)s)?(\d+)?$/i.exec(text)?.slice(1) ?? [];
+      const ms = counts.reduce((sum, count, unit) => sum + Number(count ?? 0) * PERIOD_UNITS_MS[unit], 0);
+      return ms > 0 && Number.isSafeInteger(ms) ? ms : undefined;
+    },
+  };
+}
+
 export function list<const T extends string = string>(
   declaration: Omit<Declaration<never>, "default"> & { of?: readonly T[] },
 ): Setting<readonly T[]> {

@@ -1,5 +1,6 @@
 // The registry of settings, and how config files and query options change them.
 import { SoleraError } from "../errors/errors.ts";
+import { cursorSettings } from "./cursors.ts";
 import { readSetting, requireAllowed, type Setting } from "./define.ts";
 import { distributionSettings } from "./distribution.ts";
 import { engineSettings } from "./engine.ts";
@@ -21,6 +22,7 @@ export const declarations = {
   ...mailboxSettings,
   ...brokerSettings,
   ...resultSettings,
+  ...cursorSettings,
   ...operationsSettings,
 };
 
