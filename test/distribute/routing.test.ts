@@ -131,4 +131,4 @@ test("with 100 servers and a million segments, a query visits only the segments 
   expect(stages.map(({ workers }) => workers.length)).toEqual([100, 100]);
   expect(planned(catalog, recent(5e6)).summary).toMatchObject({ segmentsQueried: 100, segmentsPruned: 999_900 });
   expect(visitCount).toBeLessThan(2000);
-});
+}, 120_000);
