@@ -3,7 +3,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { CatalogSnapshot } from "../catalog/snapshot.ts";
 import { type ErrorData, fromErrorData, toErrorData } from "../errors/errors.ts";
-import type { Chunk } from "../mailbox/protocol.ts";
+import { type Chunk, discard } from "../mailbox/protocol.ts";
 import type { Plan } from "../plan/plan.ts";
 import { type Slot, type Stage, sameSlot, stageOf } from "../plan/stage.ts";
 import { mergeStats, type StageStats } from "../plan/stats.ts";
@@ -59,7 +59,14 @@ export function dispatch({ stages, catalog, settings, arrivalMs }: Dispatch, net
 
   const stopped = new Promise((resolve) => stopping.signal.addEventListener("abort", resolve));
   return {
-    take: () => inbox.take(),
+    async take() {
+      const chunk = await inbox.take();
+      if (!chunk) return undefined;
+      // A buffer that has waited in a window is old to the collector, and would stay until a full collection.
+      const bytes = chunk.bytes.slice();
+      discard(chunk.bytes);
+      return { bytes, rowCount: chunk.rowCount };
+    },
     async outcome(readError) {
       if (readError) noteFailure(toErrorData(readError));
       // Slots that have been stopped get a moment in which to send their stats.
