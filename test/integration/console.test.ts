@@ -40,9 +40,14 @@ const shows = (selector, text) => page.locator(selector, { hasText: text }).firs
 const editor = () => page.getByRole("textbox", { name: "SQL" });
 const cells = () => page.locator(".grid tbody td").allTextContents();
 
+async function write(sql) {
+  await editor().press("ControlOrMeta+a");
+  await page.keyboard.insertText(sql);
+}
+
 /** Waits until the status says `status`. */
 async function run(sql, status) {
-  await editor().fill(sql);
+  await write(sql);
   await editor().press("ControlOrMeta+Enter");
   await shows(".result-bar output", status);
 }
@@ -131,7 +136,7 @@ test("the editor completes names, underlines errors, and keeps history and links
     ["SELECT distinctCountH", "distinctCountHLL"],
   ]) {
     await eventually(async () => {
-      await editor().fill(typed);
+      await write(typed);
       await editor().press("Control+Space");
       const option = page.locator(".cm-completionLabel", { hasText: offered }).first();
       return option.waitFor({ timeout: 1000 }).then(
