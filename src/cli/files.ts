@@ -28,8 +28,7 @@ export function requireFile(path: string): string {
 /** Finds them all first, so that a slip in the last name does not leave a job half done. */
 export async function findInputs(words: readonly string[], { option = [] }: ReaderFlags, signal: AbortSignal) {
   const { locate } = await import("../ingest/locations.ts");
-  const batchKey = (key: string) => (key === "inputFormat" ? key : `recordReader.prop.${key}`);
-  const options = Object.fromEntries(option.map(([key, value]) => [batchKey(key), value]));
+  const options = (await import("../ingest/choices.ts")).batchConfigOf(option);
   let folder: string | undefined;
   const temporaryPath = () => {
     folder ??= temporaryFolder();
@@ -53,13 +52,8 @@ export async function schemaChoice({ schema }: ReaderFlags): Promise<SchemaChoic
     ]);
     return { whole: parseObject(readFileSync(requireFile(schema), "utf8"), schema, parseJson) };
   }
-  const { readSchema } = await import("../catalog/schema.ts");
-  const dimensionFieldSpecs = schema.split(",").map((pair) => {
-    const [name, type = ""] = pair.split("=").map((part) => part.trim());
-    return { name, dataType: type.replace(/_ARRAY$/i, ""), singleValueField: !/_ARRAY$/i.test(type) };
-  });
-  const { fields } = readSchema({ schemaName: "given", dimensionFieldSpecs });
-  return { types: new Map(fields.map(({ name, type }) => [name, type])) };
+  const pairs = schema.split(",").map((pair) => pair.split("=").map((part) => part.trim()));
+  return { types: (await import("../ingest/choices.ts")).columnTypesOf(pairs) };
 }
 
 export function showingProgress(path: string, signal: AbortSignal): LoadOptions {

@@ -58,30 +58,42 @@ program
   .addOption(schemaOption())
   .action((files, flags) => exitAfter(async (signal) => (await import("./load.ts")).load(files, flags, signal)));
 
-program
-  .command("query")
-  .description("ask a broker or, given files, run the query in this process with each file as a table")
-  .argument("<sql>", "a query in the multi-stage dialect")
-  .argument("[file...]", FILES)
-  .addOption(addressOption("broker", brokerPort.default))
-  .addHelpText("after", CREDENTIALS_HELP)
-  .addOption(
-    new Option("--format <format>", "how to print the result").choices(["table", "csv", "json"]).default("table"),
-  )
-  .option("--verbatim", "in CSV, do not put ' before text that a spreadsheet would run as a formula")
-  .addOption(readerOption())
-  .addOption(schemaOption())
-  .action((sql, files, flags, command: Command) => {
-    if (files.length > 0 && command.getOptionValueSource("broker") === "cli") {
-      command.error("error: give either files or --broker, not both");
-    }
-    if (files.length === 0 && (flags.option || flags.schema)) {
-      command.error(`error: ${flags.option ? "--option" : "--schema"} says how to read files, but none is given`);
-    }
-    return exitAfter(async (signal) => (await import("./query.ts")).query(sql, files, flags, signal));
-  });
+const QUERY_SUMMARY = "ask a broker or, given files, run the query in this process with each file as a table";
+
+askingCommand(
+  program.command("query").description(QUERY_SUMMARY).argument("<sql>", "a query in the multi-stage dialect"),
+).action((sql, files, flags) =>
+  exitAfter(async (signal) => (await import("./query.ts")).query(sql, files, flags, signal)),
+);
+
+askingCommand(
+  program.command("shell").description("type queries to a broker or, given files, with each file as a table"),
+).action((files, flags) => exitAfter(async (signal) => (await import("./shell/shell.ts")).shell(files, flags, signal)));
 
 await program.parseAsync();
+
+function askingCommand(command: Command): Command {
+  return command
+    .argument("[file...]", FILES)
+    .addOption(addressOption("broker", brokerPort.default))
+    .addHelpText("after", CREDENTIALS_HELP)
+    .addOption(
+      new Option("--format <format>", "how to print the result").choices(["table", "csv", "json"]).default("table"),
+    )
+    .option("--verbatim", "in CSV, do not put ' before text that a spreadsheet would run as a formula")
+    .addOption(readerOption())
+    .addOption(schemaOption())
+    .hook("preAction", () => {
+      const hasFiles = command.processedArgs.at(-1).length > 0;
+      const { option, schema } = command.opts();
+      if (hasFiles && command.getOptionValueSource("broker") === "cli") {
+        command.error("error: give either files or --broker, not both");
+      }
+      if (!hasFiles && (option || schema)) {
+        command.error(`error: ${option ? "--option" : "--schema"} says how to read files, but none is given`);
+      }
+    });
+}
 
 function nodeCommand(name: string, description: string): Command {
   return program

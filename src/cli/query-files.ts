@@ -1,52 +1,21 @@
-// Runs a query over files, in a data folder that lasts as long as this process.
-import { ANYONE } from "../access/caller.ts";
-import { Broker } from "../broker/broker.ts";
-import type { Catalog } from "../catalog/catalog.ts";
+// Runs queries over files, in a data folder that lasts as long as this process.
 import { SoleraError } from "../errors/errors.ts";
-import { importFile, inferSchema, loadFile } from "../ingest/load.ts";
-import { startServer } from "../server/server.ts";
-import { defaultSettings } from "../settings/settings.ts";
-import {
-  findInputs,
-  type Input,
-  type ReaderFlags,
-  type SchemaChoice,
-  schemaChoice,
-  showingProgress,
-  temporaryFolder,
-} from "./files.ts";
+import { OWNER, startEmbedded } from "../library/embedded.ts";
+import { makeTable } from "../library/tables.ts";
+import { findInputs, type Input, type ReaderFlags, schemaChoice, showingProgress, temporaryFolder } from "./files.ts";
+import type { Ask } from "./query.ts";
 import { note } from "./terminal.ts";
 
-/** Nobody else is waiting for this engine, and the reader may be a pager. */
-const TIMEOUT_MS = 24 * 60 * 60 * 1000;
-
-export async function queryFiles(
-  sql: string,
-  paths: readonly string[],
-  flags: ReaderFlags,
-  signal: AbortSignal,
-): Promise<Response> {
+export async function openFiles(paths: readonly string[], flags: ReaderFlags, signal: AbortSignal): Promise<Ask> {
   const inputs = await findInputs(paths, flags, signal);
   checkDistinct(inputs);
-  const choice = await schemaChoice(flags);
-  const { catalog, engine } = await startServer(temporaryFolder(), 0);
-  for (const input of inputs) await makeTable(catalog, input, choice, signal);
-  const broker = new Broker("solera", engine, () => ({ ...defaultSettings, timeoutMs: TIMEOUT_MS }));
-  const { body } = await broker.answer({ sql, queryOptions: "" }, { multiStageEndpoint: true, caller: ANYONE, signal });
-  return new Response(body);
-}
-
-async function makeTable(catalog: Catalog, { given, table, files }: Input, choice: SchemaChoice, signal: AbortSignal) {
-  const options = { ...showingProgress(given, signal), types: choice.types };
-  const report = ({ notes }: Readonly<{ notes: readonly string[] }>) => {
+  const { whole, types } = await schemaChoice(flags);
+  const { catalog, broker } = await startEmbedded(temporaryFolder());
+  for (const { given, table, files } of inputs) {
+    const { notes } = await makeTable(catalog, table, files, { ...showingProgress(given, signal), types }, whole);
     for (const sentence of notes) note(sentence);
-  };
-  if (files.length === 1 && !choice.whole) return report(await importFile(catalog, table, files[0], options));
-  const inferred = choice.whole ? { schema: choice.whole, notes: [] } : await inferSchema(table, files, options);
-  report(inferred);
-  catalog.putSchema({ ...inferred.schema, schemaName: table });
-  catalog.createTable({ tableName: table, tableType: "OFFLINE" });
-  for (const file of files) report(await loadFile(catalog, table, file, options));
+  }
+  return async (query, signal) => new Response((await broker.answer(query, { ...OWNER, signal })).body);
 }
 
 function checkDistinct(inputs: readonly Input[]): void {

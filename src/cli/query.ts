@@ -1,5 +1,6 @@
 // `solera query`: prints the answer of a broker, or of an engine in this process when there are files.
 import { SoleraError } from "../errors/errors.ts";
+import type { PinotQuery } from "../pinot/query-request.ts";
 import { ReplyReader } from "../pinot/reply-reader.ts";
 import type { ReaderFlags } from "./files.ts";
 import { type FormatFlags, formatterFor } from "./formats.ts";
@@ -8,24 +9,30 @@ import { print } from "./terminal.ts";
 
 export type QueryFlags = FormatFlags & ReaderFlags & Readonly<{ broker: string }>;
 
+/** Gives a reply in Pinot's JSON. */
+export type Ask = (query: PinotQuery, signal: AbortSignal) => Promise<Response>;
+
 export async function query(
   sql: string,
   paths: readonly string[],
   flags: QueryFlags,
   signal: AbortSignal,
 ): Promise<void> {
-  const response =
-    paths.length > 0
-      ? await (await import("./query-files.ts")).queryFiles(sql, paths, flags, signal)
-      : await new Remote("broker", flags.broker, signal).post("/query", JSON.stringify({ sql }));
-  await printReply(response, flags);
+  const ask = await connect(paths, flags, signal);
+  await printReply(await ask({ sql, queryOptions: "" }, signal), flags, signal);
+}
+
+export async function connect(paths: readonly string[], flags: QueryFlags, signal: AbortSignal): Promise<Ask> {
+  if (paths.length > 0) return (await import("./query-files.ts")).openFiles(paths, flags, signal);
+  return (asked, signal) => new Remote("broker", flags.broker, signal).post("/query", JSON.stringify(asked));
 }
 
 /** Prints rows as they arrive. A result that fails half way is left unfinished, so that it cannot pass for whole. */
-async function printReply(response: Response, flags: FormatFlags): Promise<void> {
+export async function printReply(response: Response, flags: FormatFlags, signal: AbortSignal): Promise<void> {
   const reader = new ReplyReader();
   const formatter = await formatterFor(flags);
   for await (const text of textOf(response)) {
+    signal.throwIfAborted();
     const rows = reader.read(text);
     if (rows.length > 0) await print(formatter.rows(reader.columns(), rows));
   }

@@ -1,6 +1,6 @@
 // Requests to a running broker or controller.
 import { SoleraError } from "../errors/errors.ts";
-import { fetchPatiently } from "../platform/http-client.ts";
+import { fetchPatiently, isRefusal } from "../platform/http-client.ts";
 import { trustOf } from "../platform/tls.ts";
 
 type Failure = Readonly<{ error?: string; exceptions?: readonly Readonly<{ message: string }>[] }>;
@@ -21,7 +21,7 @@ export class Remote {
     const response = await fetchPatiently(this.url + path, { signal: this.signal, ...options, headers, tls }).catch(
       (error: NodeJS.ErrnoException) => {
         const advice = `Start one with \`solera start\`, or give its address with --${this.role}.`;
-        const detail = error.code === "ECONNREFUSED" ? advice : error.message;
+        const detail = isRefusal(error) ? advice : error.message;
         throw new SoleraError("notFound", `No ${this.role} answers at ${this.url}. ${detail}`);
       },
     );

@@ -3,11 +3,11 @@ import { type Client as Calls, createClient, type Interceptor, type Transport } 
 import { createConnectTransport } from "@connectrpc/connect-web";
 import { Format, QueryService, type Stats, type Table } from "../rpc/generated/solera/query/v1/query_pb.ts";
 import { type Parameter, toValue } from "./parameters.ts";
-import { type Column, ResultStream, type Row } from "./result.ts";
+import { type Result, ResultStream, type Row } from "./result.ts";
 
 export { type Failure, failureOf } from "./failure.ts";
 export { decimal, type Parameter } from "./parameters.ts";
-export type { Batch, Cell, Column, ResultStream, Row } from "./result.ts";
+export type { Batch, Cell, Column, Result, ResultStream, Row } from "./result.ts";
 export type { Stats, Table };
 
 export type ClientOptions =
@@ -25,8 +25,6 @@ export type QueryOptions = Readonly<{
   signal?: AbortSignal;
 }>;
 
-export type Result<Shape> = Readonly<{ columns: readonly Column[]; rows: Shape[]; stats: Stats }>;
-
 export class Client {
   /** Every method of the service, with its own messages. */
   readonly service: Calls<typeof QueryService>;
@@ -37,10 +35,7 @@ export class Client {
 
   /** The whole result, with each row as an object. */
   async query<Shape = Row>(sql: string, options: QueryOptions = {}): Promise<Result<Shape>> {
-    const stream = await this.stream(sql, options);
-    const batches: Shape[][] = [];
-    for await (const batch of stream) batches.push(batch.rows<Shape>());
-    return { columns: stream.columns, rows: batches.flat(), stats: stream.stats as Stats };
+    return (await this.stream(sql, options)).all<Shape>();
   }
 
   /** Resolves once the query is planned. Leaving a loop over the stream stops the query. */

@@ -10,6 +10,8 @@ export type Column = Readonly<{ name: string; type: string }>;
 export type Cell = null | boolean | number | bigint | string | Date | Uint8Array | Cell[] | Map<Cell, Cell>;
 export type Row = Record<string, Cell>;
 
+export type Result<Shape> = Readonly<{ columns: readonly Column[]; rows: Shape[]; stats: Stats }>;
+
 const EXACT_VALUES = { useBigInt: true, useDecimalInt: true, useDate: true, useMap: true };
 
 export class ResultStream implements AsyncIterable<Batch> {
@@ -34,6 +36,13 @@ export class ResultStream implements AsyncIterable<Batch> {
     this.queryId = header.queryId;
     this.columns = header.columns.map(({ name, type }) => ({ name, type }));
     this.schema = header.arrowSchema;
+  }
+
+  /** Takes all that is left, with each row as an object. */
+  async all<Shape = Row>(): Promise<Result<Shape>> {
+    const rows: Shape[] = [];
+    for await (const batch of this) for (const row of batch.rows<Shape>()) rows.push(row);
+    return { columns: this.columns, rows, stats: this.stats as Stats };
   }
 
   async *[Symbol.asyncIterator](): AsyncIterator<Batch> {

@@ -1,5 +1,6 @@
 // Serves a web-standard request handler on a port.
 import { SoleraError } from "../errors/errors.ts";
+import { type Deno, deno } from "./deno.ts";
 import type { Identity } from "./tls.ts";
 
 export type Handler = (request: Request) => Response | Promise<Response>;
@@ -8,23 +9,34 @@ export type HttpServer = Readonly<{ port: number; close(): Promise<void> }>;
 
 export function listen(hostname: string, port: number, handler: Handler, tls?: Identity): HttpServer {
   try {
-    const server = Bun.serve({
-      hostname,
-      port,
-      tls,
-      fetch: (request) => handler(request),
-      development: false,
-      reusePort: false,
-      // Queries and loads may be silent for longer than Bun's longest timeout; a query has its own deadline.
-      idleTimeout: 0,
-      // The routes set their own limits, and explain them.
-      maxRequestBodySize: Number.MAX_SAFE_INTEGER,
-    });
-    return { port: server.port ?? port, close: () => server.stop(true) };
+    return deno ? listenOnDeno(deno, hostname, port, handler, tls) : listenOnBun(hostname, port, handler, tls);
   } catch (error) {
     const { code } = error as NodeJS.ErrnoException;
     if (code === "EADDRINUSE") throw new SoleraError("conflict", `Port ${port} is in use.`);
     if (code === "EACCES") throw new SoleraError("conflict", `Port ${port} needs privileges.`);
     throw error;
   }
+}
+
+function listenOnBun(hostname: string, port: number, handler: Handler, tls?: Identity): HttpServer {
+  const server = Bun.serve({
+    hostname,
+    port,
+    tls,
+    fetch: (request) => handler(request),
+    development: false,
+    reusePort: false,
+    // Queries and loads may be silent for longer than Bun's longest timeout; a query has its own deadline.
+    idleTimeout: 0,
+    // The routes set their own limits, and explain them.
+    maxRequestBodySize: Number.MAX_SAFE_INTEGER,
+  });
+  return { port: server.port ?? port, close: () => server.stop(true) };
+}
+
+function listenOnDeno({ serve }: Deno, hostname: string, port: number, handler: Handler, tls?: Identity): HttpServer {
+  const stop = new AbortController();
+  const options = { hostname, port, ...tls, signal: stop.signal, automaticCompression: false, onListen() {} };
+  const server = serve(options, (request) => handler(request));
+  return { port: server.addr.port, close: async () => stop.abort() };
 }

@@ -6,7 +6,7 @@ import { numberParameters } from "./parameters.ts";
 import type { Name } from "./syntax.ts";
 
 /** Words that are a name only in quotes. All others, `date` and `value` among them, need none. */
-const RESERVED = new Set(
+export const RESERVED = new Set(
   `ALL AND AS BETWEEN CASE CROSS DISTINCT ELSE EXCEPT FALSE FETCH FROM FULL GROUP HAVING IN INNER INTERSECT IS JOIN
    LIKE LIMIT NATURAL NOT NULL ON OR ORDER SELECT THEN TRUE UNION USING WHEN WHERE WITH`.split(/\s+/),
 );

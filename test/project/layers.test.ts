@@ -9,8 +9,19 @@ const SOURCE = join(import.meta.dirname, "../../src");
 const LAYERS = [
   ...["errors", "platform", "settings", "log", "rpc", "kernels", "columns", "results", "client", "memory"],
   ...["storage", "catalog", "access", "plan", "sql", "functions", "expressions"],
-  ...["bind", "optimize", "distribute", "mailbox", "operators", "admission", "schedule", "network", "ingest"],
-  ...["pinot", "metrics", "membership", "server", "broker", "api", "controller", "node", "cli", "console"],
+  ...[
+    "bind",
+    "optimize",
+    "distribute",
+    "mailbox",
+    "operators",
+    "admission",
+    "schedule",
+    "network",
+    "ingest",
+    "streams",
+  ],
+  ...["pinot", "metrics", "membership", "server", "broker", "api", "controller", "node", "library", "cli", "console"],
 ];
 
 const files = readdirSync(SOURCE, { recursive: true }).filter((name) => /\.tsx?$/.test(name));
