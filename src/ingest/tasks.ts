@@ -4,6 +4,7 @@ import type { Field } from "../catalog/schema.ts";
 import { UnknownSpelling } from "../catalog/values/convert.ts";
 import { SoleraError } from "../errors/errors.ts";
 import { partitionerOf } from "../functions/partition/partitioner.ts";
+import { collectGarbage } from "../platform/garbage.ts";
 import { allChunks, firstForeignChunk } from "./formats/chunks.ts";
 import type { Layout, Reject, Rows, Source } from "./formats/format.ts";
 import { formats } from "./formats/registry.ts";
@@ -14,6 +15,9 @@ import { rewrite } from "./rewrite.ts";
 import { type Reading, Signal } from "./signals.ts";
 import type { Target } from "./target.ts";
 import { unreadable } from "./unreadable.ts";
+
+/** Left alone, the runtime lets garbage grow as large as a segment's buffers. They are few objects, so this is cheap. */
+const ROWS_PER_COLLECTION = 2 ** 17;
 
 export const tasks = {
   /** Nothing for UTF-8. */
@@ -84,12 +88,17 @@ async function* rowsOf(reading: Reading, reject: Reject, target: Target | undefi
   const { source, layout, piece, signals } = reading;
   const format = await formats[source.format]();
   const reshape = target && (await reshaperOf(source, target, reject));
+  let uncollectedRows = 0;
   try {
     for await (const rows of format.read(source, layout, piece, reject)) {
       if (Atomics.load(signals, Signal.stop))
         throw new SoleraError("cancelled", `The load of ${source.name} was cancelled.`);
       yield* reshape?.(rows) ?? [rows];
       Atomics.add(signals, Signal.bytesRead, BigInt(rows.byteLength));
+      uncollectedRows += rows.rowCount;
+      if (uncollectedRows < ROWS_PER_COLLECTION) continue;
+      collectGarbage();
+      uncollectedRows = 0;
     }
   } catch (error) {
     throw unreadable(source.name, error);
