@@ -1,5 +1,5 @@
 // Who is asking, and what they may see and do. A caller is plain data, so it can cross threads and nodes.
-import { databaseOf } from "../catalog/names.ts";
+import { databaseOf, withoutTypeSuffix } from "../catalog/names.ts";
 import type { CatalogSnapshot } from "../catalog/snapshot.ts";
 import { type ErrorData, SoleraError } from "../errors/errors.ts";
 
@@ -33,8 +33,9 @@ export function admitAs(caller: Caller, request: Request): void {
   callers.set(request, caller);
 }
 
-/** `table` is in the catalog's form. */
-export function may(caller: Caller, action: Action, table: string): boolean {
+/** `listed` is in the catalog's form. Rights go by the name without its type. */
+export function may(caller: Caller, action: Action, listed: string): boolean {
+  const table = withoutTypeSuffix(listed);
   const isCovered = covers(caller.tables, table) && !covers(caller.excludedTables, table.toLowerCase());
   return isCovered && caller.actions.includes(action);
 }

@@ -1,4 +1,5 @@
 // Describes the catalog: SHOW TABLES, DESCRIBE and information_schema.
+import { withoutTypeSuffix } from "../catalog/names.ts";
 import type { ColumnSnapshot, TableSnapshot } from "../catalog/snapshot.ts";
 import { type DataType, INT, STRING, type Value } from "../columns/types.ts";
 import { SoleraError } from "../errors/errors.ts";
@@ -52,7 +53,9 @@ export function bindSystemTable(name: readonly Name[], binder: Binder): Relation
 }
 
 function sortedTables(binder: Binder): ListedTable[] {
-  return listTables(binder).sort((left, right) => (left.name < right.name ? -1 : 1));
+  return listTables(binder)
+    .filter(({ name }) => name === withoutTypeSuffix(name))
+    .sort((left, right) => (left.name < right.name ? -1 : 1));
 }
 
 function describeColumn({ type, notNull }: ColumnSnapshot): Value[] {

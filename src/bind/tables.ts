@@ -1,14 +1,16 @@
 // Finds tables in the catalog, and reads them with the query's treatment of missing values.
+import { realtimeName, withoutTypeSuffix } from "../catalog/names.ts";
 import type { ColumnSnapshot, TableSnapshot } from "../catalog/snapshot.ts";
 import { INT, STRING } from "../columns/types.ts";
 import { SoleraError } from "../errors/errors.ts";
 import { nearestName } from "../errors/nearest.ts";
 import { coalesce, extend, predicate } from "../plan/build.ts";
 import { call, type Expression, literal, reference } from "../plan/expression.ts";
-import type { Hints, Output } from "../plan/plan.ts";
+import type { Hints, Output, Plan } from "../plan/plan.ts";
 import type { Name } from "../sql/syntax.ts";
 import { type Binder, invalid } from "./binder.ts";
 import { definedNames } from "./definitions.ts";
+import { scanHybrid } from "./hybrid.ts";
 import { dotted, NameIndex, sameName } from "./names.ts";
 import { output } from "./plans.ts";
 import type { Field, Relation, Scope } from "./scope.ts";
@@ -49,7 +51,11 @@ export function findTable(written: readonly Name[], scope: Scope): TableSnapshot
   const exact = binder.context.catalog.tables.get(database === DEFAULT_DATABASE ? name : `${database}.${name}`);
   if (exact) return exact;
   const tables = new NameIndex(listTables(binder, database), binder.ignoresCase);
-  const found = [name, name.replace(/_OFFLINE$/i, "")].map((spelling) => tables.find(spelling)).find((list) => list[0]);
+  // Beside a REALTIME table, an OFFLINE one is listed with its suffix.
+  const isOffline = ({ table }: ListedTable) => !binder.context.catalog.tables.has(realtimeName(table.name));
+  const found = [tables.find(name), tables.find(name.replace(/_OFFLINE$/i, "")).filter(isOffline)].find(
+    (list) => list[0],
+  );
   if (found?.length === 1) return found[0].table;
   if (found) throw invalid(`The table ${name} is ambiguous, as it may be ${found[0].name} or ${found[1].name}.`, span);
   const suggestion = nearestName(name, [...definedNames(scope), ...tables.names()]);
@@ -57,7 +63,7 @@ export function findTable(written: readonly Name[], scope: Scope): TableSnapshot
 }
 
 export function scanTable(table: TableSnapshot, binder: Binder, writtenName: string, hints?: Hints): Relation {
-  binder.tablesRead.add(table.name);
+  binder.tablesRead.add(withoutTypeSuffix(table.name));
   const qualifier = [pathOf(table)[0], writtenName];
   const columns = table.columns.map(({ name, type }) => binder.ids.create(name, type));
   const standIns: Output[] = [];
@@ -74,7 +80,10 @@ export function scanTable(table: TableSnapshot, binder: Binder, writtenName: str
     columns.push(column);
     fields.push({ name, qualifier, column, hidden: "virtual" });
   }
-  return { plan: extend({ kind: "scan", table: table.name, columns, hints }, standIns), fields };
+  const rows: Plan = table.timeBoundary
+    ? scanHybrid(table, table.timeBoundary, columns, binder, hints)
+    : { kind: "scan", table: table.name, columns, hints };
+  return { plan: extend(rows, standIns), fields };
 }
 
 function readsStandIn({ type, statistics, notNull, declaresStandIn }: ColumnSnapshot, binder: Binder): boolean {

@@ -3,13 +3,15 @@ import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { sameType } from "../columns/types.ts";
 import { SoleraError } from "../errors/errors.ts";
-import { type ColumnSummary, mergeSummaries } from "../storage/summary.ts";
+import { type ColumnSummary, mergeSummaries, withoutCopies } from "../storage/summary.ts";
 import type { WrittenSegment } from "../storage/writer.ts";
 import { type Entry, Kind, type TableDocument, tableOf } from "./copy.ts";
 import { type Database, SqliteDatabase } from "./database.ts";
 import { DataFolder } from "./folder.ts";
+import { checkHybrid } from "./hybrid.ts";
 import type { JsonObject } from "./json.ts";
 import { checkLogicalTables, type LogicalTable } from "./logical.ts";
+import { typedName, withoutTypeSuffix } from "./names.ts";
 import { readSchema, type Schema } from "./schema.ts";
 import type { CatalogSnapshot } from "./snapshot.ts";
 import { Snapshots } from "./snapshots.ts";
@@ -21,7 +23,7 @@ import { WritableCopy } from "./transactions.ts";
 
 export type { JsonObject, SegmentSummary };
 
-/** `name` is qualified and has no type suffix. `json` is the document as replies show it. */
+/** `name` is as the catalog lists it. `json` is the document as replies show it. */
 export type Accepted = Readonly<{ name: string; json: JsonObject; unrecognizedProperties: JsonObject }>;
 
 /** Resolves once no query reads an older snapshot. */
@@ -110,7 +112,8 @@ export class Catalog extends WritableCopy {
       if (options.override === false && this.hasSchema(schema.name)) {
         throw new SoleraError("conflict", `Schema ${schema.name} already exists.`);
       }
-      if (this.hasTable(schema.name)) checkSchemaChange(this.table(schema.name), schema, options.force ?? false);
+      for (const name of this.tablesNamed(schema.name))
+        checkSchemaChange(this.table(name), schema, options.force ?? false);
       this.putDocument(Kind.schema, schema.name, schema.json);
     });
     return schema;
@@ -119,8 +122,9 @@ export class Catalog extends WritableCopy {
   deleteSchema(name: string): void {
     this.redefine(name, () => {
       this.schema(name);
-      if (this.hasTable(name)) {
-        throw new SoleraError("conflict", `Cannot delete schema ${name}, as the table ${name}_OFFLINE uses it.`);
+      const [table] = this.tablesNamed(name);
+      if (table) {
+        throw new SoleraError("conflict", `Cannot delete schema ${name}, as the table ${typedName(table)} uses it.`);
       }
       this.putDocument(Kind.schema, name, undefined);
     });
@@ -143,14 +147,14 @@ export class Catalog extends WritableCopy {
     return this.redefine(config.name, () => {
       this.checkAbsent(config.name);
       checkAgainstSchema(config, schema);
-      this.putDocument(Kind.schema, config.name, schema.json);
+      this.putDocument(Kind.schema, withoutTypeSuffix(config.name), schema.json);
       this.saveTable(config, []);
       return this.addSegments(config.name, written);
     });
   }
 
   checkAbsent(table: string): void {
-    if (this.hasTable(table)) throw new SoleraError("conflict", `Table ${table}_OFFLINE already exists.`);
+    if (this.hasTable(table)) throw new SoleraError("conflict", `Table ${typedName(table)} already exists.`);
   }
 
   updateTable(json: unknown, database?: string): Accepted {
@@ -168,6 +172,7 @@ export class Catalog extends WritableCopy {
     this.redefine(name, () => {
       this.deleteSegments(name);
       this.putDocument(Kind.table, name, undefined);
+      for (const kindOf of [Kind.checkpoints, Kind.receipts, Kind.controls]) this.deleteDocuments(kindOf(name));
     });
   }
 
@@ -238,12 +243,27 @@ export class Catalog extends WritableCopy {
         [],
       );
       this.saveTable(config, summaries);
-      for (const { fileName } of dropped) {
-        this.putDocument(Kind.segments(name), fileName, undefined);
-        this.putDocument(Kind.placements(name), fileName, undefined);
-        this.store.deleteSummaries(fileName);
-      }
+      this.unlist(name, dropped);
     });
+  }
+
+  /** Swaps segments for others that hold the same rows. Its cost does not grow with the table, as deleting's does. */
+  swapSegments(name: string, dropped: readonly SegmentSummary[], written: readonly WrittenSegment[]): void {
+    this.transaction(() => {
+      this.addSegments(name, written);
+      const { config, summaries } = this.table(name);
+      const copies = dropped.flatMap(({ fileName }) => this.store.summariesOf(fileName));
+      this.saveTable(config, withoutCopies(summaries, copies));
+      this.unlist(name, dropped);
+    });
+  }
+
+  private unlist(name: string, segments: readonly SegmentSummary[]): void {
+    for (const { fileName } of segments) {
+      this.putDocument(Kind.segments(name), fileName, undefined);
+      this.putDocument(Kind.placements(name), fileName, undefined);
+      this.store.deleteSummaries(fileName);
+    }
   }
 
   private saveTable(config: TableConfig, summaries: readonly ColumnSummary[]): void {
@@ -253,12 +273,15 @@ export class Catalog extends WritableCopy {
   /** A change to a schema or config, after which what rests on them must still hold. */
   private redefine<Result>(name: string, change: () => Result): Result {
     return this.transaction(() => {
-      const before = this.partitionRule(name);
+      const rawName = withoutTypeSuffix(name);
+      const rules = this.tablesNamed(rawName).map((table) => [table, this.partitionRule(table)] as const);
       const result = change();
       checkLogicalTables(this);
-      if (before && this.hasTable(name) && !isDeepStrictEqual(before, this.partitionRule(name))) {
-        for (const segment of this.segments(name)) {
-          this.putDocument(Kind.segments(name), segment.fileName, { ...segment, partition: undefined });
+      checkHybrid(this, rawName);
+      for (const [table, before] of rules) {
+        if (!before || !this.hasTable(table) || isDeepStrictEqual(before, this.partitionRule(table))) continue;
+        for (const segment of this.segments(table)) {
+          this.putDocument(Kind.segments(table), segment.fileName, { ...segment, partition: undefined });
         }
       }
       return result;
@@ -274,10 +297,11 @@ export class Catalog extends WritableCopy {
   }
 
   private schemaFor(config: TableConfig): Schema {
-    if (!this.hasSchema(config.name)) {
-      throw new SoleraError("badInput", `The table ${config.name} has no schema. Add one of that name first.`);
+    const name = withoutTypeSuffix(config.name);
+    if (!this.hasSchema(name)) {
+      throw new SoleraError("badInput", `The table ${name} has no schema. Add one of that name first.`);
     }
-    const schema = this.readSchema(config.name);
+    const schema = this.readSchema(name);
     checkAgainstSchema(config, schema);
     return schema;
   }

@@ -2,7 +2,7 @@
 import { SoleraError } from "../errors/errors.ts";
 import type { ColumnSummary } from "../storage/summary.ts";
 import { type JsonObject, parseJson } from "./json.ts";
-import { DEFAULT_DATABASE, databaseOf } from "./names.ts";
+import { DEFAULT_DATABASE, databaseOf, realtimeName, withoutTypeSuffix } from "./names.ts";
 import { readSchema, type Schema } from "./schema.ts";
 import type { SegmentSummary, Table } from "./table.ts";
 import { readTableConfig } from "./table-config.ts";
@@ -28,11 +28,17 @@ export const Kind = {
   tags: "tags",
   segments: (table: string) => `segments/${table}`,
   placements: (table: string) => `placements/${table}`,
+  /** How far each partition of its stream has been read. */
+  checkpoints: (table: string) => `checkpoints/${table}`,
+  /** The idempotency keys of its appended rows. */
+  receipts: (table: string) => `receipts/${table}`,
+  /** What an operator has set outside its config, such as a pause. */
+  controls: (table: string) => `controls/${table}`,
 } as const;
 
 const NONE: ReadonlyMap<string, never> = new Map<string, never>();
 
-/** Methods take names as `qualifiedName` gives them, without a type suffix. */
+/** Methods take names as `qualifiedName` gives them. Only a REALTIME table has a type suffix. */
 export class CatalogCopy {
   version = 0;
   private readonly kinds = new Map<string, Map<string, unknown>>();
@@ -103,6 +109,16 @@ export class CatalogCopy {
     return this.namesIn(database, Kind.table);
   }
 
+  /** Without suffixes, so a hybrid table has one. */
+  rawTableNames(database = DEFAULT_DATABASE): string[] {
+    return [...new Set(this.tableNames(database).map(withoutTypeSuffix))];
+  }
+
+  /** The tables that use the schema `name`: the OFFLINE one first. */
+  tablesNamed(name: string): string[] {
+    return [name, realtimeName(name)].filter((table) => this.hasTable(table));
+  }
+
   hasTable(name: string): boolean {
     return this.documents(Kind.table).has(name);
   }
@@ -128,6 +144,7 @@ export class CatalogCopy {
     else named.set(name, body);
     if (named.size > 0) this.kinds.set(kind, named);
     else this.kinds.delete(kind);
+    if (kind === Kind.schema) this.readTables.delete(realtimeName(name));
     if (kind === Kind.schema || kind === Kind.table) this.readTables.delete(name);
     else this.readTables.delete(tableOf(kind, Kind.segments) ?? "");
   }
@@ -141,7 +158,7 @@ export class CatalogCopy {
     const { config, summaries } = found(this.document<TableDocument>(Kind.table, name), `Table ${name}`);
     const segments = [...this.documents<SegmentSummary>(Kind.segments(name)).values()];
     segments.sort((left, right) => left.createdMs - right.createdMs);
-    return { schema: this.readSchema(name), config: readTableConfig(config), segments, summaries };
+    return { schema: this.readSchema(withoutTypeSuffix(name)), config: readTableConfig(config), segments, summaries };
   }
 
   private deletionOfAll(): Entry[] {

@@ -16,18 +16,26 @@ export type TableLayout = Readonly<{
 }>;
 
 /** `segments` and `indexes` are the config's `segmentsConfig` and `tableIndexConfig`. */
-export function readLayout(config: Properties, segments: Properties, indexes: Properties): TableLayout {
+export function readLayout(
+  config: Properties,
+  segments: Properties,
+  indexes: Properties,
+  type: "OFFLINE" | "REALTIME",
+): TableLayout {
   const tenants = config.object("tenants");
   const selector = config.object("routing").choice("instanceSelectorType", SELECTORS) ?? "BALANCED";
-  const groups = config.object("instanceAssignmentConfigMap").object("OFFLINE").object("replicaGroupPartitionConfig");
+  const isRealtime = type === "REALTIME";
+  const assignment = config.object("instanceAssignmentConfigMap").object(isRealtime ? "CONSUMING" : "OFFLINE");
+  const groups = assignment.object("replicaGroupPartitionConfig");
   const isGroupBased = groups.boolean("replicaGroupBased") ?? false;
-  const replication = segments.count("replication") ?? 1;
+  const replication =
+    (isRealtime ? segments.count("replicasPerPartition") : undefined) ?? segments.count("replication") ?? 1;
   return {
     replication: (isGroupBased ? groups.count("numReplicaGroups") : undefined) ?? replication,
     hasReplicaGroups: isGroupBased || selector !== "BALANCED",
     routing: {
       selector: selector === "BALANCED" ? "balanced" : "replicaGroup",
-      serverTag: `${tenants.text("server") || DEFAULT_TENANT}_OFFLINE`,
+      serverTag: `${tenants.text("server") || DEFAULT_TENANT}_${type}`,
       brokerTag: `${tenants.text("broker") || DEFAULT_TENANT}_BROKER`,
     },
     partitioning: readPartitioning(indexes.object("segmentPartitionConfig").object("columnPartitionMap")),

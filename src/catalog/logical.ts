@@ -4,7 +4,7 @@ import { SoleraError } from "../errors/errors.ts";
 import { type CatalogCopy, Kind } from "./copy.ts";
 import type { JsonObject } from "./json.ts";
 import { DEFAULT_TENANT } from "./layout.ts";
-import { checkedName, databaseOf, qualifiedName, withoutTypeSuffix } from "./names.ts";
+import { checkedName, databaseOf, qualifiedName } from "./names.ts";
 import { Properties } from "./properties.ts";
 import { misreadColumn } from "./table.ts";
 
@@ -21,7 +21,7 @@ export function readLogicalTable(json: unknown, database?: string): LogicalTable
   const name = checkedName(config.requiredText("tableName"), database);
   const physical = config.object("physicalTableConfigMap");
   const typedNames = Object.keys(physical.json);
-  const members = typedNames.map((typed) => qualifiedName(withoutTypeSuffix(typed), databaseOf(name)));
+  const members = typedNames.map((typed) => qualifiedName(typed.replace(/_OFFLINE$/, ""), databaseOf(name)));
   if (members.length === 0) throw config.invalid("physicalTableConfigMap must name at least one table");
   if (new Set(members).size < members.length) throw config.invalid("physicalTableConfigMap names a table twice");
   if (config.value("timeBoundaryConfig")) {
@@ -46,7 +46,7 @@ export function logicalTablesOf(catalog: CatalogCopy): LogicalTable[] {
 export function checkLogicalTables(catalog: CatalogCopy): void {
   for (const { name, members } of logicalTablesOf(catalog)) {
     const refusal = (need: string) => new SoleraError("conflict", `The logical table ${name} needs ${need}.`);
-    if (catalog.hasTable(name)) throw refusal("a name that no other table has");
+    if (catalog.tablesNamed(name).length > 0) throw refusal("a name that no other table has");
     if (!catalog.hasSchema(name)) throw refusal("a schema of that name");
     const { fields } = catalog.readSchema(name);
     const types = new Map(fields.map((field) => [field.name, field.type]));

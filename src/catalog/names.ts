@@ -26,6 +26,20 @@ export function withoutTypeSuffix(name: string): string {
   return name.replace(/_(OFFLINE|REALTIME)$/, "");
 }
 
+/** The catalog lists a REALTIME table under its suffix, and an OFFLINE one without. The two share a schema. */
+export function realtimeName(name: string): string {
+  return `${name}_REALTIME`;
+}
+
+export function isRealtime(name: string): boolean {
+  return name.endsWith("_REALTIME");
+}
+
+/** A listed table's name as Pinot writes it. */
+export function typedName(name: string): string {
+  return isRealtime(name) ? name : `${name}_OFFLINE`;
+}
+
 /** As `qualifiedName`, for something that is being made. */
 export function checkedName(name: string, database?: string): string {
   const qualified = qualifiedName(name, database);

@@ -8,7 +8,10 @@ export const QUOTA_KINDS = { application: "applicationQuota", database: "databas
 
 /** Nothing if none is set, and -1 if it is set to be unlimited. */
 export function ownQuota(catalog: CatalogCopy, level: QuotaLevel, name: string): number | undefined {
-  if (level === "table") return catalog.hasTable(name) ? catalog.table(name).config.queriesPerSecondMax : undefined;
+  if (level === "table") {
+    const quotas = catalog.tablesNamed(name).map((table) => catalog.table(table).config.queriesPerSecondMax);
+    return quotas.find((quota) => quota !== undefined);
+  }
   const text = catalog.document<string>(QUOTA_KINDS[level], name);
   return text === undefined ? undefined : Number(text);
 }

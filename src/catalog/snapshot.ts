@@ -35,7 +35,12 @@ export type TableSnapshot = Readonly<{
   routing?: Routing;
   /** As declared. A segment that is older than the declaration has none until it is reloaded. */
   indexes?: Indexes;
+  /** Of a hybrid table, which is read from the two that have its name and a type suffix. */
+  timeBoundary?: TimeBoundary;
 }>;
+
+/** The last time that is read from a hybrid table's offline half. */
+export type TimeBoundary = Readonly<{ column: string; format: string; epochMs: number }>;
 
 /** As in Pinot's `segmentPartitionConfig`. */
 export type Partitioning = Readonly<{

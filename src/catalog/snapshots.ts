@@ -3,8 +3,10 @@ import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { type ColumnSummary, mergeSummaries } from "../storage/summary.ts";
 import { type CatalogCopy, Kind, tableOf } from "./copy.ts";
+import { boundaryOf } from "./hybrid.ts";
 import { type LogicalTable, logicalTablesOf } from "./logical.ts";
 import { membersOf, type Placement, placementsOf } from "./members.ts";
+import { isRealtime, typedName, withoutTypeSuffix } from "./names.ts";
 import type { Schema } from "./schema.ts";
 import type { CatalogSnapshot, NodeSnapshot, SegmentSnapshot, TableSnapshot } from "./snapshot.ts";
 import { rangesOf, type SegmentSummary, snapshotOf, type Table } from "./table.ts";
@@ -38,8 +40,19 @@ export class Snapshots {
     const names = [...this.catalog.documents(Kind.table).keys()];
     const tables = new Map(names.map((name) => [name, this.physical(name)]));
     this.moved.clear();
+    for (const name of names.filter(isRealtime)) this.addRawName(withoutTypeSuffix(name), this.physical(name), tables);
     for (const logical of logicalTablesOf(this.catalog)) tables.set(logical.name, this.logical(logical));
     return this.segmentFolder ? { tables } : { tables, nodes: nodesOf(this.catalog) };
+  }
+
+  /** Without its suffix, a REALTIME table's name means the hybrid table if there is a boundary, and else itself. */
+  private addRawName(name: string, realtime: TableSnapshot, tables: Map<string, TableSnapshot>): void {
+    const offline = tables.get(name);
+    if (offline) tables.set(typedName(name), { ...offline, name: typedName(name) });
+    const timeBoundary = offline && boundaryOf(this.catalog, name);
+    const brokerTag = realtime.routing?.brokerTag as string;
+    const both = timeBoundary && { ...this.logical({ name, members: [name, realtime.name], brokerTag }), timeBoundary };
+    tables.set(name, both ?? { ...realtime, name });
   }
 
   private physical(name: string): TableSnapshot {
@@ -67,7 +80,7 @@ export class Snapshots {
     });
   }
 
-  private logical({ name, members, brokerTag }: LogicalTable): TableSnapshot {
+  private logical({ name, members, brokerTag }: Pick<LogicalTable, "name" | "members" | "brokerTag">): TableSnapshot {
     const tables = members.map((member) => this.catalog.table(member));
     const { config } = tables[0];
     const { partitioning, routing } = config.layout;

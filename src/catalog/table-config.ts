@@ -6,9 +6,10 @@ import type { Indexes } from "../storage/format.ts";
 import { readIndexes } from "./indexing.ts";
 import { isJsonObject, type JsonObject } from "./json.ts";
 import { DEFAULT_TENANT, readLayout, type TableLayout } from "./layout.ts";
-import { checkedName, withoutTypeSuffix } from "./names.ts";
+import { checkedName, realtimeName, withoutTypeSuffix } from "./names.ts";
 import { isEmpty, Properties } from "./properties.ts";
 import type { Schema } from "./schema.ts";
+import { readAggregations, readStreamConfig, type StreamConfig } from "./stream-config.ts";
 
 const TUNING_LISTS = ["noDictionaryColumns", "jsonIndexColumns"];
 const UNIT_MS = { MILLISECONDS: 1, SECONDS: 1000, MINUTES: 60_000, HOURS: 3_600_000, DAYS: 86_400_000 };
@@ -42,6 +43,9 @@ export type TableConfig = Readonly<{
   queriesPerSecondMax?: number;
   layout: TableLayout;
   ingestion: Ingestion;
+  /** Of a REALTIME table. */
+  stream?: StreamConfig;
+  isPushedHourly: boolean;
   indexes: Indexes;
   timeColumn?: string;
   /** The unit of a time column that declares no format. */
@@ -59,8 +63,11 @@ export function readTableConfig(json: unknown, database?: string): TableConfig {
   const writtenName = config.requiredText("tableName");
   const name = checkedName(withoutTypeSuffix(writtenName), database);
   config.requiredText("tableType");
-  const isRealtime = config.choice("tableType", ["OFFLINE", "REALTIME"]) === "REALTIME";
-  refuseIf(isRealtime || writtenName.endsWith("_REALTIME"), "A REALTIME table");
+  const type = config.choice("tableType", ["OFFLINE", "REALTIME"]) ?? "OFFLINE";
+  const isRealtime = type === "REALTIME";
+  if (writtenName !== withoutTypeSuffix(writtenName) && !writtenName.endsWith(type)) {
+    throw config.invalid(`${writtenName} cannot have the tableType ${type}`);
+  }
   refuseIf(isOn(config.value("upsertConfig"), "mode", "NONE"), "Upsert (upsertConfig)");
   refuseIf(isOn(config.value("dedupConfig"), "dedupEnabled", "FALSE"), "Deduplication (dedupConfig)");
   const dimension = config.object("dimensionTableConfig");
@@ -78,24 +85,30 @@ export function readTableConfig(json: unknown, database?: string): TableConfig {
 
   const isDimension = config.boolean("isDimTable") ?? false;
   const ingestionConfig = config.object("ingestionConfig");
-  const ingestion = readIngestion(ingestionConfig);
-  const layout = readLayout(config, segments, indexes);
-  const { replication = "1" } = segments.json;
+  const ingestion = readIngestion(ingestionConfig, isRealtime);
+  const stream = isRealtime ? readStreamConfig(ingestionConfig, indexes) : undefined;
+  if (isRealtime && !stream) throw config.invalid("a REALTIME table needs streamConfigMaps or streamConfigs");
+  const batch = ingestionConfig.object("batchIngestionConfig");
+  const pushFrequency = batch.text("segmentIngestionFrequency") ?? segments.text("segmentPushFrequency");
+  const layout = readLayout(config, segments, indexes, type);
+  const { replication = (isRealtime && segments.json.replicasPerPartition) || "1" } = segments.json;
   return {
-    name,
+    name: isRealtime ? realtimeName(name) : name,
     isDimension,
     queriesPerSecondMax: readQuota(config.object("quota")),
     layout,
     ingestion,
+    stream,
+    isPushedHourly: pushFrequency?.toUpperCase() === "HOURLY",
     indexes: indexed,
     timeColumn,
     timeType: segments.text("timeType"),
-    retentionMs: readRetention(segments, ingestionConfig.object("batchIngestionConfig")),
+    retentionMs: readRetention(segments, batch),
     columns: [timeColumn || [], layout.partitioning?.column ?? [], [...indexed.keys()], tuned].flat(),
     json: {
       ...config.json,
-      tableName: `${name}_OFFLINE`,
-      tableType: "OFFLINE",
+      tableName: `${name}_${type}`,
+      tableType: type,
       segmentsConfig: { ...segments.json, replication: String(replication) },
       tenants: { broker: DEFAULT_TENANT, server: DEFAULT_TENANT, ...(config.json.tenants as JsonObject) },
       tableIndexConfig: indexes.json,
@@ -162,16 +175,18 @@ function readQuota(quota: Properties): number | undefined {
   return readSetting(operationsSettings.databaseQuota, "quota.maxQueriesPerSecond", String(given));
 }
 
-function readIngestion(ingestion: Properties): Ingestion {
-  for (const key of ["aggregationConfigs", "schemaConformingTransformerConfig"]) {
-    refuseIf(!isEmpty(ingestion.value(key)), `ingestionConfig.${key}`);
+function readIngestion(ingestion: Properties, isRealtime: boolean): Ingestion {
+  const conforming = "schemaConformingTransformerConfig";
+  refuseIf(!isEmpty(ingestion.value(conforming)), `ingestionConfig.${conforming}`);
+  for (const key of isRealtime ? [] : ["aggregationConfigs", "streamIngestionConfig"]) {
+    refuseIf(!isEmpty(ingestion.value(key)), `In an OFFLINE table, ingestionConfig.${key}`);
   }
-  refuseIf(!isEmpty(ingestion.value("streamIngestionConfig")), "Reading a stream (streamIngestionConfig)");
   const enrichments = ingestion.objects("enrichmentConfigs").flatMap(readEnricher);
   const transforms = ingestion.objects("transformConfigs").map((transform) => ({
     column: transform.requiredText("columnName"),
     expression: transform.requiredText("transformFunction"),
   }));
+  transforms.push(...readAggregations(ingestion));
   if (new Set(transforms.map(({ column }) => column)).size < transforms.length) {
     throw ingestion.invalid("two transforms have the same columnName");
   }

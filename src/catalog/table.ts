@@ -16,6 +16,10 @@ export type SegmentSummary = Readonly<{
   partition?: number;
   origins?: readonly Origin[];
   endTime?: EndTime;
+  /** When its first row was appended or read from a stream. */
+  openedMs?: number;
+  /** Merging it would gain nothing. */
+  isSealed?: boolean;
   /** The least and greatest value of some columns, as text. */
   ranges: Readonly<Record<string, readonly [string, string]>>;
 }>;

@@ -55,6 +55,12 @@ export class WritableCopy extends CatalogCopy {
       this.hold(kind, name, body === undefined ? undefined : parseJson(body));
     });
   }
+
+  deleteDocuments(kind: string): void {
+    this.transaction(() => {
+      for (const name of [...this.documents(kind).keys()]) this.putDocument(kind, name, undefined);
+    });
+  }
 }
 
 function textOf(value: unknown): string | undefined {

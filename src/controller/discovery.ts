@@ -1,6 +1,7 @@
 // Endpoints through which clients find brokers, and operators see instances and tenants.
 import { Hono, type HonoRequest } from "hono";
 import type { Catalog } from "../catalog/catalog.ts";
+import { withoutTypeSuffix } from "../catalog/names.ts";
 import { SoleraError } from "../errors/errors.ts";
 import type { Instance, Instances } from "./instances.ts";
 import { json, typed } from "./replies.ts";
@@ -56,7 +57,8 @@ function brokerListings(catalog: Catalog, instances: Instances, describe: (broke
   return new Hono()
     .get("/tables", ({ req }) => {
       const tables = visibleTo(req, catalog.tableNames(listedDatabase(req)));
-      return json(Object.fromEntries(tables.map((table) => [table, listed(req, instances.brokersOf(table))])));
+      const brokers = tables.map((table) => [withoutTypeSuffix(table), listed(req, instances.brokersOf(table))]);
+      return json(Object.fromEntries(brokers));
     })
     .get("/tables/:name", ({ req }) => json(listed(req, instances.brokersOf(tableIn(catalog, req)))))
     .get("/tenants", ({ req }) =>

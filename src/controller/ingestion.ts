@@ -3,7 +3,7 @@
 import { rm } from "node:fs/promises";
 import { Hono, type HonoRequest } from "hono";
 import type { Catalog, JsonObject } from "../catalog/catalog.ts";
-import { checkedName } from "../catalog/names.ts";
+import { checkedName, withoutTypeSuffix } from "../catalog/names.ts";
 import { readSchema } from "../catalog/schema.ts";
 import { checkAgainstSchema, readTableConfig } from "../catalog/table-config.ts";
 import { SoleraError } from "../errors/errors.ts";
@@ -60,8 +60,9 @@ export async function checkLoadable(
   const database = databaseIn(request);
   const config = readTableConfig(configJson, database);
   // The catalog has its own words for a missing schema.
-  if (!schemaJson && !catalog.hasSchema(config.name)) return;
-  const schema = schemaJson ? readSchema(schemaJson, database) : catalog.readSchema(config.name);
+  const name = withoutTypeSuffix(config.name);
+  if (!schemaJson && !catalog.hasSchema(name)) return;
+  const schema = schemaJson ? readSchema(schemaJson, database) : catalog.readSchema(name);
   checkAgainstSchema(config, schema);
   await (await import("../ingest/target.ts")).checkTarget(catalog, schema, config);
 }
@@ -74,7 +75,8 @@ async function ingest(catalog: Catalog, request: HonoRequest, fetch: Fetch): Pro
   if (intent.mode === "replace" || intent.segmentName) requireAction(request, "DELETE", tableName);
   const isNew = flagIn(request, "createTable");
   const table = isNew ? checkedName(nameIn(request, tableName)) : tableIn(catalog, request, tableName);
-  if (isNew) catalog.checkAbsent(table);
+  // Its inferred schema would replace that of a REALTIME table.
+  if (isNew) for (const namesake of catalog.tablesNamed(table)) catalog.checkAbsent(namesake);
   const options = readerOptionsIn(request);
   const path = catalog.temporaryPath();
   try {
@@ -107,7 +109,7 @@ function intentIn(request: HonoRequest): Intent {
   };
 }
 
-function readerOptionsIn(request: HonoRequest): Record<string, string> {
+export function readerOptionsIn(request: HonoRequest): Record<string, string> {
   const options = parseObject(request.query("batchConfigMapStr") || "{}", "batchConfigMapStr");
   return Object.fromEntries(Object.entries(options).map(([key, value]) => [key, String(value)]));
 }

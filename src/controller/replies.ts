@@ -2,6 +2,7 @@
 import { withoutSecrets } from "../access/secrets.ts";
 import type { JsonObject } from "../catalog/catalog.ts";
 import { stringifyJson } from "../catalog/json.ts";
+import { isRealtime, typedName } from "../catalog/names.ts";
 
 /** Keeps every digit of a LONG. */
 export function json(value: unknown): Response {
@@ -14,7 +15,9 @@ export function success(status: string, unrecognizedProperties?: JsonObject): Re
   );
 }
 
-/** A table's name with its type. Every table is an offline one. */
-export function typed(name: string): string {
-  return `${name}_OFFLINE`;
+/** What Pinot files a table's part of a reply under. */
+export function typeOf(table: string): "OFFLINE" | "REALTIME" {
+  return isRealtime(table) ? "REALTIME" : "OFFLINE";
 }
+
+export { typedName as typed };

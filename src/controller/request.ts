@@ -7,6 +7,7 @@ import { parseJson } from "../catalog/json.ts";
 import { DEFAULT_DATABASE, qualifiedName, withoutTypeSuffix } from "../catalog/names.ts";
 import { SoleraError } from "../errors/errors.ts";
 import { parseObject } from "../pinot/http.ts";
+import { typeOf } from "./replies.ts";
 
 export function databaseIn(request: HonoRequest): string | undefined {
   return request.header("database") || undefined;
@@ -22,14 +23,18 @@ export function nameIn(request: HonoRequest, given = request.param("name") ?? ""
   return qualifiedName(withoutTypeSuffix(given), databaseIn(request));
 }
 
-/** As `nameIn`, for a table that must exist. */
-export function tableIn(catalog: Catalog, request: HonoRequest, given = request.param("name") ?? ""): string {
+/** The tables that a name and a `type` mean, of which there must be one. Two are a hybrid's, the OFFLINE one first. */
+export function tablesIn(catalog: Catalog, request: HonoRequest, given = request.param("name") ?? ""): string[] {
   const name = nameIn(request, given);
-  if (typeIn(request) === "REALTIME" || given.endsWith("_REALTIME")) {
-    throw new SoleraError("notFound", `There is no REALTIME table ${name}.`);
-  }
-  if (!catalog.hasTable(name)) throw new SoleraError("notFound", `Table ${name} does not exist.`);
-  return name;
+  const types = [typeIn(request), /_(OFFLINE|REALTIME)$/.exec(given)?.[1]].filter((type) => type !== undefined);
+  const tables = catalog.tablesNamed(name).filter((table) => types.every((type) => type === typeOf(table)));
+  if (tables.length > 0) return tables;
+  if (types.includes("REALTIME")) throw new SoleraError("notFound", `There is no REALTIME table ${name}.`);
+  throw new SoleraError("notFound", `Table ${name} does not exist.`);
+}
+
+export function tableIn(catalog: Catalog, request: HonoRequest, given?: string): string {
+  return tablesIn(catalog, request, given)[0];
 }
 
 export function typeIn(request: HonoRequest): "OFFLINE" | "REALTIME" | undefined {

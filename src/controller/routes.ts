@@ -9,6 +9,7 @@ import type { Catalog } from "../catalog/catalog.ts";
 import { SoleraError } from "../errors/errors.ts";
 import { createRoutes, limitBody } from "../pinot/http.ts";
 import type { StartupSettings } from "../settings/settings.ts";
+import type { Streams } from "../streams/streams.ts";
 import { type ClusterConfig, clusterConfigRoutes } from "./cluster-config.ts";
 import { type Cluster, clusterRoutes } from "./cluster-routes.ts";
 import { consoleRoutes } from "./console.ts";
@@ -21,6 +22,7 @@ import { quotaRoutes } from "./quotas.ts";
 import { json } from "./replies.ts";
 import { schemaRoutes } from "./schemas.ts";
 import { segmentRoutes } from "./segments.ts";
+import { streamRoutes } from "./streams.ts";
 import { tableConfigsRoutes } from "./table-configs.ts";
 import { tableRoutes } from "./tables.ts";
 import { workloadRoutes } from "./workloads.ts";
@@ -31,23 +33,25 @@ export type Controller = Readonly<{
   queries: Hono;
   config: ClusterConfig;
   instances: Instances;
+  streams: Streams;
   cluster?: Cluster;
 }>;
 
 export function controllerRoutes(controller: Controller, limits: StartupSettings): Hono {
-  const { catalog, queries, config, instances, cluster } = controller;
+  const { catalog, queries, config, instances, streams, cluster } = controller;
   return (
     createRoutes("controller")
       .route("/", cluster ? clusterRoutes(cluster, instances) : new Hono())
       // Early, because uploads have a limit of their own.
       .route("/", ingestionRoutes(catalog, limits))
+      .route("/", streamRoutes(catalog, streams, limits.uploadBytesMax))
       .on(["POST", "PUT"], "*", limitBody(limits.bodyBytesMax))
       .route("/", queries)
       // Before the tables, so that /tables/livebrokers is not taken for one.
       .route("/", discoveryRoutes(catalog, instances))
       .route("/", gaugeRoutes(instances, cluster !== undefined, limits))
       .route("/", schemaRoutes(catalog))
-      .route("/", tableRoutes(catalog))
+      .route("/", tableRoutes(catalog, streams))
       .route("/", tableConfigsRoutes(catalog))
       .route("/", segmentRoutes(catalog, instances))
       .route("/", logicalTableRoutes(catalog))

@@ -41,9 +41,9 @@ export function schemaRoutes(catalog: Catalog): Hono {
       // Fails if there is nothing to update.
       catalog.schema(nameIn(req));
       requireSameName(nameIn(req), catalog.checkSchema(schema, databaseIn(req)));
-      const reloads = flagIn(req, "reload") && catalog.hasTable(nameIn(req));
+      const reloaded = flagIn(req, "reload") ? catalog.tablesNamed(nameIn(req)) : [];
       const reply = put(req, schema);
-      if (reloads) await reload(catalog, nameIn(req));
+      for (const table of reloaded) await reload(catalog, table);
       return reply;
     })
     .delete("/schemas/:name", ({ req }) => {

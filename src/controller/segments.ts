@@ -3,8 +3,10 @@ import { Hono, type HonoRequest } from "hono";
 import type { Catalog, SegmentSummary } from "../catalog/catalog.ts";
 import { SoleraError } from "../errors/errors.ts";
 import type { Instances } from "./instances.ts";
-import { json, success, typed } from "./replies.ts";
-import { tableIn } from "./request.ts";
+import { json, success, typed, typeOf } from "./replies.ts";
+import { nameIn, tableIn, tablesIn } from "./request.ts";
+
+type Sizes = Record<"reportedSizeInBytes" | "estimatedSizeInBytes" | "reportedSizePerReplicaInBytes", number>;
 
 export function segmentRoutes(catalog: Catalog, instances: Instances): Hono {
   function describing(describe: (table: string, segments: readonly SegmentSummary[], request: HonoRequest) => unknown) {
@@ -14,12 +16,19 @@ export function segmentRoutes(catalog: Catalog, instances: Instances): Hono {
     };
   }
 
-  const placement = (side: "assigned" | "loaded") =>
-    describing((table, segments) => ({
-      OFFLINE: bySegment(segments, ({ fileName }) => byServer(instances.holdersOf(table, fileName)[side], "ONLINE")),
-      REALTIME: null,
-    }));
-  const names = describing((_, segments) => [{ OFFLINE: segments.map(({ name }) => name) }]);
+  const placement =
+    (side: "assigned" | "loaded") =>
+    ({ req }: { req: HonoRequest }) => {
+      const views = tablesIn(catalog, req).map((table) => [
+        typeOf(table),
+        bySegment(catalog.segments(table), ({ fileName }) =>
+          byServer(instances.holdersOf(table, fileName)[side], "ONLINE"),
+        ),
+      ]);
+      return json({ OFFLINE: null, REALTIME: null, ...Object.fromEntries(views) });
+    };
+  const names = ({ req }: { req: HonoRequest }) =>
+    json(tablesIn(catalog, req).map((table) => ({ [typeOf(table)]: catalog.segments(table).map(({ name }) => name) })));
   const servers = describing((table, segments) => {
     const copies = segments.flatMap(({ name, fileName }) =>
       instances.holdersOf(table, fileName).assigned.map((server) => ({ name, server })),
@@ -33,7 +42,20 @@ export function segmentRoutes(catalog: Catalog, instances: Instances): Hono {
       },
     ];
   });
-  const size = describing((table, segments) => tableSize(table, segments, instances));
+  const size = ({ req }: { req: HonoRequest }) => {
+    const halves = new Map(
+      tablesIn(catalog, req).map((table) => [typeOf(table), tableSize(table, catalog.segments(table), instances)]),
+    );
+    const sum = (measure: keyof Sizes) => halves.values().reduce((bytes, half) => bytes + half[measure], 0);
+    return json({
+      tableName: nameIn(req),
+      reportedSizeInBytes: sum("reportedSizeInBytes"),
+      estimatedSizeInBytes: sum("estimatedSizeInBytes"),
+      reportedSizePerReplicaInBytes: sum("reportedSizePerReplicaInBytes"),
+      offlineSegments: halves.get("OFFLINE") ?? null,
+      realtimeSegments: halves.get("REALTIME") ?? null,
+    });
+  };
 
   return new Hono()
     .get("/tables/:name/idealstate", placement("assigned"))
@@ -44,7 +66,7 @@ export function segmentRoutes(catalog: Catalog, instances: Instances): Hono {
     .get("/segments/:name/servers", servers)
     .get("/segments/:name/:segment/metadata", describing(segmentMetadata))
     .delete("/segments/:name/:segment", ({ req }) => {
-      catalog.deleteSegments(tableIn(catalog, req), [req.param("segment")]);
+      for (const table of tablesIn(catalog, req)) catalog.deleteSegments(table, [req.param("segment")]);
       return success("Segment deleted");
     })
     .delete("/segments/:name", ({ req }) => {
@@ -65,7 +87,7 @@ function tableMetadata(table: string, segments: readonly SegmentSummary[]): obje
   };
 }
 
-function tableSize(table: string, segments: readonly SegmentSummary[], instances: Instances): object {
+function tableSize(table: string, segments: readonly SegmentSummary[], instances: Instances): Sizes {
   const serversOf = ({ fileName }: SegmentSummary) => instances.holdersOf(table, fileName).loaded;
   const bytes = segments.reduce((sum, segment) => sum + segment.byteLength * serversOf(segment).length, 0);
   const reportedSizePerReplicaInBytes = total(segments, "byteLength");
@@ -77,8 +99,8 @@ function tableSize(table: string, segments: readonly SegmentSummary[], instances
     serverInfo: byServer(serversOf(segment), { segmentName: segment.name, diskSizeInBytes: segment.byteLength }),
   }));
   const missingSegments = segments.filter((segment) => serversOf(segment).length === 0).length;
-  const offlineSegments = { ...sizes, missingSegments, segments: segmentSizes };
-  return { tableName: table, ...sizes, offlineSegments, realtimeSegments: null };
+  const details = { missingSegments, segments: segmentSizes };
+  return { ...sizes, ...details };
 }
 
 function segmentMetadata(table: string, segments: readonly SegmentSummary[], request: HonoRequest): object {

@@ -3,8 +3,9 @@ import { Hono, type HonoRequest } from "hono";
 import { callerOf, hasAllTables } from "../access/caller.ts";
 import { withoutSecrets } from "../access/secrets.ts";
 import type { Catalog, JsonObject } from "../catalog/catalog.ts";
+import type { Streams } from "../streams/streams.ts";
 import { checkLoadable } from "./ingestion.ts";
-import { json, success, typed } from "./replies.ts";
+import { json, success, typed, typeOf } from "./replies.ts";
 import {
   databaseIn,
   documentIn,
@@ -12,11 +13,12 @@ import {
   listedDatabase,
   requireSameName,
   tableIn,
+  tablesIn,
   typeIn,
   visibleTo,
 } from "./request.ts";
 
-export function tableRoutes(catalog: Catalog): Hono {
+export function tableRoutes(catalog: Catalog, streams: Streams): Hono {
   async function configIn(request: HonoRequest): Promise<JsonObject> {
     const config = await documentIn(request);
     await checkLoadable(catalog, request, config);
@@ -26,33 +28,46 @@ export function tableRoutes(catalog: Catalog): Hono {
   return new Hono()
     .get("/tables", ({ req }) => {
       const names = visibleTo(req, catalog.tableNames(listedDatabase(req)));
-      const byType = { OFFLINE: names.map(typed), REALTIME: [] };
       const type = typeIn(req);
-      return json({ tables: type ? byType[type] : names });
+      if (type) return json({ tables: names.filter((name) => typeOf(name) === type).map(typed) });
+      return json({ tables: visibleTo(req, catalog.rawTableNames(listedDatabase(req))) });
     })
-    .get("/tables/:name", ({ req }) => json({ OFFLINE: withoutSecrets(catalog.tableConfig(tableIn(catalog, req))) }))
+    .get("/tables/:name", ({ req }) => {
+      const configs = tablesIn(catalog, req).map((name) => [typeOf(name), withoutSecrets(catalog.tableConfig(name))]);
+      return json(Object.fromEntries(configs));
+    })
     .get("/tables/:name/state", ({ req }) => {
       tableIn(catalog, req);
       return json({ state: "enabled" });
     })
     .post("/tables", async ({ req }) => {
       const { name, unrecognizedProperties } = catalog.createTable(await configIn(req), databaseIn(req));
-      return success(`Table ${typed(name)} successfully added`, unrecognizedProperties);
+      return success(
+        [`Table ${typed(name)} successfully added`, ...streams.refusalsOf(name)].join(". "),
+        unrecognizedProperties,
+      );
     })
     .post("/tables/validate", async ({ req }) => {
       const config = catalog.checkTable(await configIn(req), databaseIn(req));
-      return json({ OFFLINE: withoutSecrets(config.json), unrecognizedProperties: config.unrecognizedProperties });
+      return json({
+        [typeOf(config.name)]: withoutSecrets(config.json),
+        unrecognizedProperties: config.unrecognizedProperties,
+      });
     })
     .put("/tables/:name", async ({ req }) => {
       const config = await configIn(req);
-      requireSameName(tableIn(catalog, req), catalog.checkTable(config, databaseIn(req)));
+      const tables = tablesIn(catalog, req);
+      const checked = catalog.checkTable(config, databaseIn(req));
+      requireSameName(tables.find((table) => table === checked.name) ?? tables[0], checked);
       const { name, unrecognizedProperties } = catalog.updateTable(config, databaseIn(req));
       return success(`Table config updated for ${name}`, unrecognizedProperties);
     })
     .delete("/tables/:name", ({ req }) => {
-      const name = tableIn(catalog, req);
-      catalog.deleteTable(name);
-      return success(`Tables: [${typed(name)}] deleted`);
+      const names = tablesIn(catalog, req);
+      catalog.transaction(() => {
+        for (const name of names) catalog.deleteTable(name);
+      });
+      return success(`Tables: [${names.map(typed).join(", ")}] deleted`);
     })
     .get("/databases", ({ req }) => {
       const hasVisibleTable = (database: string) => visibleTo(req, catalog.tableNames(database)).length > 0;

@@ -78,8 +78,8 @@ export async function writeAndCommit<Result>(
   config: TableConfig,
   write: (prefix: string) => Promise<readonly WrittenSegment[]>,
   change: (written: readonly WrittenSegment[]) => Result,
+  prefix: string = crypto.randomUUID(),
 ): Promise<Result> {
-  const prefix = crypto.randomUUID();
   let isCommitting = false;
   try {
     const written = await write(prefix);

@@ -54,7 +54,8 @@ export async function loadFile(
   try {
     return await withPasses({ ...file, columnNames }, job, options, (passes) => {
       checkIsNew(catalog, table, options, passes.digest);
-      const commit: Destination["commit"] = (written) => listSegments(catalog, table, written, options, passes.digest);
+      const commit: Destination["commit"] = (written) =>
+        options.commit?.(written, passes.digest) ?? listSegments(catalog, table, written, options, passes.digest);
       return load(catalog, passes, { schema, config, notes: passes.notes, commit });
     });
   } catch (error) {

@@ -1,6 +1,7 @@
 // Runs passes over a file, a piece to a thread, and tells of their progress.
 import type { DataType } from "../columns/types.ts";
 import { SoleraError } from "../errors/errors.ts";
+import type { WrittenSegment } from "../storage/writer.ts";
 import type { Intent } from "./commit.ts";
 import type { Layout, Source } from "./formats/format.ts";
 import { type Reading, Signal } from "./signals.ts";
@@ -14,6 +15,8 @@ export type LoadOptions = Intent &
     signal?: AbortSignal;
     /** By column, types that take the place of inferred ones. */
     types?: ReadonlyMap<string, DataType>;
+    /** Lists the segments of a table that exists, in place of the intent's way. It runs in the transaction. */
+    commit?: (written: readonly WrittenSegment[], digest: string) => string[];
   }>;
 
 export class Passes {

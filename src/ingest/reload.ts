@@ -32,7 +32,17 @@ export async function rewriteSegments(catalog: Catalog, table: string, segments:
     // A change to the partition column's field voids a segment's partition, though its label is the same.
     const isForced = segments.length > 1 || (!!config.layout.partitioning && segments[0].partition === undefined);
     const written = await runTask("rewrite", paths, targetOf(catalog, schema, config), prefix, isForced);
-    return written.map((segment, index) => ({ ...segment, origins, ...(index === 0 && { name: segments[0].name }) }));
+    const [{ name, openedMs }] = segments;
+    // Rows too wide to share a segment would otherwise be merged for ever.
+    const isSealed = (segments.length > 1 && written.length >= segments.length) || undefined;
+    const keepsName = (index: number) => index === 0 && segments.length === 1;
+    return written.map((segment, index) => ({
+      ...segment,
+      origins,
+      openedMs,
+      isSealed,
+      ...(keepsName(index) && { name }),
+    }));
   };
   return writeAndCommit(catalog, config, write, (written) => {
     if (written.length === 0) return false;
@@ -40,11 +50,12 @@ export async function rewriteSegments(catalog: Catalog, table: string, segments:
     if (!segments.every(({ fileName }) => listed.has(fileName))) {
       throw new SoleraError("conflict", `The segments of ${table} changed while they were being rewritten. Try again.`);
     }
-    catalog.deleteSegments(
-      table,
-      segments.map(({ name }) => name),
-    );
-    catalog.addSegments(table, written);
+    if (segments.length > 1) {
+      catalog.swapSegments(table, segments, written);
+    } else {
+      catalog.deleteSegments(table, [segments[0].name]);
+      catalog.addSegments(table, written);
+    }
     return true;
   });
 }

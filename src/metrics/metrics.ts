@@ -41,6 +41,25 @@ export class Metrics {
     });
   }
 
+  /** A series without a value is left out. */
+  gauges<Label extends string>(
+    name: string,
+    help: string,
+    labelNames: readonly Label[],
+    read: () => readonly (readonly [Record<Label, string | number>, number | undefined])[],
+  ): void {
+    new Gauge({
+      name,
+      help,
+      labelNames,
+      registers: [this.#own],
+      collect() {
+        this.reset();
+        for (const [labels, value] of read()) if (value !== undefined) this.set(labels, value);
+      },
+    });
+  }
+
   latency<Label extends string>(name: string, help: string, labelNames: readonly Label[]): Histogram<Label> {
     return new Histogram({ name, help, labelNames, buckets: LATENCY_SECONDS, registers: [this.#own] });
   }

@@ -14,6 +14,7 @@ import { relayRoutes } from "../controller/relay.ts";
 import { controllerRoutes } from "../controller/routes.ts";
 import { startRetention } from "../ingest/retention.ts";
 import { readStartupSettings } from "../settings/settings.ts";
+import { Streams } from "../streams/streams.ts";
 import type { RoleNode } from "./member.ts";
 import { Oversight } from "./oversight.ts";
 import { openPort, warn } from "./ports.ts";
@@ -33,12 +34,15 @@ export async function startControllerNode(config: readonly (readonly [string, st
   const coordinator = parts.adopt(new Coordinator(catalog, settings, warn), (watch) => watch.close());
   catalog.distributor = new ClusterDistributor(coordinator, store, warn);
   parts.defer(startRetention(catalog, settings));
+  const streams = parts.use(new Streams(catalog, settings));
 
   const instances = Instances.ofCluster(catalog, http);
   const cluster = { coordinator, service: catalogServiceRoutes(coordinator, store, settings) };
   const queries = relayRoutes(instances, settings);
-  const controller = { catalog, queries, config: new ClusterConfig(catalog, config), instances, cluster };
-  http.serve(new Oversight(catalog, controller.config).controller(controllerRoutes(controller, settings)).fetch);
+  const controller = { catalog, queries, config: new ClusterConfig(catalog, config), instances, streams, cluster };
+  http.serve(
+    new Oversight(catalog, controller.config).controller(controllerRoutes(controller, settings), streams).fetch,
+  );
   parts.defer(http.refuse);
 
   const running = parts.move();

@@ -10,7 +10,9 @@ import { measureCatalog } from "../metrics/cluster.ts";
 import { measureEngine, measureMailboxes } from "../metrics/engine.ts";
 import { CONTENT_TYPE, Metrics } from "../metrics/metrics.ts";
 import { measureQueries } from "../metrics/queries.ts";
+import { measureStreams } from "../metrics/streams.ts";
 import type { Engine } from "../schedule/engine-api.ts";
+import type { Streams } from "../streams/streams.ts";
 
 /** One for each process. Its methods add a role's endpoints to the routes that they are given. */
 export class Oversight {
@@ -49,7 +51,8 @@ export class Oversight {
     return this.#withMetrics(routes);
   }
 
-  controller(routes: Hono): Hono {
+  controller(routes: Hono, streams: Streams): Hono {
+    measureStreams(this.#metrics, streams);
     measureCatalog(this.#metrics, this.catalog);
     return this.#withMetrics(routes);
   }

@@ -5,6 +5,7 @@ import { clusterSettings } from "./cluster.ts";
 import { flag, integer, text } from "./define.ts";
 import { loadingSettings } from "./loading.ts";
 import { logSettings } from "./operations.ts";
+import { streamSettings } from "./streams.ts";
 import { transportSettings } from "./transport.ts";
 
 /** Read once, when a node starts. */
@@ -12,6 +13,7 @@ export const startupSettings = {
   ...clusterSettings,
   ...transportSettings,
   ...loadingSettings,
+  ...streamSettings,
   ...apiSettings,
   dataFolder: text({
     summary: "The folder that holds the catalog and the segments.",

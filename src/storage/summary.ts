@@ -28,6 +28,17 @@ export function mergeSummaries(left: readonly ColumnSummary[], right: readonly C
   return [...merged.values()];
 }
 
+/** Takes out the summaries of rows that were merged in twice. Bounds and sketches are the same either way. */
+export function withoutCopies(summaries: readonly ColumnSummary[], copies: readonly ColumnSummary[]): ColumnSummary[] {
+  const byName = Map.groupBy(copies, ({ name }) => name);
+  const less = (summary: ColumnSummary, copy: ColumnSummary): ColumnSummary => ({
+    ...summary,
+    valueCount: summary.valueCount - copy.valueCount,
+    dictionaryEntries: ifBoth(summary.dictionaryEntries, copy.dictionaryEntries, (all, copied) => all - copied),
+  });
+  return summaries.map((summary) => (byName.get(summary.name) ?? []).reduce(less, summary));
+}
+
 function mergeColumn(left: ColumnSummary, right: ColumnSummary): ColumnSummary {
   const compare = right.type === "FLOAT" || right.type === "DOUBLE" ? compareDoubles : compareDecimals;
   const bounds = [left.min, left.max, right.min, right.max].filter((bound) => bound !== undefined).sort(compare);

@@ -38,7 +38,7 @@ test.each([
 });
 
 test.each([
-  [{ tableType: "REALTIME" }, "A REALTIME table is not supported"],
+  [{ tableType: "REALTIME" }, "a REALTIME table needs streamConfigMaps"],
   [{ upsertConfig: {} }, "Upsert"],
   [{ dedupConfig: { dedupEnabled: true } }, "Deduplication"],
   [{ ingestionConfig: { filterConfig: { filterFunction: "Groovy({n > 1}, n)" } } }, "Groovy"],

@@ -7,7 +7,7 @@ import { eventually, temporaryFolder } from "./client.ts";
 
 const DEBIAN_POSTGRES = "/usr/lib/postgresql";
 const S3PROXY = "org.gaul:s3proxy:4.1.0:jar:jar-with-dependencies";
-const DOWNLOADS = join(homedir(), ".cache", "solera");
+export const DOWNLOADS = join(homedir(), ".cache", "solera");
 
 /** Has `url`, and can be stopped and started again. */
 export async function startPostgres() {
@@ -101,7 +101,7 @@ function postgresProgram(name) {
   return version ? join(DEBIAN_POSTGRES, version, "bin", name) : name;
 }
 
-function freePort() {
+export function freePort() {
   using server = Bun.serve({ hostname: "127.0.0.1", port: 0, fetch: () => new Response() });
   return server.port;
 }

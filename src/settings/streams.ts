@@ -1,0 +1,9 @@
+// Settings of streams. They are read when a controller starts.
+import { list } from "./define.ts";
+
+export const streamSettings = {
+  allowedBrokers: list({
+    summary: "The Kafka brokers, as `host:port` or `*.domain:port`, that tables may read from. By default, none.",
+    config: "solera.stream.allowed.brokers",
+  }),
+};
