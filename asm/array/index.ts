@@ -8,6 +8,7 @@ import { overlap, retain } from "./sets";
 import { totals } from "./sums";
 
 export { arrayLengths, presentCounts } from "./access";
+export { countInBins } from "./bins";
 export { flatten, listPositions, longestArray, positionValidity, raiseLengths, totalBytes } from "./expand";
 export { overlay } from "./json";
 export { tableBytes } from "./sets";

@@ -28,10 +28,29 @@ const MIRRORED = new Map([
   ["greaterOrEqual", "lessOrEqual"],
 ]);
 
-export function rangeFormula(input: Formula, { min, max }: Bounds, negated = false): Formula {
-  // An empty range is spelled one way, since its ends may have left 64 bits.
-  const range = min <= max ? { min, max } : { min: 1n, max: 0n };
-  return { kind: "range", shape: shapeOf(BOOLEAN, input.shape.nullable), light: input.light, input, ...range, negated };
+export function rangeFormula(input: Formula, bounds: Bounds, negated = false): Formula {
+  const shape = shapeOf(BOOLEAN, input.shape.nullable);
+  return { kind: "range", shape, light: input.light, input, ...within64Bits(bounds), negated };
+}
+
+/** An empty range is spelled one way, since its ends may have left 64 bits. */
+function within64Bits({ min, max }: Bounds): Bounds {
+  return min <= max ? { min, max } : { min: 1n, max: 0n };
+}
+
+/** The integers, or ordered bits, that pass a comparison with a number. `mirrored` has the number first. */
+export function passingRange(name: string, number: Literal, mirrored: boolean): Bounds | undefined {
+  return rangeAround(name, rangeOfNumber(number), mirrored);
+}
+
+function rangeAround(name: string, equal: Bounds, mirrored: boolean): Bounds | undefined {
+  const range = RANGES.get((mirrored && MIRRORED.get(name)) || name)?.(equal);
+  return range && within64Bits(range);
+}
+
+function rangeOfNumber({ type, value }: Literal): Bounds {
+  const integer = kindOf(type) === "double" ? orderedBits(value as number) : toInteger(type, value);
+  return { min: integer, max: integer };
 }
 
 export function asRange(call: Call, prepare: Prepare, scratch: Scratch): Formula | undefined {
@@ -43,20 +62,18 @@ export function asRange(call: Call, prepare: Prepare, scratch: Scratch): Formula
   if (kindOf(tested.type) === "bytes" && tested.kind !== "column") return undefined;
   const input = prepare(tested);
   const equal = equalRange(input.shape, bound, scratch);
-  const range = equal && RANGES.get((mirrored && MIRRORED.get(call.name)) || call.name)?.(equal);
+  const range = equal && rangeAround(call.name, equal, mirrored);
   return range && rangeFormula(input, range, call.name === "notEquals");
 }
 
-function equalRange({ kind, dictionary }: Shape, { type, value }: Literal, scratch: Scratch): Bounds | undefined {
+function equalRange({ kind, dictionary }: Shape, bound: Literal, scratch: Scratch): Bounds | undefined {
   if (dictionary) {
-    const view = vectorOf(type, [value], scratch).values;
+    const view = vectorOf(bound.type, [bound.value], scratch).values;
     const below = (orEqual: boolean) =>
       kernels.expression.countBelow(dictionary.views, dictionary.count, view, orEqual);
     return { min: BigInt(below(false)), max: BigInt(below(true) - 1) };
   }
-  if (kind !== "integer" && kind !== "double") return undefined;
-  const integer = kind === "double" ? orderedBits(value as number) : toInteger(type, value);
-  return { min: integer, max: integer };
+  return kind === "integer" || kind === "double" ? rangeOfNumber(bound) : undefined;
 }
 
 /** Sets stay this sparse, so that most misses end at an empty slot. */

@@ -9,7 +9,7 @@ export type RuntimeFilter = Readonly<{
   columnId: ColumnId;
   /** It is on this dictionary's codes, and applies only to a column that has the same. */
   dictionary?: Dictionary;
-  /** For integers and codes. */
+  /** For integers, codes, and the ordered bits of doubles. */
   bounds?: Bounds;
   bitmap?: KeyBitmap;
   /** How many distinct keys pass, at most. */

@@ -35,7 +35,7 @@ export function compareWithExtremes(original: Plan, context: Context): Plan {
   if (!extremes) return original;
   const rightKeys = plan.keys.map(({ right }) => right);
   const before = estimate(plan.right, context);
-  if (groupCount(rightKeys, before) * ROWS_PER_KEY_MIN > before.rows) return original;
+  if (rightKeys.length > 0 && groupCount(rightKeys, before) * ROWS_PER_KEY_MIN > before.rows) return original;
 
   const [subject, value] = comparison.inputs;
   const groups = rightKeys.map((key) => outputOf(key, "key", context));

@@ -208,3 +208,15 @@ SELECT id, label FROM facts ORDER BY growing, id LIMIT 3 OFFSET 25000
 25718, "a key with a long prefix 30550"
 25729, "a key with a long prefix 13549"
 25906, "k27792"
+
+SELECT count(*), sum(id) FROM facts WHERE growing >= (SELECT max(growing) - 1000 FROM facts)
+----
+17, 425542
+
+SELECT count(*), sum(id) FROM facts WHERE (SELECT min(amount) * 2 + 5 FROM facts) > amount
+----
+0, null
+
+SELECT count(*) FROM facts WHERE id < (SELECT max(id) FROM facts WHERE id < 0)
+----
+0

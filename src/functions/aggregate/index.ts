@@ -3,6 +3,7 @@ import { formatDecimal, parseDecimal } from "../../columns/decimal.ts";
 import type { DataType } from "../../columns/types.ts";
 import { SoleraError } from "../../errors/errors.ts";
 import type { Expression } from "../../plan/expression.ts";
+import { binCounts } from "../collections/kernels.ts";
 import {
   constantOf,
   type Functions,
@@ -26,7 +27,7 @@ export const functions: Functions = {
     parameters: { values: "DOUBLE ARRAY", edges: "literal DOUBLE ARRAY" },
     returns: "DOUBLE ARRAY",
     check: ({ inputs }) => checkEdges(inputs[1]),
-    evaluate: countInBins,
+    kernel: binCounts,
   }),
   roundToPrecision: internal({
     parameters: { value: "BIG_DECIMAL", precision: "literal INT", scale: "literal INT?" },
@@ -123,21 +124,6 @@ function checkEdges(input: Expression): void {
   if (edges.length < 2 || edges.some((edge, index) => edge === null || (index > 0 && !(edge > edges[index - 1])))) {
     throw new SoleraError("validation", "A histogram needs two or more edges, in increasing order.");
   }
-}
-
-function countInBins(values: readonly (number | null)[], edges: readonly number[]): number[] {
-  const counts = new Array<number>(edges.length - 1).fill(0);
-  for (const value of values) {
-    if (value === null || !(value >= edges[0] && value <= edges[counts.length])) continue;
-    let first = 0;
-    for (let last = counts.length - 1; first < last; ) {
-      const middle = (first + last + 1) >>> 1;
-      if (value >= edges[middle]) first = middle;
-      else last = middle - 1;
-    }
-    counts[first]++;
-  }
-  return counts;
 }
 
 function roundToPrecision(text: string, precision: number, scale?: number): string {

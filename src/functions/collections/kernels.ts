@@ -5,6 +5,7 @@ import { SoleraError } from "../../errors/errors.ts";
 import { kernels } from "../../memory/arena.ts";
 import type { Call, Expression } from "../../plan/expression.ts";
 import { isText } from "../casts/classes.ts";
+import { constantOf } from "../declare.ts";
 import type { Kernel, KernelBatch } from "../implementation.ts";
 
 type Prepare = (call: Call) => Kernel;
@@ -56,6 +57,12 @@ export const totals = partial((arrays, out) => {
 export function shapes(order: 3 | 4): Prepare {
   return partial(([, ...arrays], out) => kernels.array.shapes(...arrays, order, out.values, out.validity));
 }
+
+export const binCounts = total(([, ...arrays], out, batch, { inputs }) => {
+  // An array of doubles has a count, and then a validity byte and eight more for each element.
+  const room = batch.scratch.allocate(batch.rowCount * (4 + 9 * constantOf<readonly number[]>(inputs[1]).length));
+  kernels.array.countInBins(...arrays, batch.input(1).values, room, out);
+});
 
 export function atRanks(interpolates: boolean): Prepare {
   return partial((arrays, out, batch) => {

@@ -24,6 +24,7 @@ import { type RuntimeFilter, sourceColumn } from "../runtime-filter.ts";
 import { buildRowsSource } from "./alone.ts";
 import { storeBuild } from "./build.ts";
 import { dictionaryForKey, keyFormula } from "./coded-keys.ts";
+import { comparisonFilters } from "./comparison-filters.ts";
 import { probeOperator } from "./probe.ts";
 import { dropsUnmatchedProbeRows, type Roles, rolesOf } from "./roles.ts";
 import { indexBuild, type JoinTable } from "./table.ts";
@@ -70,7 +71,10 @@ export function* openJoin(plan: Join, demand: Demand, execution: Execution): Ste
   const isFiltered = filtered.map((id) => id !== undefined);
   const table = yield* indexBuild(build, isFiltered, probeRows, execution);
 
-  const filters = filtersOf(table, filtered, dictionaries);
+  const compared = dropsUnmatchedProbeRows(roles)
+    ? comparisonFilters(plan.condition, build, execution.lasting("join"))
+    : [];
+  const filters = [...filtersOf(table, filtered, dictionaries), ...compared];
   const probeInput = yield* execution.open(probeSide.plan, demandOn(probeSide, buildSide, filters));
   const probeFormulas = formulasFor(probeInput, execution);
   const probeKeys = probeSide.keys.map((key, index) =>

@@ -101,7 +101,7 @@ export function conditionOfFilter(
     kernels.filter.inBitmap(bitmap.bits, 0n, bitmap.bitCount, positions, count, mask);
     return { ...codesWhere(mask, field, count, lasting), isAdvisory: true };
   }
-  if (!bounds || field.kind !== "integer" || dictionary?.views !== field.dictionary?.views) return undefined;
+  if (!bounds || dictionary?.views !== field.dictionary?.views) return undefined;
   const first = takesSets(field) ? bitmap?.first : undefined;
   const set = bitmap && first !== undefined ? { ...bitmap, first } : undefined;
   return { field, bounds, negated: false, set, isAdvisory: set !== undefined };
