@@ -61,6 +61,7 @@ test.each([
   ["inverted", "price = 1.5", "inverted index on price"],
   ["inverted", "token IN ('é31', 'none')", "inverted index on token"],
   ["inverted", "tag IN ('tag1', 'tag4000')", "inverted index on tag"],
+  ["inverted", "ratio IN (1.0, -0.0, 2.0)", "inverted index on ratio"],
   ["ranged", "amount BETWEEN 10 AND 12", "range index on amount"],
   ["by_tag", "tag = 'tag77'", "sorted index on tag"],
   ["bloom", "token = 'none'", "bloom index on token"],

@@ -1,9 +1,11 @@
 // Asks each segment's indexes for the rows that can pass a scan's conditions, before any block is read.
+import { orderedBits } from "../../columns/bounds.ts";
 import { toBytes } from "../../columns/codec.ts";
+import { kindOf } from "../../columns/types.ts";
 import type { Bounds, Pointer } from "../../columns/vector.ts";
 import { heap } from "../../memory/arena.ts";
 import type { Scratch } from "../../memory/scratch.ts";
-import type { Expression } from "../../plan/expression.ts";
+import type { Column, Expression } from "../../plan/expression.ts";
 import { comparisonOf } from "../../plan/indexes.ts";
 import { BLOCK_ROWS, type Indexes } from "../../storage/format.ts";
 import { candidateRows, countWhile, KEYS_MAX, type Lookup } from "../../storage/indexes/lookup.ts";
@@ -17,6 +19,10 @@ import { storedRange } from "./stored-range.ts";
 /** Ascending u32 row numbers of one segment. The scan's tests still run on them. */
 export type Candidates = Readonly<{ rows: Pointer; count: number }>;
 
+/** A `Lookup` before it is restated for one segment. */
+type Ask = Readonly<{ column: Pick<Column, "id" | "type"> }> &
+  (Readonly<{ ranges: readonly Bounds[] }> | Readonly<{ texts: readonly Uint8Array[] }>);
+
 /** An entry for each segment, which is nothing where it must be scanned. `otherTerms` have no `Condition`. */
 export function findCandidates(
   { segments, columns, conditions }: SegmentsPlan,
@@ -25,46 +31,55 @@ export function findCandidates(
   lasting: Scratch,
 ): (Candidates | undefined)[] | undefined {
   if (indexes.size === 0) return undefined;
-  const onIntegers = conditions.flatMap((condition) => {
-    const column = columns.get(condition.field.id);
-    const kinds = column && indexes.get(column.name);
-    return kinds && !condition.negated
-      ? [{ ...column, kinds, field: condition.field, ranges: rangesOf(condition) }]
-      : [];
+  const asks = [
+    ...conditions.flatMap((condition): Ask[] => {
+      const { field, negated } = condition;
+      const isIndexed = indexes.has(columns.get(field.id)?.name ?? "");
+      return isIndexed && !negated ? [{ column: field, ranges: rangesOf(condition) }] : [];
+    }),
+    ...otherTerms.flatMap((term) => askOf(term) ?? []),
+  ].flatMap((ask) => {
+    const scanned = columns.get(ask.column.id);
+    const kinds = scanned && indexes.get(scanned.name);
+    return kinds ? [{ ask, kinds, ...scanned }] : [];
   });
-  const onTexts = otherTerms.flatMap((term): Lookup[] => {
-    const comparison = comparisonOf(term);
-    if (!comparison?.isEquality) return [];
-    const { id, type } = comparison.column;
-    const name = columns.get(id)?.name ?? "";
-    const kinds = indexes.get(name);
-    if (!kinds || !["STRING", "JSON", "BYTES"].includes(type.name)) return [];
-    const texts = comparison.values.flatMap((value) => (value === null ? [] : [toBytes(type, value)]));
-    return [{ column: name, kinds, texts }];
-  });
-  if (onIntegers.length + onTexts.length === 0) return undefined;
+  if (asks.length === 0) return undefined;
 
   return segments.map(({ path }, index) => {
     const segment = openSegment(path);
-    const lookups = onIntegers.map(({ name, kinds, field, ranges, codeMaps }): Lookup => {
+    const lookups = asks.map(({ ask, name, kinds, codeMaps }): Lookup => {
+      if ("texts" in ask) return { column: name, kinds, texts: ask.texts };
       const encoding = segment.column(name)?.encoding ?? { kind: "integers" };
-      const stored = (range: Bounds) => storedRange(range, encoding, factorOf(encoding, field), codeMaps?.[index] ?? 0);
-      return { column: name, kinds, ranges: ranges.map(stored) };
+      const factor = factorOf(encoding, ask.column.type);
+      const ranges = ask.ranges.map((range) => storedRange(range, encoding, factor, codeMaps?.[index] ?? 0));
+      return { column: name, kinds, ranges };
     });
-    const rows = candidateRows(segment, [...lookups, ...onTexts]);
+    const rows = candidateRows(segment, lookups);
     return rows && { rows: lasting.copyOf(new Uint8Array(rows.buffer)), count: rows.length };
   });
 }
 
+/** For the equalities that the blocks cannot test: on text with no merged dictionary, and lists of doubles. */
+function askOf(term: Expression): Ask | undefined {
+  const comparison = comparisonOf(term);
+  if (!comparison?.isEquality || comparison.values.length > KEYS_MAX) return undefined;
+  const { column } = comparison;
+  const values = comparison.values.filter((value) => value !== null);
+  if (kindOf(column.type) === "double")
+    return { column, ranges: pointsAt(values.map((value) => orderedBits(Number(value)))) };
+  const isText = ["STRING", "JSON", "BYTES"].includes(column.type.name);
+  return isText ? { column, texts: values.map((value) => toBytes(column.type, value)) } : undefined;
+}
+
+function pointsAt(keys: Iterable<bigint>): Bounds[] {
+  return Array.from(new Set(keys), (key) => ({ min: key, max: key }));
+}
+
 /** One range for each value of a short list, or else the one around them all. */
 function rangesOf({ bounds, set, members }: Condition): Bounds[] {
-  let keys: readonly bigint[] | undefined;
-  if (members && members.count <= KEYS_MAX) {
-    keys = [...new Set(heap.integers.subarray(members.values / 8, members.values / 8 + members.count))];
-  } else if (set && !members) {
-    keys = keysIn(set);
-  }
-  return keys?.map((key) => ({ min: key, max: key })) ?? [bounds];
+  const listed = members && heap.integers.subarray(members.values / 8, members.values / 8 + members.count);
+  const keys = listed ?? (set && keysIn(set));
+  return keys && keys.length <= KEYS_MAX ? pointsAt(keys) : [bounds];
 }
 
 /** Nothing if they are too many. */

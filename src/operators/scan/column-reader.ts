@@ -1,5 +1,5 @@
 // Decodes pieces of one column of one segment into a vector.
-import { decimalOf, FIXED_PRECISION_MAX } from "../../columns/types.ts";
+import { type DataType, decimalOf, FIXED_PRECISION_MAX } from "../../columns/types.ts";
 import { type Pointer, VALUE_BYTES, type Vector } from "../../columns/vector.ts";
 import type { Field } from "../../expressions/batch.ts";
 import { kernels } from "../../memory/arena.ts";
@@ -11,7 +11,7 @@ import { Blocks, type Piece } from "./blocks.ts";
 /** What to read, and where to. `batchScratch` lasts as long as the batch that the pieces make up. */
 export type Wanted = Readonly<{ pieces: readonly Piece[]; count: number; scratch: Scratch; batchScratch: Scratch }>;
 
-export function factorOf(encoding: Encoding, { type }: Field): bigint {
+export function factorOf(encoding: Encoding, type: DataType): bigint {
   if (encoding.kind !== "decimals" || type.name !== "BIG_DECIMAL" || !type.fixed) return 1n;
   return 10n ** BigInt(type.fixed.scale - encoding.scale);
 }
@@ -30,7 +30,7 @@ export class ColumnReader {
     private readonly memory: Scratch,
   ) {
     this.blocks = new Blocks(column, memory);
-    this.factor = factorOf(column.encoding, field);
+    this.factor = factorOf(column.encoding, field.type);
   }
 
   read(wanted: Wanted): Vector {
