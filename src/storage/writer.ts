@@ -2,6 +2,7 @@
 import { join } from "node:path";
 import { type DataType, kindOf, type Value } from "../columns/types.ts";
 import { assert } from "../errors/errors.ts";
+import { collectGarbage } from "../platform/garbage.ts";
 import { recycle } from "./buffers/arrays.ts";
 import { BytesBuffer } from "./buffers/bytes.ts";
 import type { ColumnBuffer } from "./buffers/column-buffer.ts";
@@ -15,6 +16,7 @@ import type { ColumnSummary } from "./summary.ts";
 import { type NamedType, writeColumn } from "./write-column.ts";
 
 export const SEGMENT_ROWS = 2 ** 20;
+const COLLECTED_ROWS_MIN = 2 ** 18;
 
 /** A load that some of a segment's rows came from. */
 export type Origin = Readonly<{ digest: string; idempotencyKey?: string; segmentName?: string }>;
@@ -107,6 +109,8 @@ export class SegmentWriter {
     const rowCount = rows?.length ?? this.buffers[0].rowCount;
     using file = new ContainerWriter(join(this.folder, fileName));
     const parts = this.columns.map((column, index) => {
+      // The copies and sort keys of all columns together would be several times the buffers.
+      if (rowCount >= COLLECTED_ROWS_MIN && (rows || this.arrangement.indexes?.has(column.name))) collectGarbage();
       const buffer = rows ? bufferFor(column.type) : this.buffers[index];
       if (rows) buffer.appendRows(this.buffers[index], rows);
       return writeColumn(file, column, buffer, this.arrangement.indexes?.get(column.name) ?? []);
