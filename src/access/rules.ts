@@ -18,6 +18,9 @@ const TABLE_PATHS = ["/tables/:name/*", "/segments/:name/*", "/schemas/:name", "
 const RULES: readonly Rule[] = [
   ["GET POST", "READ", "some", ["/query", "/query/sql", "/sql"]],
   ["POST", "READ", "some", ["/solera.query.v1.QueryService/:method"]],
+  ["POST", "READ", "some", ["/query/sql/validateSyntax", "/validateMultiStageQuery", "/query/tableNames"]],
+  // Solera has neither, and Grafana's plugin has to see a 404 to know that.
+  ["GET", "READ", "some", ["/mytables", "/timeseries/api/v1/query_range"]],
   ["GET DELETE", "READ", "some", ["/responseStore/*"]],
   ["GET", "READ", "some", ["/queries", "/uptime", "/start-time", "/version", "/cluster/info"]],
   ["DELETE", "READ", "some", ["/query/:id", "/query/:broker/:id", "/clientQuery/:id", "/clientQuery/:broker/:id"]],
@@ -26,7 +29,7 @@ const RULES: readonly Rule[] = [
   ["POST", "READ", "some", ["/tables/validate", "/schemas/validate"]],
   ["POST", "CREATE", "some", ["/tables", "/schemas", "/tableConfigs", "/ingestFromFile", "/ingestFromURI"]],
   ["GET", "READ", "table", [...TABLE_PATHS, "/brokers/tables/:name", "/v2/brokers/tables/:name"]],
-  ["GET", "READ", "table", ["/debug/tables/queryQuota/:name"]],
+  ["GET", "READ", "table", ["/debug/routingTable/:name", "/debug/tables/queryQuota/:name"]],
   ["PUT POST", "UPDATE", "table", TABLE_PATHS],
   ["DELETE", "DELETE", "table", TABLE_PATHS],
   [

@@ -11,6 +11,7 @@ const CODES: Readonly<Record<ErrorCode, Code>> = {
   unknownColumn: Code.InvalidArgument,
   execution: Code.InvalidArgument,
   unknownTable: Code.NotFound,
+  disabledTable: Code.FailedPrecondition,
   notFound: Code.NotFound,
   unsupported: Code.Unimplemented,
   forbidden: Code.PermissionDenied,

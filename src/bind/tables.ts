@@ -63,6 +63,7 @@ export function findTable(written: readonly Name[], scope: Scope): TableSnapshot
 }
 
 export function scanTable(table: TableSnapshot, binder: Binder, writtenName: string, hints?: Hints): Relation {
+  if (table.isDisabled) throw new SoleraError("disabledTable", `The table ${table.name} is disabled.`);
   binder.tablesRead.add(withoutTypeSuffix(table.name));
   const qualifier = [pathOf(table)[0], writtenName];
   const columns = table.columns.map(({ name, type }) => binder.ids.create(name, type));

@@ -8,12 +8,14 @@ import type { ResultFormat } from "../settings/results.ts";
 import type { Broker } from "./broker.ts";
 import { formatAcceptedBy, MEDIA_TYPES } from "./formats.ts";
 import type { Reply } from "./reply.ts";
+import { validationRoutes } from "./validation.ts";
 
 export function brokerRoutes(broker: Broker, bodyBytesMax: number): Hono {
   return createRoutes("broker")
     .post("*", limitBody(bodyBytesMax))
     .on(["GET", "POST"], "/query/sql", (context) => answerQuery(broker, context, false))
     .on(["GET", "POST"], "/query", (context) => answerQuery(broker, context, true))
+    .route("/", validationRoutes(broker))
     .get("/queries", (context) => context.json(broker.listQueries(callerOf(context.req.raw))))
     .delete("/query/:id", (context) =>
       cancelQuery(broker, context, context.req.param("id"), context.req.query("client") === "true"),

@@ -31,6 +31,8 @@ export type TableSnapshot = Readonly<{
   /** As declared. Nothing enforces it, so a plan may not rely on it. */
   primaryKey: readonly string[];
   isDimension: boolean;
+  /** It, or a table that it is read from, has been closed to queries. */
+  isDisabled?: boolean;
   partitioning?: Partitioning;
   routing?: Routing;
   /** As declared. A segment that is older than the declaration has none until it is reloaded. */

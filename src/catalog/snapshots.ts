@@ -10,6 +10,7 @@ import { isRealtime, typedName, withoutTypeSuffix } from "./names.ts";
 import type { Schema } from "./schema.ts";
 import type { CatalogSnapshot, NodeSnapshot, SegmentSnapshot, TableSnapshot } from "./snapshot.ts";
 import { rangesOf, type SegmentSummary, snapshotOf, type Table } from "./table.ts";
+import { isDisabled } from "./table-state.ts";
 
 type HeldSegment = Readonly<{ schema: Schema; placement?: Placement; snapshot: SegmentSnapshot }>;
 
@@ -60,7 +61,11 @@ export class Snapshots {
     const held = this.moved.has(name) ? undefined : this.tables.get(table);
     const snapshot = held ?? snapshotOf(table, this.segmentsOf(table));
     this.tables.set(table, snapshot);
-    return snapshot;
+    return this.withState(snapshot, [name]);
+  }
+
+  private withState(snapshot: TableSnapshot, sources: readonly string[]): TableSnapshot {
+    return sources.some((name) => isDisabled(this.catalog, name)) ? { ...snapshot, isDisabled: true } : snapshot;
   }
 
   private segmentsOf({ config, schema, segments }: Table): SegmentSnapshot[] {
@@ -92,10 +97,11 @@ export class Snapshots {
     };
     const summaries = tables.reduce<ColumnSummary[]>((merged, table) => mergeSummaries(merged, table.summaries), []);
     const segments = members.flatMap((member) => this.physical(member).segments);
-    return snapshotOf(
+    const snapshot = snapshotOf(
       { schema: this.catalog.readSchema(name), config: { ...config, name, isDimension: false, layout }, summaries },
       isAlike ? segments : segments.map((segment) => ({ ...segment, partition: undefined })),
     );
+    return this.withState(snapshot, members);
   }
 }
 

@@ -39,6 +39,10 @@ export class Instances {
     return this.all().filter(({ role }) => role === "broker");
   }
 
+  servers(): Instance[] {
+    return this.all().filter(({ role }) => role === "server");
+  }
+
   brokersOf(table: string): Instance[] {
     const { brokerTag } = this.catalog.table(table).config.layout.routing;
     return this.brokers().filter(({ tags }) => this.own || tags.includes(brokerTag));

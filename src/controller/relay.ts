@@ -3,6 +3,7 @@ import { Hono } from "hono";
 import { callerOf } from "../access/caller.ts";
 import { vouchFor } from "../access/relayed.ts";
 import { SERVICE_PATH } from "../api/routes.ts";
+import { VALIDATION_PATHS } from "../broker/validation.ts";
 import { DEFAULT_TENANT } from "../catalog/layout.ts";
 import { SoleraError } from "../errors/errors.ts";
 import { fetchPatiently } from "../platform/http-client.ts";
@@ -30,7 +31,7 @@ export function relayRoutes(instances: Instances, settings: StartupSettings): Ho
   };
   return new Hono()
     .on(["GET", "POST"], "/sql", ({ req }) => forward(instances, settings, req.raw, "/query/sql"))
-    .post(SERVICE_PATH, ({ req }) => forward(instances, settings, req.raw, req.path))
+    .on("POST", [SERVICE_PATH, ...VALIDATION_PATHS], ({ req }) => forward(instances, settings, req.raw, req.path))
     .get("/queries", async ({ req }) => {
       const answers = (await survey(req.raw, "/queries")).filter(({ reply }) => reply.ok);
       return json(

@@ -5,6 +5,7 @@ import { callerOf } from "../access/caller.ts";
 import { apiRoutes } from "../api/routes.ts";
 import type { Broker } from "../broker/broker.ts";
 import { answerQuery, cancelQuery, toResponse } from "../broker/routes.ts";
+import { validationRoutes } from "../broker/validation.ts";
 import type { Catalog } from "../catalog/catalog.ts";
 import { SoleraError } from "../errors/errors.ts";
 import { createRoutes, limitBody } from "../pinot/http.ts";
@@ -72,6 +73,7 @@ export function controllerRoutes(controller: Controller, limits: StartupSettings
 export function queryRoutes(broker: Broker): Hono {
   return new Hono()
     .route("/", apiRoutes(broker))
+    .route("/", validationRoutes(broker))
     .on(["GET", "POST"], "/sql", (context) =>
       // Unlike the broker, the controller reports an unreadable request as a failed query.
       answerQuery(broker, context, false).catch((error) => toResponse(broker.refuse(error), context.req)),

@@ -3,6 +3,8 @@ import { Hono, type HonoRequest } from "hono";
 import { callerOf, hasAllTables } from "../access/caller.ts";
 import { withoutSecrets } from "../access/secrets.ts";
 import type { Catalog, JsonObject } from "../catalog/catalog.ts";
+import { isDisabled, setDisabled } from "../catalog/table-state.ts";
+import { SoleraError } from "../errors/errors.ts";
 import type { Streams } from "../streams/streams.ts";
 import { checkLoadable } from "./ingestion.ts";
 import { json, success, typed, typeOf } from "./replies.ts";
@@ -12,7 +14,6 @@ import {
   flagIn,
   listedDatabase,
   requireSameName,
-  tableIn,
   tablesIn,
   typeIn,
   visibleTo,
@@ -36,9 +37,16 @@ export function tableRoutes(catalog: Catalog, streams: Streams): Hono {
       const configs = tablesIn(catalog, req).map((name) => [typeOf(name), withoutSecrets(catalog.tableConfig(name))]);
       return json(Object.fromEntries(configs));
     })
-    .get("/tables/:name/state", ({ req }) => {
-      tableIn(catalog, req);
-      return json({ state: "enabled" });
+    .get("/tables/:name/state", ({ req }) =>
+      json({ state: tablesIn(catalog, req).some((name) => isDisabled(catalog, name)) ? "disabled" : "enabled" }),
+    )
+    .put("/tables/:name/state", ({ req }) => {
+      const state = req.query("state")?.toLowerCase();
+      if (state !== "enable" && state !== "disable")
+        throw new SoleraError("badInput", "state must be enable or disable.");
+      const names = tablesIn(catalog, req);
+      for (const name of names) setDisabled(catalog, name, state === "disable");
+      return success(`Request to ${state} table '${names.map(typed).join("', '")}' is successful`);
     })
     .post("/tables", async ({ req }) => {
       const { name, unrecognizedProperties } = catalog.createTable(await configIn(req), databaseIn(req));

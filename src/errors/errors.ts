@@ -3,6 +3,7 @@
 export type ErrorCode =
   | "syntax"
   | "unknownTable"
+  | "disabledTable"
   | "unknownColumn"
   | "validation"
   | "unsupported"

@@ -5,6 +5,7 @@ import { Broker } from "../broker/broker.ts";
 import { cursorRoutes } from "../broker/cursor-routes.ts";
 import { Cursors } from "../broker/cursors.ts";
 import { brokerRoutes } from "../broker/routes.ts";
+import { routingTableRoutes } from "../broker/routing-table.ts";
 import { Snapshots } from "../catalog/snapshots.ts";
 import { ClusterConfig } from "../controller/cluster-config.ts";
 import { Publisher } from "../membership/publisher.ts";
@@ -33,11 +34,15 @@ export async function startBrokerNode(
 
   const stages = clusterConfig.settings.brokerIsWorker ? stageRoutes(engine) : undefined;
   await join({ progress: () => publisher.progress() }, stages);
+  const routingTable = routingTableRoutes(catalog, () => snapshots.current());
   const oversight = new Oversight(catalog, clusterConfig, engine);
   http.serve(
     oversight.broker(
       broker,
-      brokerRoutes(broker, settings.bodyBytesMax).route("/", apiRoutes(broker)).route("/", cursorRoutes(cursors)),
+      brokerRoutes(broker, settings.bodyBytesMax)
+        .route("/", apiRoutes(broker))
+        .route("/", cursorRoutes(cursors))
+        .route("/", routingTable),
     ).fetch,
   );
   parts.use(await openGrpcPort(broker, settings, http.host));

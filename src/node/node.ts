@@ -5,6 +5,7 @@ import { Broker } from "../broker/broker.ts";
 import { cursorRoutes } from "../broker/cursor-routes.ts";
 import { Cursors } from "../broker/cursors.ts";
 import { brokerRoutes } from "../broker/routes.ts";
+import { routingTableRoutes } from "../broker/routing-table.ts";
 import type { Catalog } from "../catalog/catalog.ts";
 import { ClusterConfig } from "../controller/cluster-config.ts";
 import { Instances } from "../controller/instances.ts";
@@ -59,11 +60,15 @@ export async function startNode(
   const broker = new Broker(instances.brokers()[0].id, engine, () => clusterConfig.settings);
   const cursors = starting.use(new Cursors(join(catalog.folder, "cursors"), brokerPort));
   broker.cursors = cursors;
+  const routingTable = routingTableRoutes(catalog, () => catalog.snapshot(), instances.servers()[0].id);
   const oversight = new Oversight(catalog, clusterConfig, engine);
   brokerPort.serve(
     oversight.broker(
       broker,
-      brokerRoutes(broker, settings.bodyBytesMax).route("/", apiRoutes(broker)).route("/", cursorRoutes(cursors)),
+      brokerRoutes(broker, settings.bodyBytesMax)
+        .route("/", apiRoutes(broker))
+        .route("/", cursorRoutes(cursors))
+        .route("/", routingTable),
     ).fetch,
   );
   const grpcPort = starting.use(await openGrpcPort(broker, settings, brokerPort.host));

@@ -46,13 +46,16 @@ export function limitBody(bytesMax: number): MiddlewareHandler {
   };
 }
 
-export function parseObject(text: string, subject: string, parse: (text: string) => unknown = JSON.parse): JsonObject {
-  let value: unknown;
+export function parseBody(text: string, subject: string, parse: (text: string) => unknown = JSON.parse): unknown {
   try {
-    value = parse(text);
+    return parse(text);
   } catch (error) {
     throw new SoleraError("badInput", `${subject} is not JSON: ${(error as Error).message}.`);
   }
+}
+
+export function parseObject(text: string, subject: string, parse?: (text: string) => unknown): JsonObject {
+  const value = parseBody(text, subject, parse);
   if (!isObject(value)) throw new SoleraError("badInput", `${subject} must be a JSON object.`);
   return value;
 }

@@ -18,9 +18,9 @@ export function explain(query: Query, { sql, analysis }: QueryRequest, context: 
     annotate: (plan) => [indexesOf(plan, context), measurements.get(plan)].filter(Boolean).join(", "),
   });
   if (context.settings.multiStageDialect === false) {
-    return tableOf({ Operator: STRING, Operator_Id: INT, Parent_Id: INT }, asOperators(lines), context);
+    return tableOf({ Operator: STRING, Operator_Id: INT, Parent_Id: INT }, asOperators(lines), query, context);
   }
-  return tableOf({ SQL: STRING, PLAN: STRING }, [[sql, `Execution Plan\n${lines.join("\n")}\n`]], context);
+  return tableOf({ SQL: STRING, PLAN: STRING }, [[sql, `Execution Plan\n${lines.join("\n")}\n`]], query, context);
 }
 
 /** Those that a filter on a scan can use. Each segment still chooses between one of them and a plain scan. */
@@ -50,7 +50,7 @@ function asOperators(lines: readonly string[]): Value[][] {
   });
 }
 
-function tableOf(types: Record<string, DataType>, rows: Value[][], { ids }: PlanningContext): Query {
+function tableOf(types: Record<string, DataType>, rows: Value[][], { tables }: Query, { ids }: PlanningContext): Query {
   const columns = Object.entries(types).map(([name, type]) => ids.create(name, type));
-  return { plan: { kind: "values", columns, rows }, columns };
+  return { plan: { kind: "values", columns, rows }, columns, tables };
 }
