@@ -134,7 +134,7 @@ export class Cells {
     let position = 0;
     let line = 0;
     for (const record of data) {
-      for (; text[position] === comment; line++) position = text.indexOf(newline, position) + 1;
+      for (; comment && text[position] === comment; line++) position = text.indexOf(newline, position) + 1;
       this.lines[this.recordCount] = line;
       if (position >= text.length) break;
       for (let index = 0; index < record.length; index++) {
