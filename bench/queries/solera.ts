@@ -29,13 +29,14 @@ export class SoleraProcess {
   ) {}
 
   /** Resolves once `/health` says that tables can be queried. */
-  static async start(dataFolder: string, threadCount: number): Promise<SoleraProcess> {
+  static async start(dataFolder: string, threadCount: number, more: Flags = {}): Promise<SoleraProcess> {
     const [brokerPort, controllerPort] = await Promise.all([freePort(), freePort()]);
     const flags = {
       "data-dir": dataFolder,
       "broker-port": brokerPort,
       "controller-port": controllerPort,
       threads: threadCount,
+      ...more,
     };
     const child = await launch("start", flags, brokerPort);
     return new SoleraProcess([child], urlOf(brokerPort), urlOf(controllerPort));
@@ -90,6 +91,10 @@ export class SoleraProcess {
     const parameters = new URLSearchParams({ tableNameWithType: `${name}_OFFLINE`, batchConfigMapStr });
     const reply = await post(`${this.controllerUrl}/ingestFromFile?${parameters}`, form);
     return JSON.parse(new TextDecoder().decode(reply)).numRows;
+  }
+
+  async createTables(tableConfigs: object): Promise<void> {
+    await post(`${this.controllerUrl}/tableConfigs`, JSON.stringify(tableConfigs));
   }
 
   async configure(config: Flags): Promise<void> {
@@ -153,7 +158,7 @@ async function post(url: string, body: string | FormData): Promise<ArrayBuffer> 
   return response.arrayBuffer();
 }
 
-async function freePort(): Promise<number> {
+export async function freePort(): Promise<number> {
   const server = createServer().listen(0, HOST);
   await once(server, "listening");
   const { port } = server.address() as AddressInfo;

@@ -2,20 +2,20 @@
 import {
   type Connection,
   ConnectionPool,
-  fetchV11,
+  fetchV13,
   listOffsetsV5,
-  metadataV10,
+  metadataV12,
   ResponseError,
 } from "@platformatic/kafka";
 import type { Address, StartPoint, StreamConfig } from "../catalog/stream-config.ts";
 import { SoleraError } from "../errors/errors.ts";
 import { refusalOf } from "./allowed.ts";
 
-export type Fetched = fetchV11.FetchResponsePartition;
+export type Fetched = fetchV13.FetchResponsePartition;
 export type Offsets = ReadonlyMap<number, bigint>;
 
 /** `name` is what checkpoints call the topic. A partition may be without a leader for a while. */
-export type Layout = Readonly<{ name: string; leaders: ReadonlyMap<number, Address | undefined> }>;
+export type Layout = Readonly<{ name: string; id: string; leaders: ReadonlyMap<number, Address | undefined> }>;
 
 const WAIT_MS = 100;
 const PARTITION_BYTES = 2 ** 20;
@@ -47,11 +47,11 @@ export class Topic {
 
   async layout(): Promise<Layout> {
     if (this.known) return this.known;
-    const { brokers, topics } = await metadataV10.api.async(await this.anyBroker(), [this.stream.topic], false);
+    const { brokers, topics } = await metadataV12.api.async(await this.anyBroker(), [this.stream.topic], false);
     const [{ name, topicId, partitions }] = topics;
     const addressOf = (id: number) => brokers.find(({ nodeId }) => nodeId === id);
     const leaders = new Map(partitions.map(({ partitionIndex, leaderId }) => [partitionIndex, addressOf(leaderId)]));
-    this.known = { name: `${name} ${topicId}`, leaders };
+    this.known = { name: `${name} ${topicId}`, id: topicId, leaders };
     return this.known;
   }
 
@@ -75,6 +75,8 @@ export class Topic {
   /** One broker's failure leaves the others' partitions readable. A partition may come with an `errorCode`. */
   async fetch(offsets: Offsets): Promise<Readonly<{ fetched: Fetched[]; failures: unknown[] }>> {
     const fetched: Fetched[] = [];
+    // By its id, so that a new topic of the same name is never read from the old one's offsets.
+    const { id } = await this.layout();
     const failures = await this.askLeaders([...offsets.keys()], async (connection, own) => {
       // A broker fills its reply in the order asked, so that order must not always favour the same partitions.
       const first = Math.floor(Math.random() * own.length);
@@ -85,12 +87,12 @@ export class Topic {
         lastFetchedEpoch: NO_EPOCH,
         partitionMaxBytes: PARTITION_BYTES,
       }));
-      const topics = [{ topicId: this.stream.topic, partitions }];
-      const keep = ({ responses }: fetchV11.FetchResponse) =>
+      const topics = [{ topicId: id, partitions }];
+      const keep = ({ responses }: fetchV13.FetchResponse) =>
         fetched.push(...responses.flatMap((topic) => topic.partitions));
       try {
         keep(
-          await fetchV11.api.async(
+          await fetchV13.api.async(
             connection,
             WAIT_MS,
             1,

@@ -1,11 +1,11 @@
 // REALTIME and hybrid tables, without Kafka: no broker is allowed, and rows are appended by hand.
 import { afterAll, beforeAll, expect, test } from "bun:test";
 import { rmSync } from "node:fs";
+import { realtimeConfig } from "../../bench/kafka/server.ts";
 import { readTableConfig } from "../../src/catalog/table-config.ts";
 import { refusalOf } from "../../src/streams/allowed.ts";
 import { freePort } from "../support/backends.ts";
 import { configOf, eventually, schemaOf, startTestNode, temporaryFolder } from "../support/client.ts";
-import { realtimeConfig } from "../support/kafka.ts";
 
 const folder = temporaryFolder();
 const brokers = `127.0.0.1:${freePort()}`;

@@ -7,7 +7,7 @@ import { eventually, temporaryFolder } from "./client.ts";
 
 const DEBIAN_POSTGRES = "/usr/lib/postgresql";
 const S3PROXY = "org.gaul:s3proxy:4.1.0:jar:jar-with-dependencies";
-export const DOWNLOADS = join(homedir(), ".cache", "solera");
+const DOWNLOADS = join(homedir(), ".cache", "solera");
 
 /** Has `url`, and can be stopped and started again. */
 export async function startPostgres() {

@@ -1,13 +1,13 @@
 // A real Kafka on loopback: one KRaft node, whose jars Maven fetches the first time.
-import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { connect } from "node:net";
+import { homedir, tmpdir } from "node:os";
 import { join } from "node:path";
 import { Admin, Producer, stringSerializers } from "@platformatic/kafka";
-import { DOWNLOADS, freePort } from "./backends.ts";
-import { temporaryFolder } from "./client.ts";
+import { freePort } from "../queries/solera.ts";
 
 const VERSION = "4.0.0";
-const JARS = join(DOWNLOADS, `kafka-${VERSION}`);
+const JARS = join(homedir(), ".cache", "solera", `kafka-${VERSION}`);
 const POM = `<project><modelVersion>4.0.0</modelVersion>
   <groupId>solera</groupId><artifactId>kafka</artifactId><version>1</version>
   <dependencies><dependency>
@@ -19,8 +19,10 @@ export const KAFKA_USER = { username: "reader", password: "only for tests" };
 /** Has `address`. With `pemPath`, a key and its certificate, `secureAddress` takes TLS and the password of KAFKA_USER. */
 export async function startKafka({ pemPath = "" } = {}) {
   await fetchKafka();
-  const folder = temporaryFolder();
-  const [address, secureAddress, quorum] = [0, 1, 2].map(() => `127.0.0.1:${freePort()}`);
+  const folder = mkdtempSync(join(tmpdir(), "solera-kafka-"));
+  const [address, secureAddress, quorum] = await Promise.all(
+    [0, 1, 2].map(async () => `127.0.0.1:${await freePort()}`),
+  );
   const listeners = [`PLAINTEXT://${address}`, ...(pemPath ? [`SASL_SSL://${secureAddress}`] : [])].join();
   const login = `org.apache.kafka.common.security.plain.PlainLoginModule required user_reader="${KAFKA_USER.password}";`;
   const properties = {
@@ -42,7 +44,7 @@ export async function startKafka({ pemPath = "" } = {}) {
   };
   const lines = Object.entries(properties).map((pair) => pair.join("="));
   writeFileSync(join(folder, "kafka.properties"), lines.join("\n"));
-  const java = (...words) =>
+  const java = (...words: string[]) =>
     Bun.spawn(["java", "-Xmx512m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-cp", `${JARS}/*`, ...words], {
       cwd: folder,
       stdout: "ignore",
@@ -52,9 +54,13 @@ export async function startKafka({ pemPath = "" } = {}) {
   if ((await format.exited) !== 0) throw new Error("Kafka's folder could not be formatted.");
 
   const options = { clientId: "test", bootstrapBrokers: [address], retries: 60, retryDelay: 250, timeout: 30000 };
-  const clients = [];
-  const kept = (client) => clients[clients.push(client) - 1];
-  let server = null;
+  const clients: { close(): Promise<void> }[] = [];
+  const kept = <Client extends (typeof clients)[number]>(client: Client) => {
+    clients.push(client);
+    return client;
+  };
+  let server: Bun.Subprocess | undefined;
+  process.once("exit", () => server?.kill("SIGKILL"));
   const kafka = {
     address,
     secureAddress,
@@ -69,10 +75,10 @@ export async function startKafka({ pemPath = "" } = {}) {
         await Bun.sleep(100);
       }
     },
-    async stop(signal = "SIGTERM") {
-      await Promise.allSettled(clients.splice(0).map((client) => client.close(true)));
-      server.kill(signal);
-      await server.exited;
+    async stop(signal: NodeJS.Signals = "SIGTERM") {
+      await Promise.allSettled(clients.splice(0).map((client) => client.close()));
+      server?.kill(signal);
+      await server?.exited;
     },
     async [Symbol.asyncDispose]() {
       await kafka.stop("SIGKILL");
@@ -84,7 +90,7 @@ export async function startKafka({ pemPath = "" } = {}) {
 }
 
 /** A REALTIME table's config. `stream` adds to its stream config, and `more` to the rest. */
-export function realtimeConfig(tableName, brokers, stream = {}, more = {}) {
+export function realtimeConfig(tableName: string, brokers: string, stream = {}, more = {}) {
   const streamConfigs = {
     streamType: "kafka",
     "stream.kafka.topic.name": tableName,
@@ -96,7 +102,7 @@ export function realtimeConfig(tableName, brokers, stream = {}, more = {}) {
   return { tableName, tableType: "REALTIME", tableIndexConfig: { streamConfigs }, ...more };
 }
 
-export async function fetchKafka() {
+async function fetchKafka() {
   if (existsSync(JARS)) return;
   const folder = `${JARS}.partial`;
   mkdirSync(folder, { recursive: true });
@@ -105,7 +111,7 @@ export async function fetchKafka() {
   renameSync(folder, JARS);
 }
 
-function isListening(address) {
+function isListening(address: string): Promise<boolean> {
   const [host, port] = address.split(":");
   return new Promise((resolve) => {
     const socket = connect(Number(port), host, () => resolve(Boolean(socket.destroy())));
