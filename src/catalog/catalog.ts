@@ -178,7 +178,10 @@ export class Catalog extends WritableCopy {
 
   /** `undefined` deletes it, and leaves its members alone. */
   putLogicalTable(name: string, table: LogicalTable | undefined): void {
-    this.redefine(name, () => this.putDocument(Kind.logicalTable, name, table));
+    this.redefine(name, () => {
+      this.putDocument(Kind.logicalTable, name, table);
+      checkLogicalTables(this, name);
+    });
   }
 
   /** How many servers share a table's segments. */

@@ -42,10 +42,11 @@ export function logicalTablesOf(catalog: CatalogCopy): LogicalTable[] {
   return [...catalog.documents<LogicalTable>(Kind.logicalTable).values()];
 }
 
-/** Refuses a state of the catalog in which a logical table could not be read. */
-export function checkLogicalTables(catalog: CatalogCopy): void {
+/** Refuses a state of the catalog in which a logical table could not be read. `written` is the one being defined. */
+export function checkLogicalTables(catalog: CatalogCopy, written?: string): void {
   for (const { name, members } of logicalTablesOf(catalog)) {
-    const refusal = (need: string) => new SoleraError("conflict", `The logical table ${name} needs ${need}.`);
+    const code = name === written ? "badInput" : "conflict";
+    const refusal = (need: string) => new SoleraError(code, `The logical table ${name} needs ${need}.`);
     if (catalog.tablesNamed(name).length > 0) throw refusal("a name that no other table has");
     if (!catalog.hasSchema(name)) throw refusal("a schema of that name");
     const { fields } = catalog.readSchema(name);

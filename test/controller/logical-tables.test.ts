@@ -44,7 +44,11 @@ test("a logical table reads as the union of its members, as they are now", async
 });
 
 test("one that could not be read is refused", async () => {
-  const refusal = async (...given) => (await node.controller("POST /logicalTables", logical(...given))).body.error;
+  const refusal = async (...given) => {
+    const { status, body } = await node.controller("POST /logicalTables", logical(...given));
+    expect(status).toBe(400);
+    return body.error;
+  };
   expect(await refusal("odd", "north")).toContain("needs a schema");
   await node.controller("POST /schemas", schemaOf("odd", { n: "STRING" }));
   expect(await refusal("odd", "north")).toContain("n to have the same type as in north");
