@@ -23,7 +23,7 @@ await new Command("bun run bench")
   .description("Times queries through Solera's HTTP API beside DuckDB, and checks every answer.")
   .argument(
     "[workload]",
-    "analytics, features, micro, isolation, kafka, or a folder with a CSV file for each table",
+    "analytics, features, micro, isolation, kafka, interfaces, or a folder with a CSV file for each table",
     "analytics",
   )
   .argument("[queries]", "for a folder: a file of queries, each ending in ; under a `-- name` comment")
@@ -41,7 +41,7 @@ await new Command("bun run bench")
 
 async function run(name: string, queriesPath: string | undefined, options: Options, command: Command): Promise<void> {
   if (name === "micro") return (await import("./micro/micro.ts")).runMicrobenchmarks(options);
-  if (!queriesPath && !isSeededName(name) && name !== "isolation" && name !== "kafka")
+  if (!queriesPath && !isSeededName(name) && !["isolation", "kafka", "interfaces"].includes(name))
     command.error(`No workload is called ${name}. A folder needs a file of queries.`);
 
   const folder = options.dataDir ?? mkdtempSync(join(tmpdir(), "solera-bench-"));
@@ -51,6 +51,7 @@ async function run(name: string, queriesPath: string | undefined, options: Optio
 
   if (name === "kafka") return (await import("./kafka/benchmark.ts")).runKafkaBenchmark(folder, options);
   if (name === "isolation") return (await import("./isolation.ts")).runIsolationBenchmark(folder, options.threads);
+  if (name === "interfaces") return (await import("./interfaces/interfaces.ts")).runInterfaceBenchmark(folder, options);
   const workload = queriesPath
     ? await folderWorkload(name, queriesPath, options.columns)
     : await seededWorkload(name, options.scale, folder);

@@ -1,4 +1,5 @@
 // `solera query`: prints the answer of a broker, or of an engine in this process when there are files.
+import { setImmediate } from "node:timers/promises";
 import { SoleraError } from "../errors/errors.ts";
 import type { PinotQuery } from "../pinot/query-request.ts";
 import { ReplyReader } from "../pinot/reply-reader.ts";
@@ -8,6 +9,9 @@ import { Remote } from "./remote.ts";
 import { print } from "./terminal.ts";
 
 export type QueryFlags = FormatFlags & ReaderFlags & Readonly<{ broker: string }>;
+
+/** Between pieces, keys and signals get their turn. */
+const PIECE_BYTES = 2 ** 16;
 
 /** Gives a reply in Pinot's JSON. */
 export type Ask = (query: PinotQuery, signal: AbortSignal) => Promise<Response>;
@@ -43,7 +47,13 @@ export async function printReply(response: Response, flags: FormatFlags, signal:
 
 async function* textOf(response: Response): AsyncIterable<string> {
   try {
-    yield* response.body?.pipeThrough(new TextDecoderStream()) ?? [];
+    const decoder = new TextDecoder();
+    for await (const bytes of response.body ?? []) {
+      for (let start = 0; start < bytes.length; start += PIECE_BYTES) {
+        yield decoder.decode(bytes.subarray(start, start + PIECE_BYTES), { stream: true });
+        await setImmediate();
+      }
+    }
   } catch (error) {
     throw new SoleraError("execution", `The broker's reply was cut short. (${(error as Error).message})`);
   }

@@ -3,7 +3,7 @@ import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { clientOf, eventually, temporaryFolder } from "../support/client.ts";
 
-const MAIN = join(import.meta.dirname, "../../src/cli/main.ts");
+export const MAIN = join(import.meta.dirname, "../../src/cli/main.ts");
 
 /** A folder to work in. Disposing of it ends the processes that were started there. */
 export class Workspace {
@@ -11,6 +11,7 @@ export class Workspace {
   /** For the processes that start from now on. */
   env = {};
   stdin = undefined;
+  command = [process.execPath, MAIN];
   #children = [];
 
   write(name, content) {
@@ -20,7 +21,7 @@ export class Workspace {
 
   spawn(...parameters) {
     const env = { ...process.env, TMPDIR: this.folder, ...this.env };
-    const child = Bun.spawn([process.execPath, MAIN, ...parameters], {
+    const child = Bun.spawn([...this.command, ...parameters], {
       cwd: this.folder,
       env,
       stdin: this.stdin,

@@ -1,6 +1,7 @@
 // A cluster of real processes on loopback, each on a free port and with a data folder of its own.
 import { rmSync } from "node:fs";
 import { join } from "node:path";
+import { BUN } from "../../bench/runtimes.ts";
 import { clientOf, configOf, eventually, schemaOf, temporaryFolder } from "./client.ts";
 
 const MAIN = join(import.meta.dirname, "../../src/cli/main.ts");
@@ -28,6 +29,8 @@ class Cluster {
   controllers = [];
   brokers = [];
   servers = [];
+  /** For the nodes that are added from now on. */
+  runtime = BUN;
 
   constructor(set, env) {
     this.set = set;
@@ -50,6 +53,7 @@ class Cluster {
     const controllerUrls = this.controllers.map(({ url }) => url).join();
     const ofMember = role === "controller" ? [] : ["--controller", controllerUrls, "--threads", "1"];
     const node = new ClusterNode(role, folder, ["--data-dir", folder, ...ofMember, ...pairs, ...flags], this.env);
+    node.runtime = this.runtime;
     peers.push(node);
     await node.start();
     return node;
@@ -96,7 +100,7 @@ class ClusterNode {
 
   /** After a stop, it comes back on the same port and folder, and so as the same instance. */
   async start() {
-    const command = [process.execPath, MAIN, this.role, "--port", this.port, ...this.flags];
+    const command = [...this.runtime, MAIN, this.role, "--port", this.port, ...this.flags];
     const child = Bun.spawn(command, { env: { ...process.env, ...this.env }, stderr: "pipe" });
     this.child = child;
     const from = this.output.length;

@@ -26,12 +26,18 @@ export function complete(text: string, columns: Columns): [string[], string] {
   if (wantsTable || word === "" || word.startsWith('"')) return [sorted(names), word];
   const keywords = matching(KEYWORDS).map((keyword) => (word === start ? keyword.toLowerCase() : keyword));
   const nearest = [...names, ...keywords];
-  return [sorted(nearest.length > 0 ? nearest : matching(FUNCTIONS).map((name) => `${name}(`)), word];
+  // Underscores in a function's name mean nothing, so it is offered as the user has begun it.
+  const functions = word.includes("_") ? FUNCTIONS.map(inSnakeCase) : FUNCTIONS;
+  return [sorted(nearest.length > 0 ? nearest : matching(functions).map((name) => `${name}(`)), word];
 }
 
 function spelt(name: string, isQuoted: boolean): string {
   const isPlain = /^[\p{L}_][\p{L}\p{M}\p{N}_]*$/u.test(name) && !RESERVED.has(name.toUpperCase());
   return isPlain && !isQuoted ? name : `"${name.replaceAll('"', '""')}"`;
+}
+
+function inSnakeCase(name: string): string {
+  return name.replace(/(?<=[a-z])[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
 }
 
 function sorted(names: readonly string[]): string[] {

@@ -123,7 +123,8 @@ class Prompt {
     this.waiting.length = 0;
     this.lines.write(null, { ctrl: true, name: "e" });
     this.lines.write(null, { ctrl: true, name: "u" });
-    if (this.running) return this.running.abort();
+    this.running?.abort();
+    if (this.running) return;
     note("^C");
     this.lines.setPrompt(PROMPT);
     this.lines.prompt();
