@@ -4,7 +4,7 @@ import { OWNER_COUNT, type Owner, PAGE_BYTES, PAGE_COUNT, type PageTable } from 
 export const ARENA_BYTES = PAGE_BYTES * PAGE_COUNT;
 
 /** Parts of the budget. The last eighth is for the other queries while an evicted one lets go. */
-const Share = { oneQuery: 3 / 4, queueing: 4 / 5, evicting: 7 / 8 } as const;
+const Share = { idle: 1 / 8, oneQuery: 3 / 4, queueing: 4 / 5, evicting: 7 / 8 } as const;
 
 /** What the threads of a node share. It can be posted. */
 export type NodeMemoryHandle = Readonly<{ bytesMax: number; alarm: Int32Array; evictions: readonly Uint8Array[] }>;
@@ -27,6 +27,15 @@ export class NodeMemory {
 
   get bytesUsed(): number {
     return bytesUsedIn(this.tables);
+  }
+
+  get bytesIdle(): number {
+    return this.tables.reduce((total, { bytesIdle }) => total + bytesIdle, 0);
+  }
+
+  /** What is kept for later queries has outgrown its share. Nothing can evict it, so its keepers must let go. */
+  get keepsTooMuch(): boolean {
+    return this.bytesIdle > Share.idle * this.handle.bytesMax;
   }
 
   get queryBytesMax(): number {

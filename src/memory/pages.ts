@@ -10,7 +10,7 @@ export const OWNER_COUNT = 2 ** 14;
 /** What `pagesHeld` holds for an owner number that is not in use. */
 const UNUSED = -1;
 
-const Field = { lock: 0, lowestFree: 1, end: 2, pagesUsed: 3, takeCount: 4, count: 5 } as const;
+const Field = { lock: 0, lowestFree: 1, end: 2, pagesUsed: 3, takeCount: 4, pagesIdle: 5, count: 6 } as const;
 
 /** Whom pages are charged to: usually one query. */
 export type Owner = number;
@@ -50,6 +50,16 @@ export class PageTable {
 
   get bytesUsed(): number {
     return this.fields[Field.pagesUsed] * PAGE_BYTES;
+  }
+
+  /** Of the bytes in use, those that are only kept for later queries. */
+  get bytesIdle(): number {
+    return this.fields[Field.pagesIdle] * PAGE_BYTES;
+  }
+
+  /** An owner must not take or give pages, or be closed, while it is idle. */
+  setIdle(owner: Owner, isIdle: boolean): void {
+    Atomics.add(this.fields, Field.pagesIdle, isIdle ? this.pagesHeld[owner] : -this.pagesHeld[owner]);
   }
 
   bytesHeldBy(owner: Owner): number {

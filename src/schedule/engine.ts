@@ -96,7 +96,7 @@ class LocalEngine implements Engine {
   }
 
   memoryBytesUsed(): number {
-    return this.memory.bytesUsed;
+    return this.memory.bytesUsed - this.memory.bytesIdle;
   }
 
   onRunEnded(listener: (run: EndedRun) => void): void {

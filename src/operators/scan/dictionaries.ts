@@ -7,6 +7,7 @@ import { makeSearchable, type SearchableDictionary } from "../../expressions/sea
 import { encode } from "../../expressions/tabulate.ts";
 import { heap, kernels, pages } from "../../memory/arena.ts";
 import { openBudget } from "../../memory/budget.ts";
+import { nodeMemory } from "../../memory/node-memory.ts";
 import type { Owner, PageTable } from "../../memory/pages.ts";
 import { Scratch } from "../../memory/scratch.ts";
 import type { StoredColumn } from "../../storage/format.ts";
@@ -45,12 +46,13 @@ export function mergedDictionary(
   const key = JSON.stringify([table.name, column.name]);
   // Merging all that the node holds serves every query, whichever of those segments it is routed to.
   const held = execution.held.tables.get(table.name)?.segments ?? [];
+  const kept = cache.values().find((known) => known.key === key && covers(known, table.segments, held));
+  if (kept?.users === 0) pages.setIdle(kept.owner, false);
   const entry =
-    cache.values().find((known) => known.key === key && covers(known, table.segments, held)) ??
-    load(key, [...new Set([...held, ...table.segments].map(({ path }) => path))], column.name, cache);
+    kept ?? load(key, [...new Set([...held, ...table.segments].map(({ path }) => path))], column.name, cache);
   if (!entry) return undefined;
   entry.users++;
-  execution.onEnd(() => entry.users--);
+  execution.onEnd(() => release(entry, cache));
   cache.delete(entry);
   cache.add(entry);
   return { dictionary: entry.dictionary, codeMaps: table.segments.map(({ path }) => entry.codeMaps.get(path) ?? 0) };
@@ -90,14 +92,28 @@ function load(key: string, paths: readonly string[], name: string, cache: Set<En
   }
 }
 
-function evict(cache: Set<Entry>, outdatedKey: string): void {
+function release(entry: Entry, cache: Set<Entry>): void {
+  if (--entry.users > 0) return;
+  pages.setIdle(entry.owner, true);
+  // An evicted owner is refused all memory, so its dictionary could never be made searchable.
+  if (nodeMemory?.isEvicted(pages, entry.owner)) drop(entry, cache);
+  if (nodeMemory?.keepsTooMuch) evict(cache);
+}
+
+function evict(cache: Set<Entry>, outdatedKey?: string): void {
   let bytesHeld = cache.values().reduce((total, { owner }) => total + pages.bytesHeldBy(owner), 0);
   for (const entry of cache) {
-    if (entry.users > 0 || (bytesHeld <= CACHE_BYTES_MAX && entry.key !== outdatedKey)) continue;
+    const hasRoom = bytesHeld <= CACHE_BYTES_MAX && !nodeMemory?.keepsTooMuch;
+    if (entry.users > 0 || (hasRoom && entry.key !== outdatedKey)) continue;
     bytesHeld -= pages.bytesHeldBy(entry.owner);
-    pages.closeOwner(entry.owner);
-    cache.delete(entry);
+    drop(entry, cache);
   }
+}
+
+function drop(idle: Entry, cache: Set<Entry>): void {
+  pages.setIdle(idle.owner, false);
+  pages.closeOwner(idle.owner);
+  cache.delete(idle);
 }
 
 function merge(columns: readonly (StoredColumn | undefined)[], lasting: Scratch): MergedDictionary {
