@@ -48,6 +48,7 @@ function exchangeOf(stage: Stage, stages: readonly Stage[]): string {
     case "hash":
       return `hash ${receiver} on ${distribution.keys.map((key) => formatExpression(key)).join(", ")}`;
     case "merge":
+      if (distribution.keys.length === 0) return `singleton ${receiver}, one sender after another`;
       return `sorted-merge ${receiver} on ${formatOrder(distribution.keys, ({ name }) => name)}`;
     case "direct": {
       const { worker } = distribution;

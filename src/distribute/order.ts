@@ -22,8 +22,17 @@ export function placeSort(plan: Sort, input: Fragment, isLast: boolean, placemen
 
 export function placeLimit(plan: Limit, input: Fragment, isLast: boolean, placement: Placement): Fragment {
   if (input.slots.length === 1 && placement.mayWorkAt(input)) return over(plan, input);
-  const leading = plan.limit === undefined ? input : leadingRows(plan, input);
-  return over(plan, placement.gather(leading, isLast && plan.limit !== undefined && rowsOf(leading.plan) <= FEW_ROWS));
+  // Pages fit together if the workers are read in turn. Those that share an exchange would then wait for each other.
+  const canTakeTurns = isPlainScan(input.plan);
+  const isPaged = canTakeTurns && plan.offset > 0;
+  const leading = plan.limit === undefined && !isPaged ? input : leadingRows({ ...plan, isPaged }, input);
+  const isFew = plan.limit !== undefined && rowsOf(leading.plan) <= FEW_ROWS;
+  const isInTurn = isPaged || (canTakeTurns && isFew);
+  return over(plan, placement.gather(leading, isLast && isFew, isInTurn ? { kind: "merge", keys: [] } : undefined));
+}
+
+function isPlainScan(plan: Plan): boolean {
+  return plan.kind === "filter" || plan.kind === "project" ? isPlainScan(plan.input) : plan.kind === "scan";
 }
 
 export function placeWindow(plan: Window, input: Fragment, placement: Placement): Fragment {

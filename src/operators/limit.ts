@@ -19,7 +19,7 @@ export function* openLimit(plan: Limit, demand: Demand, execution: Execution): S
   const input = yield* execution.open(plan.input, { columns: demand.columns, filters });
   const end = plan.offset + (plan.limit ?? Number.POSITIVE_INFINITY);
   // Pages of an unsorted result fit together only if each query meets the rows in the same order.
-  const arranged = input.ordered || plan.offset > 0 ? inOneMorsel(input) : input;
+  const arranged = input.ordered || plan.offset > 0 || plan.isPaged ? inOneMorsel(input) : input;
   const seen = createCounter(execution.lasting("limit"));
   const limited = plan.marksPartial
     ? capped(arranged, { rowsMax: end }, execution)

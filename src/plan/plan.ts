@@ -181,7 +181,17 @@ export type Window = Node<
 export type Sort = Node<"sort", { input: Plan; keys: readonly SortKey[]; offset: number; limit?: number }>;
 
 /** With `marksPartial`, the query did not ask for the limit, so the reply has to say if it cuts any rows. */
-export type Limit = Node<"limit", { input: Plan; offset: number; limit?: number; marksPartial?: boolean }>;
+export type Limit = Node<
+  "limit",
+  {
+    input: Plan;
+    offset: number;
+    limit?: number;
+    marksPartial?: boolean;
+    /** A later stage skips some of these rows, for an OFFSET. */
+    isPaged?: boolean;
+  }
+>;
 
 /** An input, and which of its columns feeds each of the node's own. Their types are the same. */
 export type Branch = Readonly<{ input: Plan; columnIds: readonly ColumnId[] }>;

@@ -43,7 +43,7 @@ export type Distribution =
   | Readonly<{ kind: "hash"; keys: readonly Expression[] }>
   /** To the worker that an INT expression numbers, from 0. A NULL goes to worker 0. */
   | Readonly<{ kind: "direct"; worker: Expression }>
-  /** To one receiver, which merges the senders' sorted rows. The keys read only columns that are sent. */
+  /** To one receiver, which merges the senders' rows by keys of the columns sent. With no keys, it reads them in turn. */
   | Readonly<{ kind: "merge"; keys: readonly SortKey[] }>;
 
 export function sameSlot(left: Slot, right: Slot): boolean {

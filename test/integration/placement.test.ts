@@ -54,3 +54,11 @@ test.each([true, false])("Lite Mode marks a reply that it has cut (runInBroker =
   const cut = { partialResult: true, mseLiteLeafStageLimitReached: true, exceptions: [] };
   expect(await reply(`${lite} SET liteModeLeafStageLimit = 5; ${JOIN}`)).toMatchObject(cut);
 });
+
+test("pages of a scan without ORDER BY fit together", async () => {
+  const pages = numbers(18).map((page) =>
+    cluster.client.rows(`SELECT 1000 * dayNumber + buyer FROM orders LIMIT 50 OFFSET ${50 * page}`),
+  );
+  const seen = (await Promise.all(pages)).flat(2).sort((left, right) => left - right);
+  expect(seen).toEqual(numbers(3).flatMap((day) => numbers(300).map((buyer) => 1000 * day + buyer)));
+});

@@ -56,12 +56,11 @@ export function* receive(
   const rows: Pipeline = { fields: fieldsFrom(fields), feeds: [], estimatedRows };
   const { output } = sender;
   if (output.kind === "exchange" && output.distribution.kind === "merge") {
-    const merge = planMerge(
-      fields,
-      output.distribution.keys,
-      formulasFor(rows, execution),
-      execution.lasting("exchange"),
-    );
+    const { keys } = output.distribution;
+    const merge =
+      keys.length > 0
+        ? planMerge(fields, keys, formulasFor(rows, execution), execution.lasting("exchange"))
+        : undefined;
     const source = mergingSource({ inlet, merge, senderCount: headers.length });
     return renamedTo(plan, {
       ...rows,
@@ -85,11 +84,15 @@ const inboxSource = portable("inbox", (inlet: Inlet, thread): Source => {
 
 const mergingSource = portable(
   "merging inbox",
-  ({ inlet, merge, senderCount }: { inlet: Inlet; merge: MergePlan; senderCount: number }, thread): Source => {
+  ({ inlet, merge, senderCount }: { inlet: Inlet; merge?: MergePlan; senderCount: number }, thread): Source => {
     const streams = Array.from({ length: senderCount }, (_, sender) => inboxReader(inlet, thread)(sender));
-    return closable(inlet, () => mergeSorted(merge, streams, thread));
+    return closable(inlet, () => (merge ? mergeSorted(merge, streams, thread) : inTurn(streams)));
   },
 );
+
+function* inTurn(streams: readonly Iterable<Batch>[]): Iterable<Batch> {
+  for (const stream of streams) yield* stream;
+}
 
 function closable({ place }: Inlet, read: () => Iterable<Batch>): Source {
   return Object.assign(read, { abandon: () => notify({ kind: "closeInbox", ...place }) });
