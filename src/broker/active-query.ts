@@ -1,15 +1,18 @@
 // A query that the broker is answering: the engine's events, what they add up to, and cancellation.
 import type { ErrorData } from "../errors/errors.ts";
 import type { Outcome } from "../pinot/query-reply.ts";
+import type { Identity } from "../plan/query.ts";
 import type { QueryEvent, QueryRequest, QuerySummary, RunningQuery } from "../schedule/engine-api.ts";
+import { onDeadline } from "../schedule/stopping.ts";
 import type { Settings } from "../settings/settings.ts";
-
-export type Identity = Readonly<{ requestId: string; brokerId: string }>;
 
 /** As the engine's events, but what `end` carries goes into the outcome. */
 export type Step = Exclude<QueryEvent, { kind: "end" }> | undefined;
 
 const CANCELLED: ErrorData = { code: "cancelled", message: "The query was cancelled.", details: {} };
+
+/** How long a cancelled query's end may take to get here, once the wait for its workers' stats is over. */
+const END_GRACE_MS = 50;
 
 export class ActiveQuery {
   readonly sql: string;
@@ -20,6 +23,7 @@ export class ActiveQuery {
   #started = false;
   #rowCount = 0;
   #ending: Readonly<{ summary?: QuerySummary; error?: ErrorData }> | undefined;
+  #cancellation: ErrorData | undefined;
   #wakeReader: ((step: Step) => void) | undefined;
 
   constructor(
@@ -33,20 +37,28 @@ export class ActiveQuery {
     this.settings = request.settings;
   }
 
-  /** Nothing, once the query has ended or is cancelled. */
+  get isCancelled(): boolean {
+    return this.#cancellation !== undefined;
+  }
+
+  /** Nothing, once the query has ended. A cancelled one gives no more rows. */
   next(): Promise<Step> {
     return new Promise((resolve, reject) => {
       if (this.#ending) return resolve(undefined);
       this.#wakeReader = resolve;
-      this.running.next().then((event) => resolve(this.#record(event)), reject);
+      if (this.isCancelled) return;
+      this.running.next().then((event) => {
+        if (!this.isCancelled) resolve(this.#record(event));
+        else if (event.kind === "end") this.#end(event);
+      }, reject);
     });
   }
 
   cancel(error = CANCELLED): void {
-    if (this.#ending) return;
+    if (this.#ending || this.isCancelled) return;
+    this.#cancellation = error;
     this.running.cancel();
-    this.#end({ error });
-    this.#wakeReader?.(undefined);
+    void this.#awaitStats();
   }
 
   outcome(): Outcome {
@@ -59,12 +71,22 @@ export class ActiveQuery {
       started: this.#started,
       settings: this.settings,
       summary: this.#ending?.summary,
-      error: this.#ending?.error,
+      error: this.#cancellation ?? this.#ending?.error,
     };
   }
 
+  /** The wait is bounded, since a thread that is parsing or binding does not see the cancellation. */
+  async #awaitStats(): Promise<void> {
+    const callOff = onDeadline(this.settings.statsDrainMs + END_GRACE_MS, () => this.#end({}));
+    while (!this.#ending) {
+      // A reader that was already waiting may have been given the end.
+      const event = await this.running.next().catch(() => undefined);
+      if (!event || event.kind === "end") this.#end(event ?? {});
+    }
+    callOff();
+  }
+
   #record(event: QueryEvent): Step {
-    if (this.#ending) return undefined;
     switch (event.kind) {
       case "columns":
         this.#started = true;
@@ -80,7 +102,9 @@ export class ActiveQuery {
   }
 
   #end(ending: Readonly<{ summary?: QuerySummary; error?: ErrorData }>): void {
+    if (this.#ending) return;
     this.#ending = ending;
     this.onEnd();
+    this.#wakeReader?.(undefined);
   }
 }

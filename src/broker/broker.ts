@@ -4,11 +4,11 @@ import { type Caller, mayManage } from "../access/caller.ts";
 import type { Quotas } from "../admission/quotas.ts";
 import { SoleraError, toErrorData } from "../errors/errors.ts";
 import { type PinotQuery, parseQueryOptions } from "../pinot/query-request.ts";
-import type { Parameter } from "../plan/query.ts";
+import type { Identity, Parameter } from "../plan/query.ts";
 import type { Engine } from "../schedule/engine-api.ts";
 import type { ResultFormat } from "../settings/results.ts";
 import { type Settings, withOptions } from "../settings/settings.ts";
-import { ActiveQuery, type Identity } from "./active-query.ts";
+import { ActiveQuery } from "./active-query.ts";
 import { framingOf } from "./formats.ts";
 import { withinQuotas } from "./quotas.ts";
 import { failedReply, type Keeper, type Reply, replyTo } from "./reply.ts";
@@ -67,7 +67,7 @@ export class Broker {
   start({ sql, options, parameters, explains }: Submission, origin: Origin): ActiveQuery {
     const settings = this.#settingsFor(options, origin);
     const identity = this.#nextIdentity();
-    const request = { sql, parameters, explains, settings, caller: origin.caller };
+    const request = { sql, parameters, explains, settings, identity, caller: origin.caller };
     const forget = () => {
       this.active.delete(identity.requestId);
       this.overseer?.ended(query);
@@ -119,7 +119,7 @@ export class Broker {
   }
 
   #activeFor(caller: Caller): [string, ActiveQuery][] {
-    return [...this.active].filter(([, query]) => mayManage(caller, query.userName));
+    return [...this.active].filter(([, query]) => !query.isCancelled && mayManage(caller, query.userName));
   }
 
   #nextIdentity(): Identity {

@@ -19,6 +19,25 @@ export const session: Functions = {
     example: ["queryEngine()", "MSE"],
     expand: (_, { dialect }) => literal(STRING, dialect.name.toUpperCase()),
   }),
+  reqId: scalar({
+    summary: "The `requestId` of the query's reply.",
+    parameters: IGNORED,
+    example: ["typeOf(reqId())", "LONG"],
+    expand: (_, { context: { identity } }) => literal(LONG, identity ? BigInt(identity.requestId) : null),
+  }),
+  cid: scalar({
+    summary: "The option `clientQueryId`, or without it the request id.",
+    parameters: IGNORED,
+    example: ["typeOf(cid())", "STRING"],
+    expand: (_, { context: { identity, settings } }) =>
+      literal(STRING, settings.clientQueryId || (identity?.requestId ?? null)),
+  }),
+  brokerId: scalar({
+    summary: "The name of the broker that took the query.",
+    parameters: IGNORED,
+    example: ["typeOf(brokerId())", "STRING"],
+    expand: (_, { context }) => literal(STRING, context.identity?.brokerId ?? null),
+  }),
   startTime: scalar({
     summary: "When the query arrived, in epoch milliseconds.",
     parameters: IGNORED,

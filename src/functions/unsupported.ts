@@ -13,7 +13,7 @@ export const unsupportedFamilies: readonly Readonly<{ what: string; names: RegEx
     names:
       /^(st(point|polygon|geo[mg]from\w+|as(text|binary|geojson)|area|geometrytype|distance|contains|within|equals)|to(sphericalgeography|geometry)|geotoh3|grid(distance|disk)|(en|de)codegeohash\w*)$/,
   },
-  { what: "functions that name the running query or its workers", names: /^(cid|(req|broker|stage|worker)id)$/ },
+  { what: "functions that name a query's stages or workers", names: /^(stage|worker)id$/ },
   {
     what: "serialised sketches and id sets",
     names: /^(to(hll|ull)|(to|get)\w+sketch(estimate)?|(theta|cpc|int(sum|min|max)tuple)sketch\w+|inidset)$/,

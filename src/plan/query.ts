@@ -18,12 +18,16 @@ export type Query = Readonly<{
   explain?: "plan" | "implementation" | "analyze";
 }>;
 
+export type Identity = Readonly<{ requestId: string; brokerId: string }>;
+
 export type PlanningContext = Readonly<{
   catalog: CatalogSnapshot;
   settings: Settings;
   ids: ColumnIds;
   /** When the query arrived, so that every `now()` in it agrees. */
   nowMs: number;
+  /** Of a query that a broker has taken. */
+  identity?: Identity;
   /** Runs an expression that reads no column, on the kernels that would run it for rows. Throws as they would. */
   evaluateConstant(expression: Expression): Value;
   /** For long planning to call, so that a deadline or a cancellation ends it. */

@@ -5,7 +5,7 @@ import type { CatalogSnapshot } from "../catalog/snapshot.ts";
 import type { DataType } from "../columns/types.ts";
 import type { ErrorData } from "../errors/errors.ts";
 import type { MailboxRequest, MailboxStream } from "../mailbox/protocol.ts";
-import type { Parameter } from "../plan/query.ts";
+import type { Identity, Parameter } from "../plan/query.ts";
 import type { Slot, Stage } from "../plan/stage.ts";
 import type { StageStats } from "../plan/stats.ts";
 import type { Settings } from "../settings/settings.ts";
@@ -67,6 +67,7 @@ export type QueryRequest = Readonly<{
   explains?: boolean;
   /** With the request's options applied. The statement's own `SET`s come on top. */
   settings: Settings;
+  identity?: Identity;
   /** The query sees only this caller's tables. Without one, it sees them all. */
   caller?: Caller;
   /** Nodes to plan without, because they are known or suspected to be down. */

@@ -25,15 +25,19 @@ export function cachedPlan(sql: string, context: PlanningContext, plan: (context
     return kept.query;
   }
 
-  let readsClock = false;
+  let isForThisRequest = false;
   const query = plan({
     ...context,
     get nowMs() {
-      readsClock = true;
+      isForThisRequest = true;
       return context.nowMs;
     },
+    get identity() {
+      isForThisRequest = true;
+      return context.identity;
+    },
   });
-  if (!readsClock) known.set(key, { query, ids: new ColumnIds().continueFrom(context.ids) });
+  if (!isForThisRequest) known.set(key, { query, ids: new ColumnIds().continueFrom(context.ids) });
   if (known.size > PLANS_MAX) known.delete(known.keys().next().value as string);
   return query;
 }

@@ -85,6 +85,7 @@ export class QueryRun {
       settings,
       ids: new ColumnIds(),
       nowMs: arrivalMs,
+      identity: request.identity,
       throwIfStopped: execution.throwIfStopped,
       evaluateConstant: (expression) => evaluateConstant(expression, execution.budget.for("expression")),
     };

@@ -3,6 +3,7 @@ import { describe, expect, test } from "bun:test";
 import { coverageOf, stageStatsOf } from "../../src/pinot/stage-stats.ts";
 import { mergeStats } from "../../src/plan/stats.ts";
 import { defaultSettings } from "../../src/settings/settings.ts";
+import { eventually } from "../support/client.ts";
 import { ENDLESS, expectFailure, nodesIn, ROW_COUNT, useNode } from "./node.ts";
 
 const node = useNode();
@@ -164,4 +165,27 @@ describe("numGroupsLimit", () => {
     const reply = await node.ask("SELECT n % 2, count(DISTINCT n) FROM numbers GROUP BY 1", "numGroupsLimit=5");
     expect(reply.resultTable.rows.map(([, count]) => count)).toEqual([ROW_COUNT / 2, ROW_COUNT / 2]);
   });
+});
+
+test("a cancelled query's reply has the stats of what it did", async () => {
+  await node.configure({ "pinot.broker.mse.stream.stats.drain.ms": 10_000 });
+  const reply = await eventually(async () => {
+    const cancelled = await (await node.begin(ENDLESS)).cancel();
+    expectFailure(cancelled, 503, "cancelled");
+    // One that is cancelled before it is planned has done nothing.
+    return cancelled.stageStats && cancelled;
+  });
+  expect(reply.tablesQueried).toEqual(["numbers"]);
+  expect((await node.broker("GET /queries")).body).toEqual({});
+});
+
+test("each run of a statement knows its own ids", async () => {
+  for (const clientQueryId of ["first", "second", "", ""]) {
+    const reply = await node.ask(
+      "SELECT cid(), reqId(), brokerId()",
+      clientQueryId && `clientQueryId=${clientQueryId}`,
+    );
+    const { requestId, brokerId } = reply;
+    expect(reply.resultTable.rows).toEqual([[clientQueryId || requestId, Number(requestId), brokerId]]);
+  }
 });
