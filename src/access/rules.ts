@@ -29,7 +29,12 @@ const RULES: readonly Rule[] = [
   ["POST", "READ", "some", ["/tables/validate", "/schemas/validate"]],
   ["POST", "CREATE", "some", ["/tables", "/schemas", "/tableConfigs", "/ingestFromFile", "/ingestFromURI"]],
   ["GET", "READ", "table", [...TABLE_PATHS, "/brokers/tables/:name", "/v2/brokers/tables/:name"]],
-  ["GET", "READ", "table", ["/debug/routingTable/:name", "/debug/tables/queryQuota/:name"]],
+  [
+    "GET",
+    "READ",
+    "table",
+    ["/debug/routingTable/:name", "/debug/timeBoundary/:name", "/debug/tables/queryQuota/:name"],
+  ],
   ["PUT POST", "UPDATE", "table", TABLE_PATHS],
   ["DELETE", "DELETE", "table", TABLE_PATHS],
   [

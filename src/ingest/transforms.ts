@@ -1,6 +1,6 @@
 // A table's ingestion transforms and filter: SQL expressions, run on the kernels that run queries.
 import { bindStandalone } from "../bind/standalone.ts";
-import { isExactNumber, parseJson } from "../catalog/json.ts";
+import { isExactNumber, isJsonObject, parseJson } from "../catalog/json.ts";
 import type { Field } from "../catalog/schema.ts";
 import { BadValue, CountedDate, convert, quoted, toValue } from "../catalog/values/convert.ts";
 import * as types from "../columns/types.ts";
@@ -177,10 +177,12 @@ function ofOwnType(given: readonly unknown[]): Input {
 function typeOf(raws: readonly unknown[]): types.DataType {
   const present = raws.filter((raw) => raw !== null && raw !== undefined);
   if (present.length === 0) return types.NULL;
+  if (present.every(isJsonObject)) return types.JSON_TEXT;
   if (present.every(Array.isArray)) {
     const element = typeOf(present.flat());
     const isNested = present.flat().some((item) => typeof item === "object" && item !== null);
-    return element.name === "NULL" || (element.name === "STRING" && isNested) ? types.STRING : types.arrayOf(element);
+    const isText = element.name === "STRING" || element.name === "JSON";
+    return element.name === "NULL" || (isText && isNested) ? types.JSON_TEXT : types.arrayOf(element);
   }
   if (present.every((raw) => typeof raw === "boolean")) return types.BOOLEAN;
   if (present.every((raw) => raw instanceof Uint8Array)) return types.BYTES;

@@ -4,6 +4,7 @@ import { Quotas } from "../admission/quotas.ts";
 import type { Broker } from "../broker/broker.ts";
 import { logQuery } from "../broker/query-log.ts";
 import { quotaDebugRoutes } from "../broker/quotas.ts";
+import { timeBoundaryRoutes } from "../broker/time-boundary.ts";
 import type { CatalogCopy } from "../catalog/copy.ts";
 import type { ClusterConfig } from "../controller/cluster-config.ts";
 import { measureCatalog } from "../metrics/cluster.ts";
@@ -43,7 +44,7 @@ export class Oversight {
         logQuery(query, outcome);
       },
     };
-    return this.#withMetrics(routes.route("/", quotaDebugRoutes(quotas)));
+    return this.#withMetrics(routes.route("/", quotaDebugRoutes(quotas)).route("/", timeBoundaryRoutes(this.catalog)));
   }
 
   server(routes: Hono): Hono {

@@ -1,7 +1,7 @@
 // Turns Kafka's messages into segment files, through the same steps as a file's rows. One that fails is left out.
 import { isUtf8 } from "node:buffer";
 import type { KafkaRecord, RecordsBatch } from "@platformatic/kafka";
-import { isJsonObject, type JsonObject, parseJson } from "../catalog/json.ts";
+import { isExactNumber, isJsonObject, type JsonObject, parseJson } from "../catalog/json.ts";
 import type { CsvMessages, StreamConfig } from "../catalog/stream-config.ts";
 import { SoleraError } from "../errors/errors.ts";
 import { Cells } from "../ingest/csv/split.ts";
@@ -25,6 +25,7 @@ export class MessageLoader extends PieceLoader {
   messageCount = 0;
   private partition = 0;
   private reshape: Reshape = (rows) => [rows];
+  private readonly hasExpressions: boolean;
   private readonly decode: (value: Buffer) => JsonObject;
 
   private constructor(
@@ -35,6 +36,7 @@ export class MessageLoader extends PieceLoader {
     transforms?: Transforms,
   ) {
     super(origin, target, prefix, transforms);
+    this.hasExpressions = transforms !== undefined || target.ingestion.enrichments.length > 0;
     this.decode = stream.csv ? csvDecoder(stream.csv) : decodeJson;
   }
 
@@ -81,8 +83,9 @@ export class MessageLoader extends PieceLoader {
     this.messageCount += records.length;
     const shaped: RecordRows[] = [];
     const all = new RecordRows(records, 0, (row) => offsets[row]);
-    this.isolating(all, (rows) => shaped.push(...Array.from(this.reshape(rows), asRecords)));
-    for (const rows of shaped) this.isolating(rows, (some) => this.add(some));
+    for (const group of this.alike(all))
+      this.isolating(group, (rows) => shaped.push(...Array.from(this.reshape(rows), asRecords)));
+    for (const rows of shaped.flatMap((flat) => this.alike(flat))) this.isolating(rows, (some) => this.add(some));
   }
 
   async segments(): Promise<readonly WrittenSegment[]> {
@@ -97,17 +100,17 @@ export class MessageLoader extends PieceLoader {
       // Any other fault is not the message's, so nothing is listed and it is read again.
       const isOwnFault = error instanceof RangeError || (error instanceof SoleraError && error.code === "badInput");
       if (!isOwnFault) throw error;
-      const middle = rows.rowCount >> 1;
-      if (middle === 0) this.reject(badRow(this.origin, rows.rowNumber(0), error.message.replace(/\.$/, "")));
-      for (const [start, end] of middle > 0
-        ? [
-            [0, middle],
-            [middle, rows.rowCount],
-          ]
-        : []) {
-        this.isolating(new RecordRows(rows.records.slice(start, end), 0, (row) => rows.rowNumber(start + row)), work);
-      }
+      if (rows.rowCount === 1) this.reject(badRow(this.origin, rows.rowNumber(0), error.message.replace(/\.$/, "")));
+      else for (const half of splitBy(rows, (row) => row < rows.rowCount / 2)) this.isolating(half, work);
     }
+  }
+
+  /** An expression takes a field's type from all the rows that it is given, and one message must not change another's. */
+  private alike(rows: RecordRows): RecordRows[] {
+    if (!this.hasExpressions) return [rows];
+    const kindsOf = (name: string) => rows.values([name]).map(kindOf);
+    const mixed = rows.names.map(kindsOf).filter((kinds) => new Set(kinds.filter(Boolean)).size > 1);
+    return mixed.length === 0 ? [rows] : splitBy(rows, (row) => mixed.map((kinds) => kinds[row]).join());
   }
 
   private metadataOf(batch: RecordsBatch, { key, headers, offsetDelta, timestampDelta }: KafkaRecord): JsonObject {
@@ -120,6 +123,20 @@ export class MessageLoader extends PieceLoader {
       __metadata$recordTimestamp: epochMs,
     };
   }
+}
+
+function splitBy(rows: RecordRows, keyOf: (row: number) => unknown): RecordRows[] {
+  return Array.from(Map.groupBy(rows.records.keys(), keyOf).values(), (picked) => {
+    const records = picked.map((row) => rows.records[row]);
+    return new RecordRows(records, 0, (row) => rows.rowNumber(picked[row]));
+  });
+}
+
+/** Nothing for a missing value, which fits any type. */
+function kindOf(value: unknown): string | undefined {
+  if (value === null || value === undefined) return undefined;
+  if (isExactNumber(value)) return "number";
+  return Array.isArray(value) ? "array" : typeof value;
 }
 
 function decodeJson(value: Buffer): JsonObject {

@@ -71,15 +71,22 @@ export class Streams {
     this.unsubscribe();
     this.stopping.abort();
     const stopped = Array.from(this.consumers.values(), (consumer) => consumer.stop());
-    await Promise.all(this.surroundings.threads.map((thread) => thread.stop()));
+    await this.stopThreads();
     await Promise.all([...stopped, ...this.jobs]);
+  }
+
+  private stopThreads(): Promise<unknown> {
+    return Promise.all(this.surroundings.threads.map((thread) => thread.stop()));
   }
 
   private followTables(): void {
     if (this.stopping.signal.aborted) return;
     for (const consumer of this.consumers.values().filter(({ isCurrent }) => !isCurrent)) {
       this.consumers.delete(consumer.table);
-      const stopped: Promise<unknown> = consumer.stop().then(() => this.jobs.delete(stopped));
+      const stopped: Promise<unknown> = consumer.stop().then(async () => {
+        if (this.consumers.size === 0) await this.stopThreads();
+        this.jobs.delete(stopped);
+      });
       this.jobs.add(stopped);
     }
     for (const table of this.catalog.documents(Kind.table).keys().filter(isRealtime)) {

@@ -80,6 +80,15 @@ test("messages are transformed and filtered, bad ones are counted, and new parti
   expect(await numbersUpTo("sales", 8)).toEqual([1, 4, 5, 6, 7, 8]);
 });
 
+test("a message of an odd type does not change how its neighbours are transformed", async () => {
+  await createTopic("odd");
+  await send("odd", [{ n: 0, event: { a: 1 } }, { n: 1, event: "plain" }, { n: 2 }]);
+  const transformConfigs = [{ columnName: "text", transformFunction: "jsonFormat(event)" }];
+  await createTable("odd", { n: "INT", text: "STRING" }, {}, { ingestionConfig: { transformConfigs } });
+  await numbersUpTo("odd", 2);
+  expect((await node.rows("SELECT text FROM odd ORDER BY n")).flat()).toEqual(['{"a":1}', '"plain"', null]);
+});
+
 test("CSV is read over TLS with a password, and not with a wrong one or from an unknown authority", async () => {
   await createTopic("secure");
   await send("secure", ['1,"a,b"', "2", "3,c"]);

@@ -28,6 +28,19 @@ test("rows come as JSON lines, an array or CSV, and a bad one keeps out the whol
   expect(await node.rows("SELECT count(*), sum(n), count(text) FROM notes")).toEqual([[4, 10, 3]]);
 });
 
+test("a transform sees an object or a list of them as JSON", async () => {
+  await node.controller("POST /schemas", schemaOf("nested", { whole: "JSON", list: "STRING", part: "STRING" }));
+  const functions = { whole: "jsonFormat(event)", list: "jsonFormat(items)", part: "jsonPathString(event, '$.a')" };
+  const transformConfigs = Object.entries(functions).map(([columnName, transformFunction]) => ({
+    columnName,
+    transformFunction,
+  }));
+  await node.controller("POST /tables", { ...configOf("nested"), ingestionConfig: { transformConfigs } });
+  const [event, items] = ['{"a":"x","id":9007199254740993}', '[{"b":1}]'];
+  await append("nested", `{"event":${event},"items":${items}}`);
+  expect(await node.rows("SELECT whole, list, part FROM nested")).toEqual([[event, items, "x"]]);
+});
+
 test("an idempotency key adds its rows once, though requests race and the node restarts", async () => {
   await node.createTable("once", { n: "INT" });
   const send = (body) => append("once", body, { "idempotency-key": "k" });

@@ -118,6 +118,8 @@ test.each([
   expect(await read(`${name}_OFFLINE`)).toEqual(["1 100", "2 100", "3 100"]);
   expect(await read(`${name}_REALTIME`)).toHaveLength(4);
 
+  const timeValue = dataType === "STRING" ? "2026-03-02T00:00:00.000Z" : String(timeOf(2));
+  expect((await node.broker(`GET /debug/timeBoundary/${name}`)).body).toEqual({ timeColumn: "at", timeValue });
   await node.controller(`POST /tables/${name}/timeBoundary`);
   await append(`${name}_OFFLINE`, rowsOf([4, 5], "100"));
   expect(await read(name)).toEqual(["1 100", "2 100", "3 100", "4 0.25", "9 0.25"]);
