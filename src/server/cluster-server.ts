@@ -57,7 +57,12 @@ export class ClusterServer {
   async warmUp(signal: AbortSignal): Promise<void> {
     const { membership } = this.parts;
     const deadline = AbortSignal.any([signal, AbortSignal.timeout(WARM_UP_MS)]);
-    await membership.news.until(() => this.replicas.isComplete, deadline);
+    // A stream always has a newer file on its way, so only those of this moment are waited for.
+    const { catalog } = membership;
+    const names = new Set(
+      catalog.tablesWith(Kind.placements).flatMap((table) => [...placementsOf(catalog, table).keys()]),
+    );
+    await membership.news.until(() => this.replicas.isCompleteIn(names), deadline);
     await membership.settle(deadline);
   }
 

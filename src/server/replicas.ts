@@ -73,9 +73,9 @@ export class Replicas {
     this.fetchMore();
   }
 
-  /** It holds all that it should, and the catalog says so. */
-  get isComplete(): boolean {
-    return this.queued.size + this.fetching.size + this.doubtful.size === 0;
+  /** Of these files it holds all that it should, and the catalog says so. */
+  isCompleteIn(names: ReadonlySet<string>): boolean {
+    return [this.queued, this.fetching, this.doubtful].every((pending) => pending.isDisjointFrom(names));
   }
 
   report(): FileReport {
