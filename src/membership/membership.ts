@@ -74,10 +74,16 @@ export class Membership {
     this.heartbeatAlarm.ring();
   }
 
-  /** Resolves once this node has the version with its new state, and no broker's query reads an older one. */
-  async become(state: MemberState, signal: AbortSignal): Promise<void> {
+  /** Resolves once the catalog has this node's new state. */
+  async announce(state: MemberState, signal: AbortSignal): Promise<void> {
     this.state = state;
     this.beatNow();
+    await this.news.until(() => this.isCutOff || this.noted?.state === state, signal);
+  }
+
+  /** Resolves once this node has the version with its new state, and no broker's query reads an older one. */
+  async become(state: MemberState, signal: AbortSignal): Promise<void> {
+    await this.announce(state, signal);
     const isKnown = () => this.versionShowing(state) <= Math.min(this.releasedVersion, this.catalog.version);
     await this.news.until(() => this.isCutOff || isKnown(), signal);
   }

@@ -49,7 +49,7 @@ export async function startBrokerNode(
 
   parts.defer(async () => {
     const deadline = AbortSignal.timeout(settings.drainMs);
-    await membership.become("draining", deadline);
+    await membership.announce("draining", deadline);
     http.refuse();
     await membership.news.until(() => broker.active.size === 0, deadline);
     for (const query of broker.active.values()) query.cancel();

@@ -4,7 +4,7 @@ import type { Admission } from "../admission/admission.ts";
 import type { Costs } from "../admission/workloads.ts";
 import { toErrorData } from "../errors/errors.ts";
 import { totalOf } from "../plan/stats.ts";
-import type { RowSupply } from "./dispatch.ts";
+import type { Dispatched, RowSupply } from "./dispatch.ts";
 import type { SlotOutcome } from "./engine-api.ts";
 import type { Planned } from "./messages.ts";
 import { cancelled, onDeadline, timedOut } from "./stopping.ts";
@@ -14,7 +14,7 @@ export function whenAdmitted(
   arrivalMs: number,
   admission: Admission,
   start: () => RowSupply,
-): RowSupply & Readonly<{ ended: Promise<unknown> }> {
+): Dispatched {
   const { settings } = planned.columns;
   const { tables, workerCounts } = planned.summary;
   const workerCount = tables.length === 0 ? 0 : workerCounts.reduce((total, count) => total + count, 0);

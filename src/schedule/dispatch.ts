@@ -19,11 +19,14 @@ export type RowSupply = Readonly<{
   cancel(): void;
 }>;
 
+/** `ended` resolves once no slot has any more use for the segments that the query was planned on. */
+export type Dispatched = RowSupply & Readonly<{ ended: Promise<unknown> }>;
+
 type Dispatch = Readonly<{ stages: readonly Stage[]; catalog: CatalogSnapshot; settings: Settings; arrivalMs: number }>;
 
 const NO_PLAN: Plan = { kind: "values", columns: [], rows: [] };
 
-export function dispatch({ stages, catalog, settings, arrivalMs }: Dispatch, network: Network): RowSupply {
+export function dispatch({ stages, catalog, settings, arrivalMs }: Dispatch, network: Network): Dispatched {
   const queryId = crypto.randomUUID();
   const timeLeftMs = arrivalMs + settings.timeoutMs - Date.now();
   const stopping = new AbortController();
@@ -59,6 +62,7 @@ export function dispatch({ stages, catalog, settings, arrivalMs }: Dispatch, net
 
   const stopped = new Promise((resolve) => stopping.signal.addEventListener("abort", resolve));
   return {
+    ended: Promise.race([Promise.all(ends), stopped]),
     async take() {
       const chunk = await inbox.take();
       if (!chunk) return undefined;

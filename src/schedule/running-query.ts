@@ -41,11 +41,10 @@ export function runQuery(
     run.outboxes.get(1)?.end(0);
     if (isCancelled) return planned;
     const work = { ...planned.dispatch, settings: planned.columns.settings, arrivalMs };
-    if (planned.admission) {
-      const waiting = whenAdmitted(planned, arrivalMs, admission, () => dispatch(work, network));
-      run.snapshotReleased = waiting.ended;
-      supply = waiting;
-    } else supply = dispatch(work, network);
+    const start = () => dispatch(work, network);
+    const dispatched = planned.admission ? whenAdmitted(planned, arrivalMs, admission, start) : start();
+    run.snapshotReleased = dispatched.ended;
+    supply = dispatched;
     return planned;
   });
 

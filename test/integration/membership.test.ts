@@ -1,5 +1,8 @@
 // How nodes come into a cluster, and how they are given up.
 import { expect, test } from "bun:test";
+import { once } from "node:events";
+import { readdirSync } from "node:fs";
+import { connect } from "node:net";
 import { join } from "node:path";
 import { eventually, numbersCsv, startTestNode } from "../support/client.ts";
 import { startCluster } from "../support/cluster.ts";
@@ -44,4 +47,27 @@ test("a controller refuses a node of another protocol version, and says why", as
   const headers = { "content-type": "application/json", "solera-protocol": "0" };
   const { body } = await cluster.client.controller("POST /solera.catalog.v1.CatalogService/Heartbeat", {}, headers);
   expect(body).toMatchObject({ code: "failed_precondition", message: expect.stringContaining("the same release") });
+});
+
+test("a query that only servers work on keeps its files, and its broker drains around it", async () => {
+  await using cluster = await startCluster({ servers: 1 });
+  const { controller, upload, brokerUrl } = cluster.client;
+  await cluster.createTable("numbers", { n: "INT" });
+  await upload("numbers", numbersCsv(3000));
+  const files = () => readdirSync(join(cluster.servers[0].folder, "replicas")).filter((name) => /segment$/.test(name));
+  const sql = "SET timeoutMs = 100000; SELECT a.n, b.n, c.n FROM numbers a, numbers b, numbers c";
+  const stalled = connect(Number(new URL(brokerUrl).port), "localhost");
+  stalled.write(`GET /query?sql=${encodeURIComponent(sql)} HTTP/1.1\r\nHost: localhost\r\n\r\n`);
+  await once(stalled, "readable");
+
+  await controller("DELETE /segments/numbers");
+  // Several rounds of heartbeats, any of which could release the file.
+  await Bun.sleep(1500);
+  expect(files()).toHaveLength(1);
+
+  const exit = cluster.brokers[0].stop("SIGTERM");
+  await eventually(async () => (await fetch(`${brokerUrl}/health`)).status === 503);
+  stalled.destroy();
+  expect(await exit).toBe(0);
+  await eventually(() => files().length === 0);
 });
