@@ -1,8 +1,8 @@
 // EXPLAIN: a query whose rows describe another's stages, in the columns that Pinot uses.
-import { type DataType, INT, STRING, type Value } from "../columns/types.ts";
+import { INT, STRING, type Value } from "../columns/types.ts";
 import { describeStages } from "../distribute/describe.ts";
 import { distribute } from "../distribute/stages.ts";
-import { conjunctsOf } from "../plan/expression.ts";
+import { type Column, conjunctsOf } from "../plan/expression.ts";
 import { comparisonOf, usableIndexes } from "../plan/indexes.ts";
 import type { Plan } from "../plan/plan.ts";
 import type { PlanningContext, Query } from "../plan/query.ts";
@@ -17,10 +17,18 @@ export function explain(query: Query, { sql, analysis }: QueryRequest, context: 
     segmentCountOf: query.explain === "implementation" ? segmentCountOf : undefined,
     annotate: (plan) => [indexesOf(plan, context), measurements.get(plan)].filter(Boolean).join(", "),
   });
-  if (context.settings.multiStageDialect === false) {
-    return tableOf({ Operator: STRING, Operator_Id: INT, Parent_Id: INT }, asOperators(lines), query, context);
-  }
-  return tableOf({ SQL: STRING, PLAN: STRING }, [[sql, `Execution Plan\n${lines.join("\n")}\n`]], query, context);
+  const isMultiStage = context.settings.multiStageDialect !== false;
+  const rows = isMultiStage ? [[sql, `Execution Plan\n${lines.join("\n")}\n`]] : asOperators(lines);
+  const columns = explainColumns(context);
+  return { plan: { kind: "values", columns, rows }, columns, tables: query.tables };
+}
+
+export function explainColumns({ settings, ids }: PlanningContext): Column[] {
+  const types =
+    settings.multiStageDialect === false
+      ? { Operator: STRING, Operator_Id: INT, Parent_Id: INT }
+      : { SQL: STRING, PLAN: STRING };
+  return Object.entries(types).map(([name, type]) => ids.create(name, type));
 }
 
 /** Those that a filter on a scan can use. Each segment still chooses between one of them and a plain scan. */
@@ -48,9 +56,4 @@ function asOperators(lines: readonly string[]): Value[][] {
     ancestors.push({ id, indent });
     return [line.trimStart(), id, parentId];
   });
-}
-
-function tableOf(types: Record<string, DataType>, rows: Value[][], { tables }: Query, { ids }: PlanningContext): Query {
-  const columns = Object.entries(types).map(([name, type]) => ids.create(name, type));
-  return { plan: { kind: "values", columns, rows }, columns, tables };
 }

@@ -6,14 +6,17 @@ import { filteredScansIn } from "../distribute/reads.ts";
 import { isLite } from "../distribute/workers.ts";
 import type { PlanningContext, Query } from "../plan/query.ts";
 import { runsInOneSlot, type Stage, THIS_NODE } from "../plan/stage.ts";
+import { explainColumns } from "./explain.ts";
 import type { Planned } from "./messages.ts";
 
 export function describePlanned(
   query: Query,
   stages: readonly Stage[],
-  { catalog, settings }: PlanningContext,
+  context: PlanningContext,
   admission: Planned["admission"],
 ): Planned {
+  const { catalog, settings } = context;
+  const isAnalyzed = query.explain === "analyze";
   const tableOf = (name: string) => catalog.tables.get(name) as TableSnapshot;
   const scanned = Array.from(filteredScansIn(query.plan).keys(), ({ table }) => tableOf(table));
   const names = [...new Set(scanned.map(({ name }) => name))];
@@ -23,7 +26,7 @@ export function describePlanned(
   const planned: Planned = {
     columns: {
       kind: "columns",
-      columns: query.columns.map(({ name, type }) => ({ name, type })),
+      columns: (isAnalyzed ? explainColumns(context) : query.columns).map(({ name, type }) => ({ name, type })),
       settings,
       tables: read,
     },
@@ -42,7 +45,6 @@ export function describePlanned(
       liteLeafRowsMax: isLite(settings) ? leafLimitIn(stages) : undefined,
     },
   };
-  const isAnalyzed = query.explain === "analyze";
   if (runsInOneSlot(stages) && !isAnalyzed && !admission) return planned;
   // A cluster's scans name their own segments, and a table may have a million.
   const listed = (table: TableSnapshot) => (catalog.nodes ? { ...table, segments: [] } : table);

@@ -53,7 +53,8 @@ export function runQuery(
     const isShown = planned && !planned.isAnalyzed;
     let readError: unknown;
     try {
-      if (isShown) yield planned.columns;
+      // Quotas are charged at this event, so an EXPLAIN ANALYZE gives it before it runs.
+      if (planned) yield planned.columns;
       for (let chunk = await supply.take(); chunk; chunk = await supply.take()) {
         if (isShown) yield { kind: "rows", bytes: chunk.bytes, rowCount: chunk.rowCount };
       }
@@ -74,7 +75,7 @@ export function runQuery(
     for (;;) {
       const event = await second.next();
       if (event.kind === "end") return event.error;
-      yield event;
+      if (event.kind === "rows") yield event;
     }
   }
 

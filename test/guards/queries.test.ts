@@ -189,3 +189,9 @@ test("each run of a statement knows its own ids", async () => {
     expect(reply.resultTable.rows).toEqual([[clientQueryId || requestId, Number(requestId), brokerId]]);
   }
 });
+
+test("an EXPLAIN ANALYZE over its quota is refused before it runs", async () => {
+  await node.configure({ applicationMaxQueriesPerSecond: 0.001 });
+  expect((await node.ask("SELECT 1", "applicationName=eager")).exceptions).toEqual([]);
+  expectFailure(await node.ask(`EXPLAIN ANALYZE ${ENDLESS}`, "applicationName=eager"), 429, "quota");
+});
