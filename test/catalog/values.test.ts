@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import * as fc from "fast-check";
 import { convert, toValue } from "../../src/catalog/values/convert.ts";
-import { plainTimestamp } from "../../src/ingest/csv/cell-rows.ts";
+import { plainTimestamp } from "../../src/ingest/csv/plain-cells.ts";
 
 const read = (raw, name, spelling = {}) => toValue(convert(raw, { name }, spelling), { name });
 const at = (iso) => BigInt(Date.parse(iso));
