@@ -62,6 +62,7 @@ export class ClusterConfig {
   /** Why a key has no effect on this node, if it has none. */
   caveat(key: string): string | undefined {
     if (!isConfigKey(key)) return `${key} is not a setting of Solera's.`;
+    if (key.toLowerCase() === declarations.brokerIsWorker.config) return `Restart the brokers for ${key} to apply.`;
     const isLocal = this.local.some(([localKey]) => localKey.toLowerCase() === key.toLowerCase());
     return isLocal ? `${key} is also set at start-up, and that value wins.` : undefined;
   }

@@ -26,7 +26,8 @@ export const distributionSettings = {
     option: "useLeafServerForIntermediateStage",
   }),
   brokerIsWorker: flag({
-    summary: "This broker runs intermediate stages, and places those of its own queries on such brokers.",
+    summary:
+      "This broker runs intermediate stages, and places those of its own queries on such brokers. Turning it on needs a restart.",
     default: false,
     config: "broker.worker.enabled",
   }),

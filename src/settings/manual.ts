@@ -30,7 +30,7 @@ The first of these that has a value wins:
 
 ## For queries
 
-Every config key in this table can be changed through \`/cluster/configs\`, without a restart.
+Every config key in this table can be changed through \`/cluster/configs\`, without a restart unless it says so.
 
 ${renderTable(["option", "config"], Object.values(declarations))}
 

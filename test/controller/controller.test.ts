@@ -197,5 +197,8 @@ describe("the cluster's config", () => {
     const { status } = await bodyOf("POST /cluster/configs", { "my.key": 1, "enable.case.insensitive": false });
     expect(status).toMatch(/my\.key is not a setting.*enable\.case\.insensitive is also set at start-up/);
     expect(await node.rows("SELECT max(N) FROM NUMBERS")).toEqual([[4999]]);
+    const worker = await bodyOf("POST /cluster/configs", { "broker.worker.enabled": true });
+    expect(worker.status).toContain("Restart the brokers");
+    await bodyOf("DELETE /cluster/configs/broker.worker.enabled");
   });
 });
