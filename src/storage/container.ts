@@ -23,7 +23,13 @@ export type ColumnLayout = Readonly<{
   order?: Readonly<{ count: number; keys: Region; rows?: Region }>;
   bloom?: Region;
 }>;
-export type Footer = Readonly<{ rowCount: number; arrangement?: string; columns: readonly ColumnLayout[] }>;
+export type Footer = Readonly<{
+  /** What it was written as, by which the catalog knows it. */
+  fileName?: string;
+  rowCount: number;
+  arrangement?: string;
+  columns: readonly ColumnLayout[];
+}>;
 
 export function aligned(byteLength: number): number {
   return Math.ceil(byteLength / ALIGNMENT) * ALIGNMENT;

@@ -1,4 +1,5 @@
 // Opens segment files for reading. Each thread maps a file once and checks each part of it at first use.
+import { basename, extname } from "node:path";
 import { mapFile } from "../platform/mapped-file.ts";
 import { type ColumnLayout, damaged, type Region, readFooter, verified } from "./container.ts";
 import { BlockEntry, type Blocks, type Encoding, type Segment, type StoredColumn } from "./format.ts";
@@ -35,6 +36,10 @@ function readSegment(path: string): Segment {
     throw damaged(path, `it cannot be read (${(error as NodeJS.ErrnoException).code})`);
   }
   const footer = readFooter(path, file);
+  // Kernels trust the catalog's bounds, which another segment's values break. A working copy has any name.
+  if (footer.fileName && extname(path) === extname(footer.fileName) && basename(path) !== footer.fileName) {
+    throw damaged(path, `it is a copy of another segment, ${footer.fileName}`);
+  }
   const verify: Verify = (region, part) => verified(path, file, region, part);
   const columns = new Map(footer.columns.map((layout) => [layout.name, new MappedColumn(verify, layout)]));
   return { rowCount: footer.rowCount, arrangement: footer.arrangement, column: (name) => columns.get(name) };

@@ -115,7 +115,8 @@ export class SegmentWriter {
       if (rows) buffer.appendRows(this.buffers[index], rows);
       return writeColumn(file, column, buffer, this.arrangement.indexes?.get(column.name) ?? []);
     });
-    file.finish({ rowCount, arrangement: this.arrangement.label, columns: parts.map(({ layout }) => layout) });
+    const layouts = parts.map(({ layout }) => layout);
+    file.finish({ fileName, rowCount, arrangement: this.arrangement.label, columns: layouts });
     const columns = parts.map(({ summary }) => summary);
     this.written.push({ fileName, rowCount, byteLength: file.byteLength, columns, partition });
   }

@@ -64,6 +64,13 @@ test("a short, empty, missing or newer file says what is wrong", () => {
   expect(() => openSegment(path)).toThrow("cannot be read (ENOENT)");
 });
 
+test("another segment in a file's place is refused, though its checksums hold", () => {
+  const path = segmentPath(20);
+  createTableFromValues(place.catalog, "other", [{ name: "n", type: INT, values: new Array(20).fill(900_000_000) }]);
+  replace(path, readFileSync(place.catalog.snapshot().tables.get("other").segments[0].path));
+  expect(() => openSegment(path)).toThrow("it is a copy of another segment");
+});
+
 test("a segment stays open until it is forgotten", () => {
   const path = segmentPath(20);
   const segment = openSegment(path);
