@@ -103,3 +103,22 @@ export function splitAdopted(
   }
   return pairCount;
 }
+
+/**
+ * Lists the rows whose hash has not come just before, and writes for every row its hash's place in that list.
+ * `recent` has `2 ** bits` u64, all 0 at first. Without a branch, this is far quicker than a look in a large table.
+ */
+export function listFirsts(hashes: usize, count: usize, recent: usize, bits: u32, firsts: usize, places: usize): u32 {
+  let firstCount: u32 = 0;
+  for (let row: usize = 0; row < count; row++) {
+    const hash = get<u32>(hashes, row);
+    const seen = get<u64>(recent, homeOf(hash, bits));
+    const isRepeat = <u32>(hashIn(seen) === hash) & <u32>(seen !== 0);
+    const place = select<u32>(<u32>seen - 1, firstCount, isRepeat);
+    put<u64>(recent, homeOf(hash, bits), slotOf(hash, place + 1));
+    put<u32>(places, row, place);
+    put<u32>(firsts, firstCount, row);
+    firstCount += 1 - isRepeat;
+  }
+  return firstCount;
+}

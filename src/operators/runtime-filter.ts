@@ -26,7 +26,7 @@ export function bitmapBytes(bitCount: number): number {
 const USELESS_PASS_RATE = 0.7;
 const TURNS_RESTED = 16;
 
-/** A runtime filter is only an aid, so one that drops few rows rests for a while. */
+/** A step that only saves work, such as a runtime filter, rests for a while if it drops few rows. */
 export class Usefulness {
   private turnsLeft = 0;
 

@@ -78,7 +78,9 @@ test.each(Object.keys(SPREADS))("keys of %s", async (spread) => {
 test("keys whose 32-bit hashes collide stay apart", async () => {
   // Among this many keys, about ten pairs share a hash.
   const keyCount = 300_000;
-  const rows = Array.from({ length: 2 * keyCount }, (_, row) => [SPREADS["all 64 bits"][1](row % keyCount)]);
+  // Half of them come again at once and half much later, which a group table finds in different ways.
+  const numberAt = (row) => (row < keyCount ? row >> 1 : keyCount / 2 + (row % (keyCount / 2)));
+  const rows = Array.from({ length: 2 * keyCount }, (_, row) => [SPREADS["all 64 bits"][1](numberAt(row))]);
   const database = new TestDatabase();
   database.addTable("twice", "k LONG", rows, { segmentRows: 100_000 });
   const groups = await database.query(

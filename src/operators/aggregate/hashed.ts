@@ -1,13 +1,14 @@
 // Groups by any keys. Each thread fills a hash table of its own; then each range of hashes is merged apart.
 import type { Pointer } from "../../columns/vector.ts";
 import { type Batch, Selection } from "../../expressions/batch.ts";
-import { except } from "../../expressions/masks.ts";
+import { type Extent, except } from "../../expressions/masks.ts";
 import { heap, kernels } from "../../memory/arena.ts";
 import type { Scratch } from "../../memory/scratch.ts";
 import { STRETCH_BYTES } from "../clearing.ts";
 import { hashKeys } from "../hashing.ts";
 import { type Feed, portable, type Source, type Steps, type Thread } from "../operator.ts";
 import { batchOfRows, matchSlots, slotOf } from "../rows.ts";
+import { Usefulness } from "../runtime-filter.ts";
 import { type Grouper, GroupReader, type GroupRows, type GroupsPlan } from "./groups.ts";
 
 export type HashedIndex = Readonly<{ kind: "hashed"; slots: Pointer; bits: number; groupCount: number }>;
@@ -17,11 +18,19 @@ const GROUPS_PER_PARTITION = 2 ** 13;
 /** Up to this size, growing fourfold saves more moving than the extra slots cost. */
 const QUICK_GROWTH_BITS_MAX = 20;
 
+/** A smaller table stays in the cache, where looking a repeat up again costs no more than noticing it. */
+const REPEATS_BITS_MIN = 18;
+const RECENT_BITS = 11;
+
+/** Each row's group, and the rows that made theirs. */
+type Found = Readonly<{ groups: Pointer; additions: Selection }>;
+
 /** Where new groups come from: fresh rows, or the input's own rows when those are groups already. */
 type Newcomers = Readonly<{ fresh: GroupRows } | { adoptable: Pointer }>;
 
 class GroupTable {
   groupCount = 0;
+  private readonly repeats = new Usefulness();
 
   /** `skip` is how many top bits all of the table's hashes share. */
   constructor(
@@ -33,36 +42,42 @@ class GroupTable {
 
   /** Lists each row's group. The table must have room for every row to be a new one. */
   find(batch: Batch, hashes: Pointer, newcomers: Newcomers, misses = 0): Pointer {
-    const { rowCount, scratch } = batch;
-    const groups = scratch.allocate(4 * rowCount);
-    const added = scratch.allocate(4 * rowCount);
-    const [adoptable, room] = "fresh" in newcomers ? [0, newcomers.fresh.room(rowCount)] : [newcomers.adoptable, 0];
-    const { slots, bits, skip } = this;
-    const { rowBytes } = this.plan.layout;
-    const addedCount = kernels.aggregate.findHashed(
-      slots,
-      bits,
-      skip,
-      hashes,
-      rowCount,
-      misses,
-      adoptable,
-      room,
-      rowBytes,
-      groups,
-      added,
-    );
-    this.groupCount += addedCount;
-    const additions = new Selection(added, addedCount, scratch);
+    const { groups, additions } =
+      "fresh" in newcomers && this.bits >= REPEATS_BITS_MIN && !this.repeats.isResting()
+        ? this.lookUpFirsts(hashes, batch, newcomers, misses)
+        : this.lookUp(hashes, batch, newcomers, misses);
     if ("fresh" in newcomers) newcomers.fresh.take(additions, groups, batch);
 
     const wrong = this.withOtherKeys(batch, groups, additions);
     if (wrong) {
-      const theirs = "fresh" in newcomers ? newcomers : { adoptable: wrong.pick(adoptable, 4) };
+      const theirs = "fresh" in newcomers ? newcomers : { adoptable: wrong.pick(newcomers.adoptable, 4) };
       const found = this.find(batch.select(wrong), wrong.pick(hashes, 4), theirs, misses + 1);
       kernels.rows.scatterRows(4, found, wrong.rows, wrong.count, groups);
     }
     return groups;
+  }
+
+  private lookUp(hashes: Pointer, { rowCount, scratch }: Extent, newcomers: Newcomers, misses: number): Found {
+    const groups = scratch.allocate(4 * rowCount);
+    const added = scratch.allocate(4 * rowCount);
+    const [adoptable, room] = "fresh" in newcomers ? [0, newcomers.fresh.room(rowCount)] : [newcomers.adoptable, 0];
+    const table = [this.slots, this.bits, this.skip] as const;
+    const source = [adoptable, room, this.plan.layout.rowBytes] as const;
+    const addedCount = kernels.aggregate.findHashed(...table, hashes, rowCount, misses, ...source, groups, added);
+    this.groupCount += addedCount;
+    return { groups, additions: new Selection(added, addedCount, scratch) };
+  }
+
+  /** Rows of one group often come close together, as a session's events do. Then only the first needs the table. */
+  private lookUpFirsts(hashes: Pointer, { rowCount, scratch }: Extent, newcomers: Newcomers, misses: number): Found {
+    const recent = scratch.filled(8 * 2 ** RECENT_BITS, 0);
+    const listed = scratch.allocate(4 * rowCount);
+    const places = new Selection(scratch.allocate(4 * rowCount), rowCount, scratch);
+    const firstCount = kernels.aggregate.listFirsts(hashes, rowCount, recent, RECENT_BITS, listed, places.rows);
+    this.repeats.note(firstCount, rowCount);
+    const firsts = new Selection(listed, firstCount, scratch);
+    const found = this.lookUp(firsts.pick(hashes, 4), { rowCount: firstCount, scratch }, newcomers, misses);
+    return { groups: places.pick(found.groups, 4), additions: found.additions.through(firsts) };
   }
 
   /** The rows whose group has their hash but other keys, if there are any. */
