@@ -1,159 +1,174 @@
-// Makes random queries that Solera and DuckDB read alike, and whose answers depend on neither ties nor rounding.
-// Every relation has the same columns, so any one fits wherever a table does.
+// Makes random queries over random tables.
+import { COLUMNS } from "./tables.ts";
+import { COMPARISONS, TermMaker } from "./terms.ts";
 
-export const COLUMNS = { a: "integer", b: "integer", d: "double", s: "text" };
-export const TABLES = ["few", "some_more", "many"];
-export const TEXTS = ["a", "ab", "b", "", "a text that is too long for a view", "a text that is too long to fit"];
-
-const NAMES = Object.keys(COLUMNS);
-const COMPARISONS = ["=", "<", "<>", ">=", ">", "<="];
-const JOINS = ["JOIN", "LEFT JOIN", "RIGHT JOIN", "FULL JOIN"];
+const JOINS = ["JOIN", "JOIN", "LEFT JOIN", "RIGHT JOIN", "FULL JOIN"];
 const SET_OPERATIONS = ["UNION ALL", "UNION", "EXCEPT ALL", "INTERSECT ALL", "EXCEPT", "INTERSECT"];
-const FRAME_STARTS = ["UNBOUNDED PRECEDING", "2 PRECEDING", "CURRENT ROW"];
-const FRAME_ENDS = ["CURRENT ROW", "1 FOLLOWING", "UNBOUNDED FOLLOWING"];
-const EXCLUSIONS = ["", " EXCLUDE GROUP", " EXCLUDE CURRENT ROW", " EXCLUDE TIES"];
+/** About the most rows that any join may give, so that every query is quick. */
+const WORK_MAX = 100_000;
+const LARGE_WORK = 3000;
 
-/** A `scope` is the aliases that an expression may name. `depth` bounds the nesting that is left. */
-export class QueryMaker {
+const repeatCounts = new WeakMap();
+
+export class QueryMaker extends TermMaker {
   aliasCount = 0;
+  /** The product of the sizes of the relations so far. */
+  work = 1;
+  /** That of the relation `shared`, if the query has one. */
+  sharedWork = Number.POSITIVE_INFINITY;
 
-  constructor(random) {
-    this.random = random;
+  /** `whole`, if given, is another query that must have the same answer. */
+  question() {
+    const depth = this.any([1, 1, 2, 2, 3]);
+    const query = () => ({ sql: this.query(depth) });
+    const shared = () => this.sometimes(0.12, () => this.withShared(depth), query);
+    return this.sometimes(0.1, () => this.split(depth), shared);
   }
 
-  any(choices) {
-    return choices[this.random.below(choices.length)];
+  /** A query that may read one subquery several times. */
+  withShared(depth) {
+    const body = this.query(1);
+    this.sharedWork = this.work;
+    this.work = 1;
+    return { sql: `WITH shared AS (${body}) ${this.query(depth)}` };
   }
 
-  /** The first forms are the likeliest, and at depth zero only the first is used. */
-  form(depth, ...forms) {
-    return (depth <= 0 ? forms[0] : forms[Math.floor(this.random.fraction() ** 1.5 * forms.length)])();
+  /** Each row makes a condition true, false or NULL, so the three parts add up to the whole. */
+  split(depth) {
+    const { from, scope } = this.source(depth - 1, []);
+    const rows = `SELECT ${this.items((family) => this.column(family, scope))} FROM ${from}`;
+    const test = this.condition(scope, depth);
+    const parts = [test, `NOT (${test})`, `(${test}) IS NULL`].map((where) => `${rows} WHERE ${where}`);
+    const totals = this.items((family) => this.aggregate(family, [{ alias: "part" }]));
+    const summed = (query) => `SELECT count(*), ${totals} FROM (${query}) AS part`;
+    return { sql: summed(parts.join(" UNION ALL ")), whole: summed(rows) };
+  }
+
+  items(make) {
+    const item = (name) => this.part(false, undefined, () => `${make(COLUMNS[name])} AS ${name}`);
+    return this.names.map(item).join(", ");
   }
 
   query(depth, outer = []) {
     const { from, scope } = this.source(depth - 1, outer);
-    const value = (type) => this.value(type, [...scope, ...scope, ...outer], this.random.below(depth + 1));
-    const items = (make) => NAMES.map((name) => `${make(COLUMNS[name])} AS ${name}`).join(", ");
-    const where = this.random.below(3) === 0 ? "" : ` WHERE ${this.condition([...scope, ...outer], depth)}`;
+    const value = (family) => this.value(family, [...scope, ...scope, ...outer], this.random.below(depth + 1));
+    const where = this.sometimes(0.7, () => ` WHERE ${this.condition([...scope, ...outer], depth)}`);
     const rest = `FROM ${from}${where}`;
-    const order = () => NAMES.map((name) => name + this.any(["", " DESC", " NULLS FIRST"])).join(", ");
+    const plain = () => `SELECT ${this.items(value)} ${rest}`;
+    const windowed = (family) =>
+      this.random.below(2) ? value(family) : this.window(family, scope, this.work > LARGE_WORK);
+    const order = () => this.names.map((name) => name + this.any(["", " DESC", " NULLS FIRST"])).join(", ");
+    const top = (query) =>
+      `${query} ORDER BY ${order()} LIMIT ${this.any([0, 1, 5, 8, 300])} OFFSET ${this.any([0, 1])}`;
     return this.form(
       depth,
-      () => `SELECT ${items(value)} ${rest}`,
+      plain,
       () => this.grouped(scope, rest),
-      () => `SELECT DISTINCT ${items(value)} ${rest}`,
-      () => `SELECT ${items((type) => (this.random.below(2) ? value(type) : this.window(type, scope)))} ${rest}`,
-      () => `(SELECT ${items(value)} ${rest}) ${this.any(SET_OPERATIONS)} (${this.query(depth - 1, outer)})`,
+      () => this.grouped(scope, rest),
+      () => top(plain()),
+      () => top(this.grouped(scope, rest)),
       () =>
-        `SELECT ${items(value)} ${rest} ORDER BY ${order()} LIMIT ${this.random.below(9)} OFFSET ${this.random.below(2)}`,
+        `${plain()} QUALIFY rank() OVER (${this.partition(scope)}ORDER BY ${this.column(this.family(), scope)}) <= 2`,
+      () => `SELECT DISTINCT ${this.items(value)} ${rest}`,
+      () => `SELECT ${this.items(windowed)} ${rest}`,
+      () => `(${plain()}) ${this.any(SET_OPERATIONS)} (${this.query(depth - 1, outer)})`,
     );
   }
 
   grouped(scope, rest) {
     const keys = new Set();
-    const items = NAMES.map((name) => {
-      if (this.random.below(2) === 0) return `${this.aggregate(COLUMNS[name], scope)} AS ${name}`;
-      const key = this.column(COLUMNS[name], scope);
+    const keyShare = this.any([0, 0.3, 0.6]);
+    const items = this.items((family) => {
+      if (this.random.fraction() >= keyShare) return this.aggregate(family, scope);
+      const key = this.sometimes(
+        0.2,
+        () => this.computed(family, scope, 1),
+        () => this.column(family, scope),
+      );
       keys.add(key);
-      return `${key} AS ${name}`;
+      return key;
     });
     const list = [...keys].join(", ");
-    const groupBy =
-      keys.size === 0 ? "" : ` GROUP BY ${this.random.pick([list, list, `ROLLUP (${list})`, `CUBE (${list})`])}`;
-    const having = this.random.below(4) === 0 ? ` HAVING ${this.aggregate("integer", scope)} > 1` : "";
-    return `SELECT ${items.join(", ")} ${rest}${groupBy}${having}`;
+    const sets = this.form(
+      list.includes("(") ? 0 : this.random.below(2),
+      () => list,
+      () => `ROLLUP (${list})`,
+      () => (keys.size > 3 ? list : `CUBE (${list})`),
+    );
+    const having = this.sometimes(0.2, () => ` HAVING ${this.aggregate("integer", scope)} > 1`);
+    return `SELECT ${items} ${rest}${keys.size === 0 ? "" : ` GROUP BY ${sets}`}${having}`;
   }
 
-  table(depth, outer) {
+  /** `key` is the column on which it will be joined by equality, if any. */
+  relation(depth, outer, key) {
     const alias = `t${this.aliasCount++}`;
-    const isStored = depth <= 0 || this.random.below(2) === 0;
-    return { from: `${isStored ? this.any(TABLES) : `(${this.query(depth, outer)})`} AS ${alias}`, scope: [alias] };
+    if (this.random.below(3) > 0 && this.work * this.sharedWork <= WORK_MAX) {
+      this.work *= this.sharedWork;
+      return { from: `shared AS ${alias}`, alias };
+    }
+    const stored = () => {
+      const growth = (table) => Math.max(key ? mostRepeats(table, key) : table.rows.length, 1);
+      const fitting = this.tables.filter((each, index) => index === 0 || this.work * growth(each) <= WORK_MAX);
+      const table = this.any([...fitting, ...fitting.slice(-2)]);
+      this.work = Math.max(this.work * growth(table), table.rows.length);
+      return { from: `${table.name} AS ${alias}`, alias, table };
+    };
+    return this.sometimes(
+      depth > 0 ? 0.5 : 0,
+      () => ({ from: `(${this.query(depth, outer)}) AS ${alias}`, alias }),
+      stored,
+    );
   }
 
   source(depth, outer) {
-    let { from, scope } = this.table(depth, outer);
-    for (let joinCount = outer.length > 0 ? this.random.skewed(2) : this.random.skewed(4); joinCount > 0; joinCount--) {
-      const isLateral = depth > 0 && this.random.below(8) === 0;
-      const right = this.table(depth, isLateral ? scope : []);
-      const type = this.random.pick(["integer", "text", "double"]);
-      const equality = `${this.column(type, scope)} = ${this.column(type, right.scope)}`;
-      scope = [...scope, ...right.scope];
-      const condition = this.random.below(2) ? equality : `${equality} AND ${this.condition(scope, 0)}`;
-      const join = isLateral && right.from.startsWith("(") ? "JOIN LATERAL" : this.any(JOINS);
-      from += ` ${join} ${right.from} ON ${condition}`;
-    }
-    return { from, scope };
-  }
-
-  column(type, scope) {
-    return `${this.any(scope)}.${this.any(NAMES.filter((name) => COLUMNS[name] === type))}`;
-  }
-
-  literal(type) {
-    if (type === "text") return `'${this.any(TEXTS)}'`;
-    return type === "double" ? `${this.random.below(12) / 4}e0` : String(this.random.below(7));
-  }
-
-  value(type, scope, depth) {
-    const inner = () => this.value(type, scope, depth - 1);
-    const operand = () => (this.random.below(2) ? inner() : this.literal(type));
-    return this.form(
-      depth,
-      () => this.column(type, scope),
-      () => `(${inner()} ${type === "text" ? "||" : this.any(["+", "-"])} ${operand()})`,
-      () => `coalesce(${inner()}, ${operand()})`,
-      () => `CASE WHEN ${this.condition(scope, depth - 1)} THEN ${operand()} ${this.any(["", `ELSE ${inner()} `])}END`,
-      () => ({ text: `substring(${inner()}, 2)`, integer: `(${inner()} % 3)`, double: `abs(${inner()})` })[type],
-      () => `nullif(${inner()}, ${operand()})`,
-      () => this.literal(type),
-      () => this.subquery((innerScope) => this.aggregate(type, innerScope), scope, depth),
+    const first = this.relation(depth, outer);
+    const scope = [first];
+    const joins = [outer.length > 0 ? 0.2 : 0.5, 0.15].map((share) =>
+      this.sometimes(share, () => this.join(depth, scope)),
     );
+    return { from: first.from + joins.join(""), scope };
   }
 
-  condition(scope, depth) {
-    const type = this.random.pick(["integer", "text", "double"]);
-    const value = () => this.value(type, scope, depth - 1);
-    const operand = () => (this.random.below(2) ? value() : this.literal(type));
-    const inner = () => this.condition(scope, depth - 1);
-    const not = this.any(["", "NOT "]);
-    const values = () => this.subquery((innerScope) => this.column(type, innerScope), scope, depth);
-    return this.form(
-      depth,
-      () => `${value()} ${this.any(COMPARISONS)} ${operand()}`,
-      () => `${not}(${inner()} ${this.any(["AND", "OR"])} ${inner()})`,
-      () => `(${value()} IS ${not}NULL)`,
-      () => `${not}EXISTS ${values()}`,
-      () => `${value()} ${not}IN ${values()}`,
-      () => `${value()} ${not}IN (${this.literal(type)}, ${this.any([this.literal(type), operand(), "NULL"])})`,
-      () => `${value()} ${not}BETWEEN ${operand()} AND ${operand()}`,
-      () => `(${value()} IS ${not}DISTINCT FROM ${operand()})`,
-      () => `${this.value("text", scope, depth - 1)} ${not}LIKE '${this.any(["a%", "%b", "%too%t", "_"])}'`,
-      () => `${value()} ${this.any(COMPARISONS)} ${this.any(["ANY", "ALL"])} ${values()}`,
-    );
+  /** Adds the right side to `scope`. */
+  join(depth, scope) {
+    const isLateral = depth > 0 && this.random.below(8) === 0;
+    const key = this.comparableName();
+    const leftColumn = () => this.column(COLUMNS[key], scope);
+    const left = this.sometimes(0.2, () => this.computed(COLUMNS[key], scope, 1), leftColumn);
+    const operator = this.form(1, ...["=", "=", "=", "=", "IS NOT DISTINCT FROM", "<", ">="].map((text) => () => text));
+    const right = this.relation(depth, isLateral ? [...scope] : [], operator === "=" ? key : undefined);
+    const family = this.family();
+    const pair = ` AND ${this.column(family, scope)} ${this.random.pick(COMPARISONS)} ${this.column(family, [right])}`;
+    scope.push(right);
+    const more = this.sometimes(0.25, () => pair) + this.sometimes(0.35, () => ` AND ${this.condition(scope, 0)}`);
+    const join = isLateral && right.from.startsWith("(") ? "JOIN LATERAL" : this.any(JOINS);
+    return ` ${join} ${right.from} ON (${left} ${operator} ${right.alias}.${key})${more}`;
   }
 
   subquery(makeItem, outer, depth) {
     const { from, scope } = this.source(depth - 1, outer);
-    const link = `${this.column("integer", scope)} ${this.random.pick(COMPARISONS)} ${this.column("integer", outer)}`;
-    const extra = this.condition([...scope, ...outer], depth - 1);
-    const where = this.any([link, `${link} AND ${extra}`, this.condition(scope, 0), extra]);
+    const family = this.family();
+    const link = () => `${this.column(family, scope)} ${this.random.pick(COMPARISONS)} ${this.column(family, outer)}`;
+    const extra = () => this.condition([...scope, ...outer], depth - 1);
+    const where = this.form(
+      1,
+      () => this.condition(scope, 0),
+      link,
+      () => `${link()} AND ${extra()}`,
+      extra,
+    );
     return `(SELECT ${makeItem(scope)} FROM ${from} WHERE ${where})`;
   }
+}
 
-  aggregate(type, scope) {
-    const name = this.any({ text: ["min", "max"], double: ["sum", "min"], integer: ["count", "sum", "max"] }[type]);
-    const input = `${this.random.pick(["", "DISTINCT "])}${this.column(type, scope)}`;
-    const filter = this.random.below(5) === 0 ? ` FILTER (WHERE ${this.condition(scope, 0)})` : "";
-    return `${name}(${name === "count" && this.random.below(2) ? "*" : input})${filter}`;
-  }
-
-  window(type, scope) {
-    const partition = this.any(["", `PARTITION BY ${this.column(this.any(["integer", "text"]), scope)} `]);
-    const order = `ORDER BY ${this.column("integer", scope)}${this.any(["", " DESC"])}`;
-    if (type === "integer" && this.random.below(3) === 0)
-      return `${this.any(["rank", "dense_rank"])}() OVER (${partition}${order})`;
-    const bounds = `BETWEEN ${this.any(FRAME_STARTS)} AND ${this.any(FRAME_ENDS)}${this.random.pick(EXCLUSIONS)}`;
-    const frame = this.any(["", order, `${order} ${this.any(["RANGE", "GROUPS"])} ${bounds}`]);
-    return `${this.aggregate(type, scope)} OVER (${partition}${frame})`;
-  }
+/** How many rows hold the column's commonest value. */
+function mostRepeats(table, name) {
+  const known = repeatCounts.getOrInsertComputed(table, () => new Map());
+  return known.getOrInsertComputed(name, () => {
+    const index = Object.keys(COLUMNS).indexOf(name);
+    const cells = table.rows.map((row) => row[index]).filter((cell) => cell !== null);
+    return Map.groupBy(cells, String)
+      .values()
+      .reduce((most, same) => Math.max(most, same.length), 0);
+  });
 }

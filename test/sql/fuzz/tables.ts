@@ -1,0 +1,123 @@
+// Makes random tables. They share their column names, and differ in types, values, NULLs, sizes and layout.
+import { timestampCell } from "../../../bench/answers/cells.ts";
+import { Random, scramble } from "../../../bench/workloads/generate.ts";
+
+/** Each column's family: the types that can stand for one another in a query. */
+export const COLUMNS = {
+  a: "integer",
+  b: "integer",
+  c: "integer",
+  d: "double",
+  e: "double",
+  s: "text",
+  t: "text",
+  m: "decimal",
+  w: "time",
+  f: "boolean",
+  y: "bytes",
+  r: "array",
+};
+
+const ROW_COUNTS = {
+  few: [4, 0, 1, 2, 7],
+  some_more: [12, 30, 65],
+  many: [129, 700, 2049, 4200],
+  most: [8193, 8192, 12_000, 16_385, 26_000, 70_000],
+};
+
+const LONG_TEXT = "a text that is too long for a view";
+const TEXTS = ["a", "ab", "b", "", "twelve bytes", "twelve bytes.", LONG_TEXT, "é", "日本語", `${LONG_TEXT} 😀`, "a b"];
+const EXTREMES = {
+  INT: [2 ** 31 - 1, -(2 ** 31), 2 ** 31 - 2, 2 ** 30, 65_536, -32_769],
+  LONG: [2n ** 63n - 1n, -(2n ** 63n), 2n ** 63n - 2n, 2n ** 62n, 2n ** 53n + 1n, 2 ** 32, 2 ** 31, -(2 ** 31) - 1],
+  DOUBLE: ["NaN", -0, "Infinity", "-Infinity", 1.5e308, -1.5e308, 5e-324, 0.1, 2 ** 53],
+};
+
+/** Each gives a row's rank among the column's values, of which there are about `span`. */
+const SPREADS = [
+  (random, _row, span) => random.below(span),
+  (random, _row, span) => random.skewed(span),
+  (_random, row) => row,
+  (random, row) => row - random.below(2),
+  (_random, row, span, rowCount) => Math.floor((row * span) / rowCount),
+  (_random, row, span) => row % span,
+  (_random, row, _span, rowCount) => rowCount - row,
+  (random, _row, span) => (random.below(400) === 0 ? random.below(span) : 1),
+];
+
+/** Only extreme tables have numbers that overflow, or whose sums depend on their order. */
+export function makeTables(seed) {
+  const random = new Random(`tables ${seed}`);
+  const isExtreme = random.below(5) < 2;
+  const tables = Object.entries(ROW_COUNTS).map(([name, counts]) => {
+    const rowCount = any(random, counts);
+    const made = Object.values(COLUMNS).map((family) => makeColumn(random, family, rowCount, isExtreme));
+    const columns = Object.keys(COLUMNS).map((column, index) => ({ name: column, type: made[index].type }));
+    const rows = Array.from({ length: rowCount }, (_, row) => made.map(({ cells }) => cells[row]));
+    const segmentRows = Math.max(Math.ceil(rowCount * any(random, [1, 1, 0.75, 0.5, 0.2])), 1);
+    const sortedColumn = random.below(4) === 0 ? [any(random, ["a", "b", "s", "d"])] : [];
+    return { name, columns, rows, options: { segmentRows, tableIndexConfig: { sortedColumn } } };
+  });
+  return { tables, isExtreme };
+}
+
+export function any(random, choices) {
+  return choices[random.below(choices.length)];
+}
+
+function makeColumn(random, family, rowCount, isExtreme) {
+  const { type, cellOf } = valuesOf(random, family, isExtreme);
+  const spread = any(random, SPREADS);
+  const span = any(random, [2, 7, 7, 40, 256, 257, 3000, 70_000]);
+  const nullShare = any(random, [0, 0, 0, 0, 0.001, 0.1, 0.1, 0.5, 0.98, 1]);
+  const nullsEnd = any(random, [rowCount, rowCount, 8192, rowCount / 2]);
+  const extremes = isExtreme && random.below(2) === 0 ? EXTREMES[type]?.filter(() => random.below(2) === 0) : [];
+  const extremeShare = extremes?.length ? any(random, [2 / rowCount, 0.2, 1]) : 0;
+  const cells = Array.from({ length: rowCount }, (_, row) => {
+    const isOdd = random.fraction() < extremeShare;
+    const cell = isOdd ? any(random, extremes) : cellOf(spread(random, row, span, rowCount), row);
+    return random.orNull(row < nullsEnd ? nullShare : 0, cell);
+  });
+  return { type, cells };
+}
+
+function valuesOf(random, family, isExtreme) {
+  const first = any(random, [0, 0, 0, 1, -3, -128]);
+  switch (family) {
+    case "integer": {
+      const type = any(random, ["INT", "LONG"]);
+      const step = any(random, type === "INT" ? [1, 1, 1, 3] : [1, 1, 1, 100, isExtreme ? 2 ** 33 : 1]);
+      const start = isExtreme && random.below(6) === 0 ? 2 ** 31 - 220_000 : first;
+      return { type, cellOf: (rank) => start + rank * step };
+    }
+    case "double": {
+      const divisor = any(random, isExtreme ? [4, 100, 3] : [1, 4, 4, 2 ** 16]);
+      const type = !isExtreme && divisor <= 4 ? any(random, ["DOUBLE", "FLOAT"]) : "DOUBLE";
+      return { type, cellOf: (rank) => (first + rank) / divisor };
+    }
+    case "decimal": {
+      const scale = any(random, [0, 1, 2, 4]);
+      const wide = isExtreme && random.below(3) === 0 ? any(random, [17, 22]) : 0;
+      const isWide = (rank) => wide > 0 && rank % 5 === 4;
+      // Early rows are whole, so that segments differ in scale.
+      const narrow = (rank, row) => (row % 9000 < 3 ? first + rank : (first + rank) / 10 ** scale).toFixed(scale);
+      const cellOf = (rank, row) => (isWide(rank) ? `${rank}`.padEnd(wide, "9") : narrow(rank, row));
+      return { type: "BIG_DECIMAL", cellOf };
+    }
+    case "text": {
+      const prefix = any(random, ["k", "k", `${LONG_TEXT} `, "é"]);
+      return { type: "STRING", cellOf: (rank) => TEXTS[rank] ?? `${prefix}${rank}` };
+    }
+    case "time": {
+      const stepMs = any(random, [1, 1000, 3_600_000, 86_400_000]);
+      const startMs = any(random, [1_700_000_000_000, 0]);
+      return { type: "TIMESTAMP", cellOf: (rank) => timestampCell(startMs + (first + rank) * stepMs) };
+    }
+    case "boolean":
+      return { type: "BOOLEAN", cellOf: (rank) => rank % 2 === 1 };
+    case "bytes":
+      return { type: "BYTES", cellOf: (rank) => (scramble(rank) % 2 ** 16).toString(16).repeat(2 * (rank & 7)) };
+    case "array":
+      return { type: "LONG ARRAY", cellOf: (rank) => Array.from({ length: rank & 3 }, (_, index) => rank + index) };
+  }
+}
