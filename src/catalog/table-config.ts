@@ -32,6 +32,8 @@ export type Ingestion = Readonly<{
   flattening?: Flattening;
   enrichments: readonly Enrichment[];
   transforms: readonly Readonly<{ column: string; expression: string }>[];
+  /** Some of the transforms stand for `aggregationConfigs`. */
+  hasAggregations?: boolean;
   /** Rows for which it is true are dropped. */
   filter?: string;
   continueOnError: boolean;
@@ -201,6 +203,7 @@ function readIngestion(ingestion: Properties, isRealtime: boolean): Ingestion {
     flattening: isComplex ? readFlattening(ingestion.object("complexTypeConfig")) : undefined,
     enrichments,
     transforms,
+    hasAggregations: !isEmpty(ingestion.value("aggregationConfigs")),
     filter,
     continueOnError: ingestion.boolean("continueOnError") ?? false,
   };

@@ -26,6 +26,11 @@ export function tableRoutes(catalog: Catalog, streams: Streams): Hono {
     return config;
   }
 
+  function withWarnings(status: string, table: string): string {
+    const warnings = streams.warningsOf(table);
+    return warnings.length > 0 ? `${status}. ${warnings.join(" ")}` : status;
+  }
+
   return new Hono()
     .get("/tables", ({ req }) => {
       const names = visibleTo(req, catalog.tableNames(listedDatabase(req)));
@@ -50,10 +55,7 @@ export function tableRoutes(catalog: Catalog, streams: Streams): Hono {
     })
     .post("/tables", async ({ req }) => {
       const { name, unrecognizedProperties } = catalog.createTable(await configIn(req), databaseIn(req));
-      return success(
-        [`Table ${typed(name)} successfully added`, ...streams.refusalsOf(name)].join(". "),
-        unrecognizedProperties,
-      );
+      return success(withWarnings(`Table ${typed(name)} successfully added`, name), unrecognizedProperties);
     })
     .post("/tables/validate", async ({ req }) => {
       const config = catalog.checkTable(await configIn(req), databaseIn(req));
@@ -68,7 +70,7 @@ export function tableRoutes(catalog: Catalog, streams: Streams): Hono {
       const checked = catalog.checkTable(config, databaseIn(req));
       requireSameName(tables.find((table) => table === checked.name) ?? tables[0], checked);
       const { name, unrecognizedProperties } = catalog.updateTable(config, databaseIn(req));
-      return success(`Table config updated for ${name}`, unrecognizedProperties);
+      return success(withWarnings(`Table config updated for ${name}`, name), unrecognizedProperties);
     })
     .delete("/tables/:name", ({ req }) => {
       const names = tablesIn(catalog, req);

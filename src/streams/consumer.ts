@@ -1,5 +1,6 @@
 // Keeps one REALTIME table up with its topic. Each lane reads some partitions on one thread, a burst at a time, and
 // lists the burst's segments and offsets in one transaction. So a crash loses nothing and repeats nothing.
+
 import { isDeepStrictEqual } from "node:util";
 import { crc32 } from "node:zlib";
 import type { Catalog } from "../catalog/catalog.ts";
@@ -8,6 +9,7 @@ import type { TableConfig } from "../catalog/table-config.ts";
 import { writeAndCommit } from "../ingest/commit.ts";
 import { targetOf } from "../ingest/target.ts";
 import { log } from "../log/log.ts";
+import type { AllowedBrokers } from "./allowed.ts";
 import { opened } from "./append.ts";
 import type { Burst } from "./burst.ts";
 import { advance, type Checkpoints, checkpointsOf, Overtaken, pauseOf, restartPointOf } from "./checkpoints.ts";
@@ -20,7 +22,7 @@ export type Surroundings = Readonly<{
   catalog: Catalog;
   peers: Peers;
   threads: readonly StreamThread[];
-  allowedBrokers: readonly string[];
+  allowedBrokers: AllowedBrokers;
 }>;
 
 /** A lane that keeps up lists at most one burst in this time. It bounds both the delay and the count of segments. */

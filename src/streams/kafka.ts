@@ -9,7 +9,7 @@ import {
 } from "@platformatic/kafka";
 import type { Address, StartPoint, StreamConfig } from "../catalog/stream-config.ts";
 import { SoleraError } from "../errors/errors.ts";
-import { refusalOf } from "./allowed.ts";
+import { type AllowedBrokers, refusalOf } from "./allowed.ts";
 
 export type Fetched = fetchV13.FetchResponsePartition;
 export type Offsets = ReadonlyMap<number, bigint>;
@@ -30,7 +30,7 @@ export class Topic {
 
   constructor(
     private readonly stream: StreamConfig,
-    private readonly allowed: readonly string[],
+    private readonly allowed: AllowedBrokers,
   ) {
     const timeouts = { connectTimeout: TIMEOUT_MS, requestTimeout: TIMEOUT_MS };
     this.pool = new ConnectionPool("solera", { ...stream.security, ...timeouts, tlsServerName: true });

@@ -4,7 +4,7 @@ import type { Catalog } from "../catalog/catalog.ts";
 import { Kind } from "../catalog/copy.ts";
 import { isRealtime } from "../catalog/names.ts";
 import type { StartupSettings } from "../settings/settings.ts";
-import { refusalOf } from "./allowed.ts";
+import { allowedBrokersOf, refusalOf } from "./allowed.ts";
 import { type Checkpoint, checkpointsOf } from "./checkpoints.ts";
 import { Consumer, type Surroundings } from "./consumer.ts";
 import { repeat } from "./loop.ts";
@@ -18,6 +18,9 @@ export type StreamStatus = Readonly<{ partitions: readonly PartitionStatus[]; pr
 
 /** Each lists its own bursts, and the catalog takes them one at a time. */
 const THREADS_MAX = 4;
+const NO_ROLL_UP =
+  "aggregationConfigs fill their columns, but rows are not rolled up as in Pinot. Each message stays a row, so " +
+  "count(*), averages and filters on those columns are over messages. To get the totals, use GROUP BY.";
 
 export class Streams {
   private readonly surroundings: Surroundings;
@@ -28,10 +31,11 @@ export class Streams {
 
   constructor(
     private readonly catalog: Catalog,
-    { allowedBrokers, silenceMs }: StartupSettings,
+    settings: StartupSettings,
   ) {
     const { signal } = this.stopping;
-    const peers = new Peers(catalog, silenceMs);
+    const peers = new Peers(catalog, settings.silenceMs);
+    const allowedBrokers = allowedBrokersOf(settings, catalog.store.database.isShared);
     const threads = Array.from({ length: Math.min(availableParallelism(), THREADS_MAX) }, () => new StreamThread());
     this.surroundings = { catalog, peers, threads, allowedBrokers };
     if (catalog.store.database.isShared) {
@@ -49,11 +53,15 @@ export class Streams {
     return [...this.consumers.keys()];
   }
 
-  /** Why this node would not connect to the table's brokers, if it would connect to none. */
-  refusalsOf(table: string): string[] {
-    const brokers = this.catalog.table(table).config.stream?.brokers ?? [];
+  /** What whoever posts the table's config must know: that no broker is allowed, or that counts differ from Pinot's. */
+  warningsOf(table: string): string[] {
+    const { stream, ingestion } = this.catalog.table(table).config;
+    const brokers = stream?.brokers ?? [];
     const refusals = brokers.flatMap((broker) => refusalOf(broker, this.surroundings.allowedBrokers) ?? []);
-    return refusals.length === brokers.length ? refusals : [];
+    return [
+      ...(refusals.length === brokers.length ? refusals : []),
+      ...(ingestion.hasAggregations ? [NO_ROLL_UP] : []),
+    ];
   }
 
   statusOf(table: string): StreamStatus {

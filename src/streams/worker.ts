@@ -1,14 +1,16 @@
 // A stream thread. It keeps connections and nothing else: each request says where to read from.
+
 import { parentPort } from "node:worker_threads";
 import type { StartPoint, StreamConfig } from "../catalog/stream-config.ts";
 import type { Target } from "../ingest/target.ts";
 import { forgetSegments } from "../storage/segment.ts";
+import type { AllowedBrokers } from "./allowed.ts";
 import { readBurst } from "./burst.ts";
 import type { Checkpoint, Checkpoints } from "./checkpoints.ts";
 import { problemOf, Topic } from "./kafka.ts";
 
 /** One reader of one table. Its requests come one at a time, and share its connections. */
-export type Reader = Readonly<{ id: string; stream: StreamConfig; allowedBrokers: readonly string[] }>;
+export type Reader = Readonly<{ id: string; stream: StreamConfig; allowedBrokers: AllowedBrokers }>;
 
 export type Tasks = typeof tasks;
 

@@ -3,7 +3,8 @@ import { afterAll, beforeAll, expect, test } from "bun:test";
 import { rmSync } from "node:fs";
 import { realtimeConfig } from "../../bench/kafka/server.ts";
 import { readTableConfig } from "../../src/catalog/table-config.ts";
-import { refusalOf } from "../../src/streams/allowed.ts";
+import { readStartupSettings } from "../../src/settings/settings.ts";
+import { allowedBrokersOf, refusalOf } from "../../src/streams/allowed.ts";
 import { freePort } from "../support/backends.ts";
 import { configOf, eventually, schemaOf, startTestNode, temporaryFolder } from "../support/client.ts";
 
@@ -11,7 +12,7 @@ const folder = temporaryFolder();
 const brokers = `127.0.0.1:${freePort()}`;
 let node = null;
 beforeAll(async () => {
-  node = await startTestNode(folder);
+  node = await startTestNode(folder, { "solera.stream.allowed.brokers": "kafka.invalid:9092" });
 });
 afterAll(async () => {
   await node.close();
@@ -66,6 +67,53 @@ test("only the operator's brokers are allowed", () => {
   const allows = (host, port) => !refusalOf({ host, port }, ["Kafka:9092", "*.example.test:9093"]);
   expect([allows("kafka", 9092), allows("b1.example.test", 9093)]).toEqual([true, true]);
   expect([allows("kafka", 9093), allows("badexample.test", 9093), allows("a.example.test", 19093)]).not.toContain(true);
+});
+
+test("by default, only a node that none but its own machine can reach allows brokers, and only on loopback", () => {
+  const allows = (host, config = {}, sharesCatalog = false) => {
+    const settings = { ...readStartupSettings([]), ...config };
+    return !refusalOf({ host, port: 9092 }, allowedBrokersOf(settings, sharesCatalog));
+  };
+  for (const host of ["localhost", "LocalHost", "127.0.0.1", "::1"]) expect(allows(host)).toBe(true);
+  for (const host of ["kafka", "192.0.2.1", "127.0.0.1.example.test", "0.0.0.0"]) expect(allows(host)).toBe(false);
+  for (const config of [
+    { host: "0.0.0.0" },
+    { extraHosts: "proxy.example.test" },
+    { allowedBrokers: ["kafka:9092"] },
+  ]) {
+    expect(allows("localhost", config)).toBe(false);
+  }
+  expect(allows("localhost", {}, true)).toBe(false);
+});
+
+test("a node with no settings connects to a broker on loopback", async () => {
+  const connected = Promise.withResolvers();
+  using listener = Bun.listen({
+    hostname: "127.0.0.1",
+    port: 0,
+    socket: { open: () => connected.resolve(), data() {} },
+  });
+  const plainFolder = temporaryFolder();
+  const plain = await startTestNode(plainFolder);
+  try {
+    await plain.controller("POST /schemas", schemaOf("near", { n: "INT" }));
+    const { body } = await plain.controller("POST /tables", realtimeConfig("near", `127.0.0.1:${listener.port}`));
+    expect(body.status).toBe("Table near_REALTIME successfully added");
+    await connected.promise;
+  } finally {
+    await plain.close();
+    rmSync(plainFolder, { recursive: true });
+  }
+});
+
+test("the reply to aggregationConfigs says that rows are not rolled up", async () => {
+  await node.controller("POST /schemas", schemaOf("totals", { n: "INT", total: "LONG" }));
+  const aggregationConfigs = [{ columnName: "total", aggregationFunction: "SUM(n)" }];
+  const config = { ...realtimeConfig("totals", brokers), ingestionConfig: { aggregationConfigs } };
+  for (const request of ["POST /tables", "PUT /tables/totals"]) {
+    expect((await node.controller(request, config)).body.status).toContain("rows are not rolled up");
+  }
+  await node.controller("DELETE /tables/totals");
 });
 
 test("a table whose broker is not allowed is made, says why it reads nothing, and never connects", async () => {
