@@ -127,6 +127,7 @@ async function load(catalog: Catalog, passes: Passes, destination: Destination):
     rowCount = segments.reduce((total, segment) => total + segment.rowCount, 0);
     skippedRowCount = pieces.reduce((total, piece) => total + piece.skippedRowCount, 0);
     if (rowCount > 0) notes.push(...checkColumns(passes.source.name, destination, pieces));
+    notes.push(...fineTimeNotes(schema, pieces));
     const problem = pieces.find((piece) => piece.firstProblem)?.firstProblem;
     if (problem) notes.push(`Bad rows left out: ${skippedRowCount}. The first is ${problem}`);
     if (segments.some((segment) => isExpired(segment, { schema, config }, Date.now()))) {
@@ -156,6 +157,14 @@ async function writePieces(
   const surveyed = await write(await surveySpellings(passes, target));
   assert(surveyed, "a surveyed file to need no second survey");
   return surveyed;
+}
+
+function fineTimeNotes({ fields }: Schema, pieces: readonly LoadedPiece[]): string[] {
+  return fields.flatMap(({ name }) => {
+    const example = pieces.find(({ fineTimes }) => fineTimes.has(name))?.fineTimes.get(name);
+    if (!example) return [];
+    return `${name} keeps milliseconds, so times such as ${example} lose their last digits. A STRING column would keep them (--schema ${name}=STRING).`;
+  });
 }
 
 /** A file may lack some of the table's columns, but one that lacks them all is a mistake. */

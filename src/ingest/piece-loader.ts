@@ -1,6 +1,6 @@
 // Turns the rows of one piece of a file into segment files.
 
-import { BadValue, type Spelling } from "../catalog/values/convert.ts";
+import { BadValue, quoted, type Spelling } from "../catalog/values/convert.ts";
 import type { SoleraError } from "../errors/errors.ts";
 import type { SegmentWriter, WrittenSegment } from "../storage/writer.ts";
 import { finishWriting, writerFor } from "./arrangement.ts";
@@ -17,12 +17,15 @@ export type LoadedPiece = Readonly<{
   firstProblem?: string;
   /** The table's columns that the file has. */
   found: ReadonlySet<string>;
+  /** By column, a time that lost its digits below a millisecond. */
+  fineTimes: ReadonlyMap<string, string>;
 }>;
 
 export class PieceLoader {
   private readonly writer: SegmentWriter;
   private readonly spellings: readonly Spelling[];
   private readonly found = new Set<string>();
+  private readonly fineTimes = new Map<string, string>();
   private skippedRowCount = 0;
   private firstProblem?: string;
 
@@ -41,7 +44,11 @@ export class PieceLoader {
       firstYear,
       multiValueDelimiter: splits ? multiValueDelimiter : undefined,
     };
-    this.spellings = target.fields.map(({ name }) => ({ ...common, ...target.spellings?.get(name) }));
+    this.spellings = target.fields.map(({ name }) => ({
+      ...common,
+      ...target.spellings?.get(name),
+      onFineTime: (raw) => this.fineTimes.getOrInsertComputed(name, () => quoted(raw)),
+    }));
   }
 
   reject(error: SoleraError): void {
@@ -65,8 +72,8 @@ export class PieceLoader {
   }
 
   async finish(): Promise<LoadedPiece> {
-    const { skippedRowCount, firstProblem, found } = this;
-    return { segments: await finishWriting(this.writer, this.target), skippedRowCount, firstProblem, found };
+    const { skippedRowCount, firstProblem, found, fineTimes } = this;
+    return { segments: await finishWriting(this.writer, this.target), skippedRowCount, firstProblem, found, fineTimes };
   }
 
   /** The quick way, for a batch that goes in whole or not at all. */

@@ -167,3 +167,70 @@ test("a bad value in a Parquet dictionary fails the row that has it", async () =
   place.createTable({ n: "INT" });
   await expect(place.load("f.parquet")).rejects.toThrow('row 9000, column n: "x" is not an INT');
 });
+
+/** Files with one column, `at`, of these counts of microseconds. */
+const MICROSECOND_FILES = {
+  avro: (counts) =>
+    avroFile(
+      { at: { type: "long", logicalType: "timestamp-micros" } },
+      counts.map((at) => ({ at })),
+      "null",
+    ),
+  arrow(counts) {
+    const data = BigInt64Array.from(counts, (count) => 1000n * BigInt(count));
+    const at = arrow.makeVector(arrow.makeData({ type: new arrow.TimestampNanosecond(), data }));
+    return arrow.tableToIPC(new arrow.Table({ at }));
+  },
+  async parquet(counts) {
+    const { path } = place.file("written.parquet");
+    const duckdb = await (await DuckDBInstance.create()).connect();
+    await duckdb.run(`COPY (SELECT make_timestamp(unnest([${counts}])) AS at) TO '${path}'`);
+    duckdb.closeSync();
+    return readFileSync(path);
+  },
+  csv: (counts) => `at\n${counts.map(isoTextOf).join("\n")}\n`,
+  json: (counts) => JSON.stringify(counts.map((count) => ({ at: isoTextOf(count) }))),
+};
+
+function isoTextOf(count) {
+  return Temporal.Instant.fromEpochNanoseconds(1000n * BigInt(count)).toString();
+}
+
+test.each(Object.keys(MICROSECOND_FILES))("times in %s never lose digits silently", async (format) => {
+  const name = `f.${format}`;
+  const whole = await place.imported(name, await MICROSECOND_FILES[format]([1767323045678000]));
+  expect(whole).toMatchObject({ rows: [[1767323045678n]], notes: [] });
+
+  const content = await MICROSECOND_FILES[format]([1767323045678000, 1767323045678999, -1]);
+  const notes = [expect.stringContaining('at keeps milliseconds, so times such as "2026-01-02T03:04:05.678999Z"')];
+  const rows = [[1767323045678n], [1767323045678n], [-1n]];
+  expect(await place.imported(name, content)).toMatchObject({ rows, notes });
+  for (const continueOnError of [false, true]) {
+    place.createTable({ at: "TIMESTAMP" }, { ingestionConfig: { continueOnError } });
+    expect((await place.load(name, content)).notes).toEqual(notes);
+    place.catalog.deleteTable("t");
+  }
+
+  place.catalog.deleteSchema("t");
+  place.createTable({ at: "STRING" });
+  expect((await place.load(name, content)).notes).toEqual([]);
+  expect(place.rows().flat()).toEqual([
+    "2026-01-02T03:04:05.678Z",
+    "2026-01-02T03:04:05.678999Z",
+    "1969-12-31T23:59:59.999999Z",
+  ]);
+});
+
+test("Arrow timestamps are exact in every unit, in lists too", async () => {
+  const times = (type, count) => arrow.makeData({ type, data: BigInt64Array.of(count) });
+  const child = times(new arrow.TimestampNanosecond(), 1767323045678999999n);
+  const type = new arrow.List(new arrow.Field("item", child.type));
+  const table = new arrow.Table({
+    seconds: arrow.makeVector(times(new arrow.TimestampSecond(), 1767323045n)),
+    millis: arrow.makeVector(times(new arrow.TimestampMillisecond(), 1767323045678n)),
+    nanos: arrow.makeVector(arrow.makeData({ type, child, valueOffsets: Int32Array.of(0, 1) })),
+  });
+  const { rows, notes } = await place.imported("f.arrow", arrow.tableToIPC(table));
+  expect(rows).toEqual([[1767323045000n, 1767323045678n, [1767323045678n]]]);
+  expect(notes).toEqual([expect.stringContaining("05.678999999Z")]);
+});

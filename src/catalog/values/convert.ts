@@ -12,6 +12,8 @@ export type Spelling = Readonly<{
   firstYear?: number;
   /** Splits text into the elements of an array. */
   multiValueDelimiter?: string;
+  /** Is told of each time that has digits below a millisecond, which TIMESTAMP drops. */
+  onFineTime?(raw: unknown): void;
 }>;
 
 /** The message says what is wrong with the value. The caller knows where it is. */
@@ -25,8 +27,17 @@ export class CountedDate extends Date {
   constructor(
     epochMs: number,
     readonly count: number | bigint,
+    /** Past `epochMs`. */
+    readonly nanoseconds = 0,
   ) {
     super(epochMs);
+  }
+
+  /** As text it keeps every digit. */
+  override toJSON(): string {
+    const text = super.toJSON();
+    if (!text || this.nanoseconds === 0) return text;
+    return `${text.slice(0, -1)}${String(this.nanoseconds).padStart(6, "0").replace(/000$/, "")}Z`;
   }
 }
 
@@ -139,6 +150,7 @@ function toDouble(raw: unknown, typeName: "FLOAT" | "DOUBLE", spelling: Spelling
 }
 
 function toTimestamp(raw: unknown, spelling: Spelling): number | bigint | undefined {
+  if (isFineTime(raw)) spelling.onFineTime?.(raw);
   if (raw instanceof Date) return Number.isNaN(raw.getTime()) ? undefined : raw.getTime();
   if (typeof raw !== "string" || /^-?\d+$/.test(raw)) {
     const epochMs = typeof raw === "boolean" ? undefined : toInteger(raw, "LONG", spelling);
@@ -155,6 +167,11 @@ function toTimestamp(raw: unknown, spelling: Spelling): number | bigint | undefi
     `${quoted(raw)} does not say its century. ` +
       "Set the reader option firstYear: with firstYear=1950, two digits mean 1950 to 2049",
   );
+}
+
+function isFineTime(raw: unknown): boolean {
+  if (raw instanceof CountedDate) return raw.nanoseconds !== 0;
+  return typeof raw === "string" && /:\d\d[.,]\d{3}0*[1-9]/.test(raw);
 }
 
 /** JSON text loses its spaces, and other text becomes a JSON string, as in Pinot. */

@@ -1,12 +1,32 @@
 // Reads Arrow IPC, as a file (Feather) or a stream, a record batch at a time.
 import { open } from "node:fs/promises";
 import { zstdDecompressSync } from "node:zlib";
-import { CompressionType, compressionRegistry, DataType, Precision, RecordBatchReader, util } from "apache-arrow";
+import {
+  CompressionType,
+  compressionRegistry,
+  type Data,
+  DataType,
+  Int64,
+  Precision,
+  RecordBatchReader,
+  TimeUnit,
+  util,
+  Vector,
+} from "apache-arrow";
 import { decompress } from "lz4js";
 import { CountedDate } from "../../catalog/values/convert.ts";
 import * as types from "../../columns/types.ts";
 import type { Layout, Rows, Source } from "./format.ts";
-import { BLOCK_BYTES_MAX, batchesOf, decimalOfUnits, listOf, mapOf, recordOf, type TypedColumn } from "./typed.ts";
+import {
+  BLOCK_BYTES_MAX,
+  batchesOf,
+  dateOfCount,
+  decimalOfUnits,
+  listOf,
+  mapOf,
+  recordOf,
+  type TypedColumn,
+} from "./typed.ts";
 
 // Arrow views the result as wider numbers, so it needs a buffer of its own.
 compressionRegistry.set(CompressionType.ZSTD, {
@@ -25,7 +45,7 @@ export async function* read(source: Source): AsyncIterable<Rows> {
   const { reader, names, columns } = await openReader(file);
   let firstRow = 1;
   for await (const batch of reader) {
-    const vectors = names.map((_, index) => batch.getChildAt(index));
+    const vectors = batch.data.children.map((data) => new Vector([withCounts(data)]));
     const valueAt = (column: number, row: number) => vectors[column]?.get(row);
     yield* batchesOf({ names, columns, rowCount: batch.numRows, byteLength: batch.data.byteLength, firstRow, valueAt });
     firstRow += batch.numRows;
@@ -37,6 +57,19 @@ async function openReader(file: Awaited<ReturnType<typeof open>>) {
   if (!reader.schema) throw new Error("it is not an Arrow file");
   const { fields } = reader.schema;
   return { reader, names: fields.map(({ name }) => name), columns: fields.map(({ type }) => columnOf(type)) };
+}
+
+/** With timestamps as the integers that the file holds. The library would round them to a double. */
+function withCounts(data: Data): Data {
+  const type = DataType.isTimestamp(data.type) ? new Int64() : data.type;
+  const copy = data.clone(type, data.offset, data.length, data.nullCount, undefined, data.children.map(withCounts));
+  copy.dictionary = data.dictionary && new Vector(data.dictionary.data.map(withCounts));
+  return copy;
+}
+
+function dateOfUnits(count: bigint, unit: TimeUnit): CountedDate {
+  if (unit === TimeUnit.SECOND) return new CountedDate(1000 * Number(count), count);
+  return dateOfCount(count, 1000 ** (unit - TimeUnit.MILLISECOND));
 }
 
 function columnOf(type: DataType): TypedColumn {
@@ -52,7 +85,8 @@ function columnOf(type: DataType): TypedColumn {
       decimalOfUnits(BigInt(util.bigNumToString(util.BN.new(words, true))), type.scale);
     return { type: types.WIDE_DECIMAL, read };
   }
-  if (DataType.isTimestamp(type) || DataType.isDate(type)) {
+  if (DataType.isTimestamp(type)) return { type: types.TIMESTAMP, read: (count) => dateOfUnits(count, type.unit) };
+  if (DataType.isDate(type)) {
     return {
       type: types.TIMESTAMP,
       read: (epochMs: number) => new CountedDate(Math.floor(epochMs), Math.floor(epochMs)),

@@ -7,7 +7,7 @@ import { DecimalBuffer, SHORT_DIGITS_MAX } from "../../storage/buffers/decimals.
 import { DoubleBuffer } from "../../storage/buffers/doubles.ts";
 import { IntegerBuffer } from "../../storage/buffers/integers.ts";
 import type { Destination } from "./format.ts";
-import { DAY_MS, type TypedColumn } from "./typed.ts";
+import { DAY_MS, dateOfCount, type TypedColumn } from "./typed.ts";
 
 export type Run = Readonly<{
   raw: DecodedArray;
@@ -39,7 +39,7 @@ export function appendPlain(run: Run, destination: Destination): void {
   else for (let position = from; position < to; position++) run.appendOther(position);
 }
 
-function integerSink({ element, column }: Run, { field, buffer }: Destination): IntegerSink | undefined {
+function integerSink({ element, column }: Run, { field, buffer, general }: Destination): IntegerSink | undefined {
   const { logical_type: logical, converted_type: converted } = element;
   const target = field.type.name;
   if (converted?.startsWith("UINT") || (logical?.type === "INTEGER" && !logical.isSigned)) return undefined;
@@ -50,8 +50,16 @@ function integerSink({ element, column }: Run, { field, buffer }: Destination): 
     }
     const unit = logical?.type === "TIMESTAMP" ? logical.unit : converted === "TIMESTAMP_MICROS" ? "MICROS" : "MILLIS";
     const divisor = PER_MILLISECOND[unit];
+    let hasFineTime = false;
+    const append = (count: number) => {
+      const epochMs = Math.floor(count / divisor);
+      if (hasFineTime || epochMs * divisor === count) return buffer.appendInteger(epochMs);
+      // The general way tells the user that digits are dropped, and once is enough.
+      hasFineTime = true;
+      buffer.append(general(dateOfCount(count, divisor)));
+    };
     // Below this, no quotient rounds up to the next whole number.
-    return { limit: SAFE_LIMIT / 2, append: (count) => buffer.appendInteger(Math.floor(count / divisor)) };
+    return { limit: SAFE_LIMIT / 2, append };
   }
   const { scale = 0 } = column;
   if (scale < 0 || scale > SHORT_DIGITS_MAX) return undefined;

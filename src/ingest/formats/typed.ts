@@ -26,7 +26,9 @@ export function dateOfDays(days: number): CountedDate {
 /** Rounds down to the millisecond. */
 export function dateOfCount(count: number | bigint, perMillisecond: number): CountedDate {
   const remainder = Number(BigInt(count) % BigInt(perMillisecond));
-  return new CountedDate(Number(BigInt(count) / BigInt(perMillisecond)) - (remainder < 0 ? 1 : 0), count);
+  const borrow = remainder < 0 ? 1 : 0;
+  const nanoseconds = (remainder + borrow * perMillisecond) * (1e6 / perMillisecond);
+  return new CountedDate(Number(BigInt(count) / BigInt(perMillisecond)) - borrow, count, nanoseconds);
 }
 
 /** Bytes are a big-endian integer in two's complement. */

@@ -54,7 +54,7 @@ export class Decider {
     if (families.length === 0) return { type: types.STRING, spelling: {} };
     const spelling = this.spelling(name, profile);
     if (families[0] === "boolean") return { type: types.BOOLEAN, spelling };
-    if (families[0] === "timestamp") return { type: types.TIMESTAMP, spelling, note: whatIsCut(name, profile) };
+    if (families[0] === "timestamp") return { type: types.TIMESTAMP, spelling };
     const isComma = spelling.decimalSeparator === ",";
     const hasFraction = profile.has("fraction") || profile.has(isComma ? "commaOrThousands" : "pointOrThousands");
     if (profile.has("huge") || (hasFraction && profile.has("precise"))) return { type: types.WIDE_DECIMAL, spelling };
@@ -118,13 +118,4 @@ function whyText(name: string, profile: Profile, obstacle: Trait): string | unde
   if (!looksTyped && obstacle !== "unit") return undefined;
   const reason = KEPT_AS_TEXT[obstacle] ?? "does not read as its other values do";
   return `${name} is text, as ${example.text} in row ${example.rowNumber} ${reason}.`;
-}
-
-function whatIsCut(name: string, profile: Profile): string | undefined {
-  const example = profile.get("belowMillisecond");
-  if (!example) return undefined;
-  return (
-    `${name} keeps milliseconds, so ${example.text} in row ${example.rowNumber} loses its last digits. ` +
-    `To keep them, load it with --schema ${name}=STRING.`
-  );
 }

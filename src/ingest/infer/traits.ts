@@ -38,9 +38,8 @@ export type Trait =
   | "dayFirst"
   | "monthFirst"
   | "eitherOrder"
-  /** A date that TIMESTAMP would have to guess or cut. */
-  | "shortYear"
-  | "belowMillisecond";
+  /** A date that TIMESTAMP would have to guess. */
+  | "shortYear";
 
 const SIGNIFICANT_DIGITS_MAX = 17;
 
@@ -107,6 +106,5 @@ function traitsOfDate(text: string, firstYear: number | undefined): Trait[] | un
   else if (Number.isNaN(monthFirst) || (isOrdered && /^\d+\./.test(text))) traits.push("dayFirst");
   else if (dayFirst !== monthFirst) traits.push("eitherOrder");
   if (Number.isNaN(readTimestamp(text, Number.isNaN(dayFirst) ? "MDY" : "DMY", firstYear))) traits.push("shortYear");
-  if (/:\d\d[.,]\d{3}0*[1-9]/.test(text)) traits.push("belowMillisecond");
   return traits;
 }
