@@ -98,8 +98,10 @@ SET timeoutMs = 50; SELECT max(a.id * b.amount + c.id) FROM facts a, facts b, fa
 SET maxQueryMemoryBytes = 8000000; SELECT count(*) FROM (SELECT DISTINCT a.id * 100000.0 + b.id FROM facts a, facts b)
 AS t
 
+-- With more threads, the join of one that starts late may be what asks for the last of the memory.
 -- error: resourceLimit | sort | maxQueryMemoryBytes
-SET maxQueryMemoryBytes = 8000000; SELECT a.label FROM facts a, facts b ORDER BY a.amount + b.amount
+SET maxQueryMemoryBytes = 8000000; SET maxExecutionThreads = 1; SELECT a.label FROM facts a, facts b
+ORDER BY a.amount + b.amount
 
 SELECT colour, count(DISTINCT label) FROM facts GROUP BY colour
 ----
