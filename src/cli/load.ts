@@ -80,13 +80,14 @@ async function createTable(
     hasSchema || whole
       ? { schema: whole, notes: [] }
       : await inferSchema(table, files, { ...showingProgress(table, controller.signal), types });
-  if (schema) {
-    await controller.post("/schemas?override=false", stringifyJson({ ...schema, schemaName: table }));
-    created.defer(() => takeBack(controller, "schemas", table));
-  }
-  await controller.post("/tables", JSON.stringify({ tableName: table, tableType: "OFFLINE" }));
-  created.defer(() => takeBack(controller, "tables", table));
-  return { columns: schema ? describeColumns(schema) : [], notes };
+  // Another load may have made either meanwhile. Its schema will do, unless this one's was chosen.
+  const schemaJson = schema && stringifyJson({ ...schema, schemaName: table });
+  const tolerated = whole || types ? undefined : 409;
+  const madeSchema = schemaJson && (await controller.post("/schemas?override=false", schemaJson, tolerated)).ok;
+  if (madeSchema) created.defer(() => takeBack(controller, "schemas", table));
+  const { ok } = await controller.post("/tables", JSON.stringify({ tableName: table, tableType: "OFFLINE" }), 409);
+  if (ok) created.defer(() => takeBack(controller, "tables", table));
+  return madeSchema ? { columns: describeColumns(schema), notes } : { columns: [], notes: [] };
 }
 
 function pathOf(collection: Collection, name: string): string {

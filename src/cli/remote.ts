@@ -37,8 +37,8 @@ export class Remote {
     );
   }
 
-  post(path: string, json: string): Promise<Response> {
-    return this.send(path, { method: "POST", body: json, headers: { "Content-Type": "application/json" } });
+  post(path: string, json: string, tolerated?: number): Promise<Response> {
+    return this.send(path, { method: "POST", body: json, headers: { "Content-Type": "application/json" } }, tolerated);
   }
 }
 

@@ -12,7 +12,7 @@ import type { WrittenSegment } from "../storage/writer.ts";
 import { AlreadyLoaded, checkIntent, checkIsNew, listSegments, stamped, writeAndCommit } from "./commit.ts";
 import { inferColumns, type Observed, observe, surveySpellings } from "./infer/infer.ts";
 import { type LoadOptions, Passes, type Progress } from "./passes.ts";
-import type { LoadedPiece } from "./piece-loader.ts";
+import { type LoadedPiece, UNUSED_NAMES_MAX } from "./piece-loader.ts";
 import { isExpired } from "./retention.ts";
 import { type SourceFile, withSource } from "./source.ts";
 import { targetOf } from "./target.ts";
@@ -180,5 +180,9 @@ function checkColumns(fileName: string, { schema, config }: Destination, pieces:
         "Check its header and delimiter, or name its columns with the reader option header.",
     );
   }
-  return missing.length > 0 ? [`${fileName} lacks ${missing.join(", ")}, which will be NULL.`] : [];
+  const notes = missing.length > 0 ? [`${fileName} lacks ${missing.join(", ")}, which will be NULL.`] : [];
+  const unused = [...new Set(pieces.flatMap((piece) => [...piece.unused]))];
+  if (unused.length === 0) return notes;
+  const named = unused.slice(0, UNUSED_NAMES_MAX).join(", ") + (unused.length > UNUSED_NAMES_MAX ? " and more" : "");
+  return [...notes, `${fileName} has columns that ${schema.name} lacks, which were left out: ${named}.`];
 }

@@ -30,6 +30,11 @@ export function matchNames(wanted: readonly string[], fileNames: readonly string
   });
 }
 
+/** Whether SQL text may read the file's column of this name. */
+export function mentions(sql: string, fileName: string): boolean {
+  return loosely(sql).includes(loosely(fileName));
+}
+
 function withoutSpaces(name: string): string {
   return name.trim().replace(/\s+/g, "_") || "_";
 }

@@ -6,7 +6,7 @@ import type { SegmentWriter, WrittenSegment } from "../storage/writer.ts";
 import { finishWriting, writerFor } from "./arrangement.ts";
 import { Batch, fieldValue } from "./batch.ts";
 import { badRow, type Rows, type Source } from "./formats/format.ts";
-import { matchNames } from "./names.ts";
+import { matchNames, mentions } from "./names.ts";
 import type { Target } from "./target.ts";
 import type { Transforms } from "./transforms.ts";
 
@@ -17,14 +17,20 @@ export type LoadedPiece = Readonly<{
   firstProblem?: string;
   /** The table's columns that the file has. */
   found: ReadonlySet<string>;
+  /** The first of the file's columns that the table has no use for. */
+  unused: ReadonlySet<string>;
   /** By column, a time that lost its digits below a millisecond. */
   fineTimes: ReadonlyMap<string, string>;
 }>;
+
+/** How many a note names. */
+export const UNUSED_NAMES_MAX = 10;
 
 export class PieceLoader {
   private readonly writer: SegmentWriter;
   private readonly spellings: readonly Spelling[];
   private readonly found = new Set<string>();
+  private readonly unused = new Set<string>();
   private readonly fineTimes = new Map<string, string>();
   private skippedRowCount = 0;
   private firstProblem?: string;
@@ -66,14 +72,31 @@ export class PieceLoader {
     for (const [index, names] of matches.entries()) {
       if (names.length > 0) this.found.add(fields[index].name);
     }
+    this.noteUnused(rows.names, new Set(matches.flat()));
     if (rows.appendColumn && !this.transforms && !ingestion.continueOnError) this.addColumns(rows, matches);
     else this.batchOf(rows, matches).appendTo(this.writer, fields);
     this.writer.flushIfFull(bufferedBytesMax);
   }
 
   async finish(): Promise<LoadedPiece> {
-    const { skippedRowCount, firstProblem, found, fineTimes } = this;
-    return { segments: await finishWriting(this.writer, this.target), skippedRowCount, firstProblem, found, fineTimes };
+    const { skippedRowCount, firstProblem, found, unused, fineTimes } = this;
+    return {
+      segments: await finishWriting(this.writer, this.target),
+      skippedRowCount,
+      firstProblem,
+      found,
+      unused,
+      fineTimes,
+    };
+  }
+
+  private noteUnused(names: readonly string[], matched: ReadonlySet<string>): void {
+    const { transforms, enrichments, filter = "" } = this.target.ingestion;
+    const expressions = [filter, ...[...transforms, ...enrichments].map(({ expression }) => expression)].join(" ");
+    for (const name of names) {
+      if (this.unused.size > UNUSED_NAMES_MAX) return;
+      if (!matched.has(name) && !mentions(expressions, name)) this.unused.add(name);
+    }
   }
 
   /** The quick way, for a batch that goes in whole or not at all. */

@@ -170,3 +170,34 @@ test("a row of units is neither dropped nor kept unasked", async () => {
   expect((await place.imported("f.csv", content, { unitRows: "1" })).rows).toEqual([["bolt", 0.5, 2n]]);
   expect((await place.imported("f.csv", content, { unitRows: "0" })).rows).toHaveLength(2);
 });
+
+test("a column of nothing but NO stays text", async () => {
+  expect((await place.imported("f.csv", "country,paid\nNO,NO\nNO,YES\n")).rows).toEqual([
+    ["NO", false],
+    ["NO", true],
+  ]);
+});
+
+test("a multi-value cell may be a JSON array", async () => {
+  const list = (dataType) => ({ dataType, singleValueField: false });
+  place.createTable({ tags: list("STRING"), ids: list("LONG") });
+  await place.load("f.csv", 'tags,ids\n"[""a;b"",null]","[9007199254740993, 2]"\n[x];[y],1;2\n[],[]\n');
+  expect(place.rows()).toEqual([
+    [
+      ["a;b", null],
+      [9007199254740993n, 2n],
+    ],
+    [
+      ["[x]", "[y]"],
+      [1n, 2n],
+    ],
+    [[], []],
+  ]);
+});
+
+test("a note names the file's columns that neither the table nor its transforms use", async () => {
+  const transformConfigs = [{ columnName: "twice", transformFunction: "unit_price * 2" }];
+  place.createTable({ n: "INT", twice: "INT" }, { ingestionConfig: { transformConfigs } });
+  const { notes } = await place.load("f.csv", "N,Unit Price,remarks\n1,2,late\n");
+  expect(notes).toEqual(["f.csv has columns that t lacks, which were left out: remarks."]);
+});

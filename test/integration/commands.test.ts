@@ -120,3 +120,20 @@ test("`bun run solera` adds nothing to the command's output", () => {
   expect(String(run("--version").stdout)).toBe(`${manifest.version}\n`);
   expect(String(run("--help").stdout)).toMatch(/^Usage: solera.*start.*load.*query/s);
 });
+
+test("loads that race to make one table all add their files", async () => {
+  await using workspace = new Workspace();
+  const node = await workspace.start();
+  const loads = [1, 2, 4].map((n) =>
+    workspace.run(
+      "load",
+      workspace.write(`${n}.csv`, `n\n${n}\n`),
+      "--table",
+      "raced",
+      "--controller",
+      node.controllerUrl,
+    ),
+  );
+  expect((await Promise.all(loads)).map(({ stderr }) => stderr)).toEqual(["", "", ""]);
+  expect(await node.rows("SELECT sum(n) FROM raced")).toEqual([[7]]);
+});

@@ -186,10 +186,20 @@ function toJsonText(raw: unknown): string {
   return raw.replace(/("[^"\\]*(?:\\.[^"\\]*)*")|\s+/g, "$1");
 }
 
-function elementsOf(raw: unknown, { multiValueDelimiter }: Spelling): readonly unknown[] {
+export function elementsOf(raw: unknown, { multiValueDelimiter }: Spelling): readonly unknown[] {
   if (Array.isArray(raw)) return raw;
   if (typeof raw !== "string" || !multiValueDelimiter) return [raw];
-  return raw.split(multiValueDelimiter).filter((piece) => piece !== "");
+  return jsonElementsOf(raw) ?? raw.split(multiValueDelimiter).filter((piece) => piece !== "");
+}
+
+/** Most programs, this one included, write an array into a CSV cell as JSON. */
+function jsonElementsOf(text: string): readonly unknown[] | undefined {
+  if (!text.startsWith("[") || !text.endsWith("]")) return undefined;
+  try {
+    return parseJson(text) as unknown[];
+  } catch {
+    return undefined;
+  }
 }
 
 function toMap(raw: unknown, keyType: DataType, valueType: DataType, spelling: Spelling): Value | undefined {

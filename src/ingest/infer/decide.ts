@@ -53,7 +53,8 @@ export class Decider {
     if (obstacle) return { type: types.STRING, spelling: {}, note: whyText(name, profile, obstacle) };
     if (families.length === 0) return { type: types.STRING, spelling: {} };
     const spelling = this.spelling(name, profile);
-    if (families[0] === "boolean") return { type: types.BOOLEAN, spelling };
+    if (families[0] === "boolean")
+      return { type: profile.has("clearBoolean") ? types.BOOLEAN : types.STRING, spelling };
     if (families[0] === "timestamp") return { type: types.TIMESTAMP, spelling };
     const isComma = spelling.decimalSeparator === ",";
     const hasFraction = profile.has("fraction") || profile.has(isComma ? "commaOrThousands" : "pointOrThousands");

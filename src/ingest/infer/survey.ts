@@ -1,6 +1,6 @@
 // Looks at every value in a piece of a file, and keeps the first that shows each trait.
 import { COLUMNS_MAX, type Field } from "../../catalog/schema.ts";
-import { quoted } from "../../catalog/values/convert.ts";
+import { elementsOf, quoted } from "../../catalog/values/convert.ts";
 import { SoleraError } from "../../errors/errors.ts";
 import { CellRows } from "../csv/cell-rows.ts";
 import { PlainNumber, plainTimestamp } from "../csv/plain-cells.ts";
@@ -72,7 +72,7 @@ export class Survey {
   private addValues(profile: Profile, rows: Rows, values: readonly unknown[], isList: boolean): void {
     const { multiValueDelimiter = ";" } = this.source.options;
     for (const [row, value] of values.entries()) {
-      const elements = isList && typeof value === "string" ? value.split(multiValueDelimiter) : value;
+      const elements = isList && typeof value === "string" ? elementsOf(value, { multiValueDelimiter }) : value;
       if (!Array.isArray(elements)) {
         this.note(profile, this.traitsOf(profile, value), value, rows, row);
         if (value !== null && value !== undefined) this.note(profile, SINGLE, value, rows, row);

@@ -11,6 +11,8 @@ export type Trait =
   /** Text that is a number with a currency or a percent sign. */
   | "unit"
   | "boolean"
+  /** A boolean other than NO, which alone may as well be Norway. */
+  | "clearBoolean"
   | "number"
   | "timestamp"
   | "single"
@@ -45,7 +47,7 @@ const SIGNIFICANT_DIGITS_MAX = 17;
 
 /** For a value that has a type of its own, and is neither text nor an array. */
 export function traitsOfValue(value: unknown): Trait[] {
-  if (typeof value === "boolean") return ["boolean"];
+  if (typeof value === "boolean") return ["boolean", "clearBoolean"];
   if (typeof value === "number") return Number.isSafeInteger(value) ? ["number"] : ["number", "fraction"];
   return isExactNumber(value) ? sizeOf(value.rawJSON) : ["object"];
 }
@@ -55,7 +57,7 @@ export function traitsOfText(written: string, isUntyped: boolean, firstYear?: nu
   const text = written.trim();
   if (meansNull(text)) return [];
   if (!isUntyped) return traitsOfDate(text, firstYear) ?? ["text"];
-  if (/^(true|false|yes|no)$/i.test(text)) return ["boolean"];
+  if (/^(true|false|yes|no)$/i.test(text)) return /^no$/i.test(text) ? ["boolean"] : ["boolean", "clearBoolean"];
   const hasUnit = /^-?\p{Sc} ?-?\d[\d.,]*$|^-?\d[\d.,]* ?[%\p{Sc}]$/u.test(text);
   return traitsOfNumber(text) ?? traitsOfDate(text, firstYear) ?? (hasUnit ? ["text", "unit"] : ["text"]);
 }
