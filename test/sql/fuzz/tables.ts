@@ -26,11 +26,13 @@ const ROW_COUNTS = {
 };
 
 const LONG_TEXT = "a text that is too long for a view";
-const TEXTS = ["a", "ab", "b", "", "twelve bytes", "twelve bytes.", LONG_TEXT, "é", "日本語", `${LONG_TEXT} 😀`, "a b"];
+const TEXTS = ["a", "ab", "b", "", "twelve bytes", "twelve bytes.", LONG_TEXT, "é", "日本語", "a b"];
 const EXTREMES = {
   INT: [2 ** 31 - 1, -(2 ** 31), 2 ** 31 - 2, 2 ** 30, 65_536, -32_769],
   LONG: [2n ** 63n - 1n, -(2n ** 63n), 2n ** 63n - 2n, 2n ** 62n, 2n ** 53n + 1n, 2 ** 32, 2 ** 31, -(2 ** 31) - 1],
   DOUBLE: ["NaN", -0, "Infinity", "-Infinity", 1.5e308, -1.5e308, 5e-324, 0.1, 2 ** 53],
+  // UTF-16 and UTF-8 put these in different orders.
+  STRING: ["abcde😀", "abcde\uFFFD", `${LONG_TEXT} 😀`, `${LONG_TEXT} \uFFFD`, "abcde\uFFFD😀", "abcde日"],
 };
 
 /** Each gives a row's rank among the column's values, of which there are about `span`. */
@@ -69,8 +71,8 @@ function makeColumn(random, family, rowCount, isExtreme) {
   const { type, cellOf } = valuesOf(random, family, isExtreme);
   const spread = any(random, SPREADS);
   const span = any(random, [2, 7, 7, 40, 256, 257, 3000, 70_000]);
-  const nullShare = any(random, [0, 0, 0, 0, 0.001, 0.1, 0.1, 0.5, 0.98, 1]);
-  const nullsEnd = any(random, [rowCount, rowCount, 8192, rowCount / 2]);
+  const nullShare = any(random, [0, 0, 0, 0, 0, 0.001, 0.1, 0.1, 0.5, 0.98, 1, 1]);
+  const nullsEnd = any(random, [rowCount, rowCount, 8192, rowCount / 2, rowCount * 0.8]);
   const extremes = isExtreme && random.below(2) === 0 ? EXTREMES[type]?.filter(() => random.below(2) === 0) : [];
   const extremeShare = extremes?.length ? any(random, [2 / rowCount, 0.2, 1]) : 0;
   const cells = Array.from({ length: rowCount }, (_, row) => {

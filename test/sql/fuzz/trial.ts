@@ -7,6 +7,18 @@ import { TestDatabases } from "../runner/variants.ts";
 const OPTIONS = { timeoutMs: 120_000 };
 const REFERENCE_MS_MAX = 500;
 
+/** Solera sorts text as UTF-16 and DuckDB as UTF-8, so each is given the character that comes last for it. */
+const LAST_IN_UTF16 = "\uFFFD";
+const LAST_IN_UTF8 = "\u{10FFFD}";
+
+function forDuckDb(cell) {
+  return replaced(cell, LAST_IN_UTF16, LAST_IN_UTF8);
+}
+
+function replaced(cell, character, replacement) {
+  return typeof cell === "string" ? cell.replaceAll(character, replacement) : cell;
+}
+
 export function declarationsOf({ columns }) {
   return columns.map(({ name, type }) => `${name} ${type}`).join(", ");
 }
@@ -27,7 +39,7 @@ export class Trial {
       trial.databases.addTable(name, declarationsOf(table), rows, options);
       // With integers that do not overflow, DuckDB has the exact answer where Solera might wrap around.
       const columns = declarationsOf(table).replace(/\b(INT|LONG)\b(?! ARRAY)/g, "HUGEINT");
-      await createDuckDbTable(trial.duckDb, { name, columns, makeRows: () => rows });
+      await createDuckDbTable(trial.duckDb, { name, columns, makeRows: () => rows.map((row) => row.map(forDuckDb)) });
     }
     return trial;
   }
@@ -35,9 +47,14 @@ export class Trial {
   /** Nothing if the reference refuses the question, or takes long over it. */
   async expectedRows({ sql, whole }) {
     const [standard] = this.databases.variants();
-    const answer = whole ? standard.query(whole, OPTIONS).then(({ rows }) => rows) : this.duckDb.run(sql).then(rowsOf);
+    const answer = whole ? standard.query(whole, OPTIONS).then(({ rows }) => rows) : this.duckDbRows(sql);
     const timer = setInterval(() => this.duckDb.interrupt(), REFERENCE_MS_MAX);
     return answer.catch(() => undefined).finally(() => clearInterval(timer));
+  }
+
+  async duckDbRows(sql) {
+    const rows = await rowsOf(await this.duckDb.run(forDuckDb(sql)));
+    return rows.map((row) => row.map((cell) => replaced(cell, LAST_IN_UTF8, LAST_IN_UTF16)));
   }
 
   /** Has a `fault`, or `isOverflow` for an error that extreme numbers allow, or neither if the rows are right. */

@@ -1,5 +1,8 @@
 // Ways to run a query that must all give the same answer.
-import { parseColumns } from "../../support/columns.ts";
+import { randomUUID } from "node:crypto";
+import { indexesOf } from "../../../src/catalog/table-config.ts";
+import { SegmentWriter } from "../../../src/storage/writer.ts";
+import { parseColumns, toValue } from "../../support/columns.ts";
 import { TestDatabase } from "../../support/database.ts";
 import { PretendCluster } from "../../support/pretend-cluster.ts";
 
@@ -12,6 +15,7 @@ const VARIANTS = {
   "one thread": ["local", { maxExecutionThreads: 1 }],
   unoptimized: ["local", { useOptimizer: false }],
   "every column indexed": ["indexed", {}],
+  "loaded as the table changed": ["changed", {}],
   distributed: ["cluster", {}],
   "Lite Mode": ["cluster", UNLIMITED_LITE],
   "distributed as if large": ["large", {}],
@@ -32,11 +36,42 @@ class IndexedDatabase extends TestDatabase {
   }
 }
 
+/** Each segment has the least schema that holds its rows, as if columns were added and widened after it. */
+class ChangedDatabase extends IndexedDatabase {
+  addTable(name, columnsText, rows, options = {}) {
+    super.addTable(name, columnsText, [], options);
+    const { config, schema } = this.catalog.table(name);
+    const segmentRows = options.segmentRows ?? Math.ceil(rows.length / 2);
+    for (let index = 0; index * segmentRows < rows.length; index++) {
+      const own = rows.slice(index * segmentRows, (index + 1) * segmentRows);
+      const columns = schema.fields
+        .map((column, position) => ({ ...column, cells: own.map((row) => row[position]) }))
+        .filter(({ cells }, position) => position === 0 || cells.some((cell) => cell !== null))
+        .map((column) => ({ ...column, type: narrowestType(column) }));
+      // Every other segment is older than the indexes.
+      const arrangement = index % 2 === 0 ? {} : { indexes: indexesOf(config, schema) };
+      const writer = new SegmentWriter(this.catalog.files.segments, randomUUID(), columns, arrangement);
+      for (const [position, { type, cells }] of columns.entries()) {
+        for (const cell of cells) writer.buffers[position].append(toValue(type, cell));
+      }
+      writer.flush();
+      this.catalog.addSegments(name, writer.written);
+    }
+  }
+}
+
+function narrowestType({ type, cells }) {
+  const keeps = (narrow) => cells.every((cell) => cell === null || narrow(Number(cell)) === cell);
+  if (type.name === "LONG" && keeps((number) => number | 0)) return { name: "INT" };
+  return type.name === "DOUBLE" && keeps(Math.fround) ? { name: "FLOAT" } : type;
+}
+
 /** The same tables in one process and on three servers. */
 export class TestDatabases {
   databases = {
     local: new TestDatabase(),
     indexed: new IndexedDatabase(),
+    changed: new ChangedDatabase(),
     cluster: new PretendCluster(),
     large: new PretendCluster({ scale: 1e5, isPartitioned: true }),
   };
