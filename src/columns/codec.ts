@@ -49,26 +49,39 @@ export function fromBytes(type: DataType, source: Buffer, start: number, end: nu
 
 function encodeArray(type: DataType, elements: readonly Value[]): Uint8Array {
   const kind = kindOf(type);
-  const contents = kind === "bytes" ? elements.map((value) => (value === null ? null : toBytes(type, value))) : [];
-  const contentBytes = contents.reduce((total, content) => total + (content?.length ?? 0), 0);
-  const target = Buffer.alloc(LENGTH_BYTES + elements.length * (1 + ELEMENT_BYTES[kind]) + contentBytes);
+  // Text is written in place, since a buffer for each element would cost more than all the rest.
+  const isText = type.name === "STRING" || type.name === "JSON";
+  const contents =
+    kind === "bytes" && !isText ? elements.map((value) => (value === null ? null : toBytes(type, value))) : elements;
+  let byteLength = LENGTH_BYTES + elements.length * (1 + ELEMENT_BYTES[kind]);
+  if (kind === "bytes") {
+    for (const content of contents)
+      byteLength += content === null ? 0 : Buffer.byteLength(content as string | Uint8Array);
+  }
+  const target = Buffer.alloc(byteLength);
   target.writeUInt32LE(elements.length);
   let position = LENGTH_BYTES + elements.length;
-  for (const [index, value] of elements.entries()) {
+  for (let index = 0; index < contents.length; index++) {
     const content = contents[index];
-    if (value !== null) {
+    if (content !== null) {
       target[LENGTH_BYTES + index] = 1;
-      if (kind === "boolean") target[position] = Number(value);
-      if (kind === "integer") target.writeBigInt64LE(toInteger(type, value), position);
-      if (kind === "double") target.writeDoubleLE(value as number, position);
+      if (kind === "boolean") target[position] = Number(content);
+      else if (kind === "integer") target.writeBigInt64LE(toInteger(type, content), position);
+      else if (kind === "double") target.writeDoubleLE(content as number, position);
+      else position += writeContent(target, position, content as string | Uint8Array);
     }
-    if (content) {
-      target.writeUInt32LE(content.length, position);
-      target.set(content, position + LENGTH_BYTES);
-    }
-    position += ELEMENT_BYTES[kind] + (content?.length ?? 0);
+    position += ELEMENT_BYTES[kind];
   }
   return target;
+}
+
+/** Writes its length and then it, and gives that length. */
+function writeContent(target: Buffer, position: number, content: string | Uint8Array): number {
+  let { length } = content;
+  if (typeof content === "string") length = target.write(content, position + LENGTH_BYTES);
+  else target.set(content, position + LENGTH_BYTES);
+  target.writeUInt32LE(length, position);
+  return length;
 }
 
 function decodeArray(type: DataType, source: Buffer, start: number): Value[] {

@@ -201,3 +201,11 @@ test("a note names the file's columns that neither the table nor its transforms 
   const { notes } = await place.load("f.csv", "N,Unit Price,remarks\n1,2,late\n");
   expect(notes).toEqual(["f.csv has columns that t lacks, which were left out: remarks."]);
 });
+
+test("the delimiter is found where the first rows are long", async () => {
+  const long = "x".repeat(200_000);
+  expect((await place.imported("f.csv", `a;b\n"${long}";1\n${long};2\n`)).rows).toEqual([
+    [long, 1n],
+    [long, 2n],
+  ]);
+});

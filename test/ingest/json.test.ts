@@ -63,3 +63,13 @@ test("complexTypeConfig flattens objects and unnests arrays", async () => {
     [2, null, null],
   ]);
 });
+
+test("arrays of text keep wide characters, empty and missing elements, and long ones", async () => {
+  const lists = [
+    ["é€😀", "", null, "z"],
+    ["a\ud800", "b"],
+    ["é".repeat(40_000), "c"],
+  ];
+  const { rows } = await place.imported("f.json", JSON.stringify(lists.map((list) => ({ list }))));
+  expect(rows).toEqual(lists.map((list) => [list.map((text) => text?.toWellFormed() ?? null)]));
+});

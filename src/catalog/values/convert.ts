@@ -129,6 +129,7 @@ function numberText(raw: unknown, { decimalSeparator }: Spelling): string | unde
 
 function toInteger(raw: unknown, typeName: "INT" | "LONG", spelling: Spelling): number | bigint | undefined {
   if (typeof raw === "number" && (typeName === "INT" ? raw === (raw | 0) : Number.isSafeInteger(raw))) return raw + 0;
+  if (typeof raw === "string" && /^-?\d{1,9}$/.test(raw)) return Number(raw) + 0;
   if (typeof raw === "bigint" && typeName === "LONG" && fitsLong(raw)) return raw;
   const plain = numberText(raw, spelling);
   const digits = plain && (/^-?\d{1,19}$/.test(plain) ? plain : exactDecimal(plain));
@@ -183,6 +184,7 @@ function toJsonText(raw: unknown): string {
     if (/^\s*[{[]/.test(raw)) throw new BadValue(`${quoted(raw)} is not valid JSON`);
     return JSON.stringify(raw);
   }
+  if (!/\s/.test(raw)) return raw;
   return raw.replace(/("[^"\\]*(?:\\.[^"\\]*)*")|\s+/g, "$1");
 }
 

@@ -11,6 +11,8 @@ import { Cells, measureOf } from "./split.ts";
 /** Where several fit equally well, the comma comes last: text and numbers often hold one. */
 const DELIMITERS = ["\t", "|", ";", ","];
 const SAMPLE_BYTES = 2 ** 20;
+/** This much nearly always holds enough records, and each delimiter that is tried parses it all. */
+const SHORT_SAMPLE_BYTES = 2 ** 17;
 const SAMPLE_RECORDS = 200;
 const UNIT_LENGTH_MAX = 12;
 
@@ -95,8 +97,14 @@ function asNumber(cell: string): string | undefined {
 }
 
 function sample(source: Source, start: number, firstRow: number, dialect: CsvDialect) {
+  const short = sampleOf(source, start, SHORT_SAMPLE_BYTES, firstRow, dialect);
+  const isEnough = short.records.length === SAMPLE_RECORDS || start + SHORT_SAMPLE_BYTES >= source.byteLength;
+  return isEnough ? short : sampleOf(source, start, SAMPLE_BYTES, firstRow, dialect);
+}
+
+function sampleOf(source: Source, start: number, length: number, firstRow: number, dialect: CsvDialect) {
   const cells = new Cells(dialect);
-  let bytes = readBytes(source, start, SAMPLE_BYTES);
+  let bytes = readBytes(source, start, length);
   const { byteLength } = measureOf(dialect)(bytes, start + bytes.length === source.byteLength, firstRow);
   bytes = bytes.subarray(0, byteLength || bytes.lastIndexOf(dialect.newline) + 1 || bytes.length);
   const records = recordsOf(cells.split(bytes));

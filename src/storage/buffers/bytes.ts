@@ -107,7 +107,10 @@ export class BytesBuffer extends ColumnBuffer {
       this.appendBytes(shortTextView, 0, shortText.write(value));
     } else {
       const bytes = toBytes(this.type, value);
-      this.appendBytes(viewOf(bytes), 0, bytes.length);
+      // Copying a short value costs less than making a view of it.
+      const isShort = bytes.length <= shortText.length;
+      if (isShort) shortText.set(bytes);
+      this.appendBytes(isShort ? shortTextView : viewOf(bytes), 0, bytes.length);
     }
   }
 

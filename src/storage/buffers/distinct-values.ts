@@ -45,13 +45,23 @@ export class DistinctValues {
 
   /** The values' numbers, in byte order. */
   sorted(): Int32Array {
-    const { heap, offsets } = this;
+    const { heap, heapView, offsets } = this;
     const numbers = Int32Array.from({ length: this.count }, (_, value) => value);
     return numbers.sort((left, right) => {
-      const leftLength = offsets[left + 1] - offsets[left];
-      const rightLength = offsets[right + 1] - offsets[right];
-      for (let index = 0; index < leftLength && index < rightLength; index++) {
-        const difference = heap[offsets[left] + index] - heap[offsets[right] + index];
+      const leftStart = offsets[left];
+      const rightStart = offsets[right];
+      const leftLength = offsets[left + 1] - leftStart;
+      const rightLength = offsets[right + 1] - rightStart;
+      const length = Math.min(leftLength, rightLength);
+      let index = 0;
+      // URLs and JSON share long beginnings, which are passed a word at a time.
+      while (
+        index + 4 <= length &&
+        heapView.getInt32(leftStart + index, true) === heapView.getInt32(rightStart + index, true)
+      )
+        index += 4;
+      for (; index < length; index++) {
+        const difference = heap[leftStart + index] - heap[rightStart + index];
         if (difference !== 0) return difference;
       }
       return leftLength - rightLength;
