@@ -29,7 +29,9 @@ export async function load(paths: readonly string[], flags: LoadFlags, signal: A
   const controller = new Remote("controller", flags.controller, signal);
   const choice = await schemaChoice(flags);
   const inputs = await findInputs(paths, flags, signal);
-  for (const [table, ofTable] of Map.groupBy(inputs, (input) => flags.table ?? input.table)) {
+  // Pinot's users often write a table's name with its type.
+  const byTable = Map.groupBy(inputs, (input) => (flags.table ?? input.table).replace(/_OFFLINE$/i, ""));
+  for (const [table, ofTable] of byTable) {
     const files = ofTable.flatMap((input) => input.files);
     const exists = (await controller.send(pathOf("tables", table), {}, 404)).ok;
     if (exists && flags.schema) note(`The table ${table} exists and keeps its schema, so --schema is not used.`);

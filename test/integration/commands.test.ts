@@ -28,7 +28,7 @@ test("files are loaded into tables of their names, and queried through the broke
   const more = await load(
     workspace.write("more.txt", "id~name\n3~Cy\n"),
     "--table",
-    "people",
+    "people_OFFLINE",
     "--option",
     "delimiter=~",
   );
