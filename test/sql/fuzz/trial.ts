@@ -47,9 +47,13 @@ export class Trial {
   /** Nothing if the reference refuses the question, or takes long over it. */
   async expectedRows({ sql, whole }) {
     const [standard] = this.databases.variants();
-    const answer = whole ? standard.query(whole, OPTIONS).then(({ rows }) => rows) : this.duckDbRows(sql);
+    // Solera's own failure on the whole is no reason to skip the question.
+    const own = whole && (await standard.query(whole, OPTIONS).catch(() => undefined));
+    if (own) return own.rows;
     const timer = setInterval(() => this.duckDb.interrupt(), REFERENCE_MS_MAX);
-    return answer.catch(() => undefined).finally(() => clearInterval(timer));
+    return this.duckDbRows(sql)
+      .catch(() => undefined)
+      .finally(() => clearInterval(timer));
   }
 
   async duckDbRows(sql) {
