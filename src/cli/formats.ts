@@ -16,6 +16,10 @@ export interface Formatter {
 const MEASURED_ROWS_MAX = 1000;
 /** A longer cell is printed whole, but does not widen the others. */
 const COLUMN_WIDTH_MAX = 80;
+const PADDINGS = Array.from({ length: COLUMN_WIDTH_MAX + 1 }, (_, width) => " ".repeat(width));
+const PLAIN_ASCII = /^[ -~]*$/;
+/** NULL is an empty field, so empty text needs quotes. Some readers drop spaces at the ends, and a byte order mark. */
+const NEEDS_QUOTES = /^$|^ | $|[",\r\n\uFEFF]/;
 const NUMERIC_TYPES = new Set(["INT", "LONG", "FLOAT", "DOUBLE", "BIG_DECIMAL"]);
 
 export async function formatterFor({ format, verbatim = false }: FormatFlags): Promise<Formatter> {
@@ -23,47 +27,46 @@ export async function formatterFor({ format, verbatim = false }: FormatFlags): P
     case "table":
       return tableFormatter((await import("string-width")).default);
     case "csv":
-      return csvFormatter((await import("papaparse")).default, verbatim);
+      return csvFormatter(verbatim);
     case "json":
       return jsonFormatter();
   }
 }
 
-function tableFormatter(widthOf: (text: string) => number): Formatter {
+function tableFormatter(measure: (text: string) => number): Formatter {
   let waiting: Row[] = [];
   let widths: number[] | undefined;
   let rowCount = 0;
 
   function flush(columns: readonly ResultColumn[]): string {
-    const lines = waiting.map((row) => row.map((cell) => printable(textOf(cell) ?? "NULL")));
+    const isNumeric = columns.map(({ type }) => NUMERIC_TYPES.has(type));
+    const lines = waiting.map((row) => row.map((cell) => textOf(cell) ?? "NULL"));
     waiting = [];
     if (!widths) {
-      const names = columns.map(({ name }) => printable(name));
+      const names = columns.map(({ name }) => name);
       widths = names.map((name, index) => widest([name, ...lines.map((cells) => cells[index])]));
-      lines.unshift(
-        names,
-        widths.map((width) => "-".repeat(width)),
-      );
+      const rule = widths.map((width) => "-".repeat(width));
+      lines.unshift(names, rule);
     }
-    return lines
-      .map(
-        (cells) =>
-          `${align(cells, columns, widths ?? [])
-            .join("  ")
-            .trimEnd()}\n`,
-      )
-      .join("");
+    let text = "";
+    for (const cells of lines) text += `${align(cells, isNumeric, widths)}\n`;
+    return text;
   }
 
   function widest(cells: readonly string[]): number {
-    return cells.reduce((width, cell) => Math.max(width, Math.min(widthOf(cell), COLUMN_WIDTH_MAX)), 1);
+    return cells.reduce((width, cell) => Math.max(width, Math.min(measure(printable(cell)), COLUMN_WIDTH_MAX)), 1);
   }
 
-  function align(cells: readonly string[], columns: readonly ResultColumn[], widths: readonly number[]): string[] {
-    return cells.map((cell, index) => {
-      const padding = " ".repeat(Math.max(widths[index] - widthOf(cell), 0));
-      return NUMERIC_TYPES.has(columns[index].type) ? padding + cell : cell + padding;
-    });
+  function align(cells: readonly string[], isNumeric: readonly boolean[], widths: readonly number[]): string {
+    let line = "";
+    for (let index = 0; index < cells.length; index++) {
+      const isPlain = PLAIN_ASCII.test(cells[index]);
+      const cell = isPlain ? cells[index] : printable(cells[index]);
+      const padding = PADDINGS[Math.max(widths[index] - (isPlain ? cell.length : measure(cell)), 0)];
+      if (index > 0) line += "  ";
+      line += isNumeric[index] ? padding + cell : cell + padding;
+    }
+    return line.trimEnd();
   }
 
   return {
@@ -85,24 +88,28 @@ function planIn(columns: readonly ResultColumn[], row: Row): string | undefined 
   return `${(textOf(row[1]) ?? "").trimEnd().split("\n").map(printable).join("\n")}\n`;
 }
 
-function csvFormatter(papa: Pick<typeof import("papaparse"), "unparse">, verbatim: boolean): Formatter {
+function csvFormatter(verbatim: boolean): Formatter {
   let hasHeader = false;
   let guardedCount = 0;
 
-  function guard(text: string | null): string | null {
-    if (verbatim || text === null) return text;
-    const guarded = guardFormula(text);
+  function fieldOf(text: string | null): string {
+    if (text === null) return "";
+    const guarded = verbatim ? text : guardFormula(text);
     if (guarded !== text) guardedCount += 1;
-    return guarded;
+    return NEEDS_QUOTES.test(guarded) ? `"${guarded.replaceAll('"', '""')}"` : guarded;
   }
 
   function format(columns: readonly ResultColumn[], rows: readonly Row[]): string {
     const isNumeric = columns.map(({ type }) => NUMERIC_TYPES.has(type));
-    const lines = rows.map((row) => row.map((cell, index) => (isNumeric[index] ? textOf(cell) : guard(textOf(cell)))));
-    if (!hasHeader) lines.unshift(columns.map(({ name }) => guard(name)));
+    let text = hasHeader ? "" : `${columns.map(({ name }) => fieldOf(name)).join()}\n`;
     hasHeader = true;
-    // NULL is an empty field, so empty text needs quotes.
-    return lines.length === 0 ? "" : `${papa.unparse(lines, { newline: "\n", quotes: (text) => text === "" })}\n`;
+    for (const row of rows) {
+      for (let index = 0; index < row.length; index++) {
+        text += isNumeric[index] ? (textOf(row[index]) ?? "") : fieldOf(textOf(row[index]));
+        text += index === row.length - 1 ? "\n" : ",";
+      }
+    }
+    return text;
   }
 
   return {
@@ -121,11 +128,15 @@ function jsonFormatter(): Formatter {
   let isOpen = false;
   return {
     rows(columns, rows) {
-      const keys = distinctNames(columns).map((name) => JSON.stringify(name));
-      const objects = rows.map((row) => `{${row.map((cell, index) => `${keys[index]}:${cell}`).join(",")}}`);
-      const opening = isOpen ? ",\n" : "[\n";
-      isOpen = true;
-      return opening + objects.join(",\n");
+      const keys = distinctNames(columns).map((name, index) => `${index > 0 ? "," : "{"}${JSON.stringify(name)}:`);
+      let text = "";
+      for (const row of rows) {
+        text += isOpen ? ",\n" : "[\n";
+        isOpen = true;
+        for (let index = 0; index < row.length; index++) text += keys[index] + row[index];
+        text += "}";
+      }
+      return text;
     },
     end: () => (isOpen ? "\n]\n" : "[]\n"),
   };
@@ -145,5 +156,6 @@ function distinctNames(columns: readonly ResultColumn[]): string[] {
 
 /** A string without its quotes; a number, an array or a map as it is. */
 function textOf(cell: string): string | null {
-  return cell === "null" || cell.startsWith('"') ? JSON.parse(cell) : cell;
+  if (cell[0] !== '"') return cell === "null" ? null : cell;
+  return cell.includes("\\") ? JSON.parse(cell) : cell.slice(1, -1);
 }

@@ -13,8 +13,7 @@ type Envelope = Readonly<{
 /** How many brackets are open inside `rows`, and inside one row. */
 const ROWS_DEPTH = 3;
 const ROW_DEPTH = 4;
-const STRUCTURE = /["[\]{},]/g;
-const STRING_END_OR_ESCAPE = /["\\]/g;
+const [QUOTE, BACKSLASH, COMMA, OPEN_ARRAY, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT] = Buffer.from('"\\,[]{}');
 
 export class ReplyReader {
   /** The reply without its rows. */
@@ -23,7 +22,7 @@ export class ReplyReader {
   #depth = 0;
   #inRows = false;
   #inString = false;
-  /** The last piece ended on a backslash. */
+  /** The last character was a backslash. */
   #inEscape = false;
   /** What earlier pieces held of the text being collected. */
   #carried = "";
@@ -74,20 +73,13 @@ export class ReplyReader {
 
   /** The position of the next bracket or comma that is not in a string, or -1. */
   #nextMark(piece: string, from: number): number {
-    for (let at = from; at < piece.length; ) {
-      if (this.#inEscape) {
-        this.#inEscape = false;
-        at += 1;
-        continue;
-      }
-      const pattern = this.#inString ? STRING_END_OR_ESCAPE : STRUCTURE;
-      pattern.lastIndex = at;
-      if (!pattern.test(piece)) break;
-      at = pattern.lastIndex;
-      const found = piece[at - 1];
-      if (found === "\\") this.#inEscape = true;
-      else if (found === '"') this.#inString = !this.#inString;
-      else return at - 1;
+    for (let at = from; at < piece.length; at++) {
+      const code = piece.charCodeAt(at);
+      if (this.#inEscape) this.#inEscape = false;
+      else if (code === QUOTE) this.#inString = !this.#inString;
+      else if (this.#inString) this.#inEscape = code === BACKSLASH;
+      else if (code === COMMA || code === OPEN_ARRAY || code === CLOSE_ARRAY) return at;
+      else if (code === OPEN_OBJECT || code === CLOSE_OBJECT) return at;
     }
     return -1;
   }

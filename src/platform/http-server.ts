@@ -37,6 +37,13 @@ function listenOnBun(hostname: string, port: number, handler: Handler, tls?: Ide
 function listenOnDeno({ serve }: Deno, hostname: string, port: number, handler: Handler, tls?: Identity): HttpServer {
   const stop = new AbortController();
   const options = { hostname, port, ...tls, signal: stop.signal, automaticCompression: false, onListen() {} };
-  const server = serve(options, (request) => handler(request));
+  const server = serve(options, (request) => handler(withHost(request)));
   return { port: server.addr.port, close: async () => stop.abort() };
+}
+
+/** Over HTTP/2, Deno puts the host only in the URL. */
+function withHost(request: Request): Request {
+  if (request.headers.has("host")) return request;
+  const headers = new Headers([...request.headers, ["host", new URL(request.url).host]]);
+  return Object.defineProperty(request, "headers", { value: headers });
 }
