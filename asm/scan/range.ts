@@ -67,3 +67,10 @@ export function testRange(
     }
   }
 }
+
+/** How many of `count` entries, `stride` bytes apart, come before the first whose block meets the range. */
+export function countMissing(entry: usize, stride: i32, count: u32, low: i64, high: i64): u32 {
+  let missing: u32 = 0;
+  while (missing < count && overlap(entry + stride * missing, low, high) === 0) missing++;
+  return missing;
+}

@@ -21,6 +21,7 @@ import { combined, conditionOf, conditionOfFilter, narrowed } from "./conditions
 import { mergedDictionary } from "./dictionaries.ts";
 import type { ScanColumn } from "./segment-reader.ts";
 import { morselsIn, type ScanPlan, scanSource } from "./source.ts";
+import { type Span, spansOf } from "./spans.ts";
 
 /** Enough morsels that threads end together, and few enough that claiming them costs nothing. */
 const MORSELS_PER_THREAD = 32;
@@ -58,13 +59,13 @@ export function openScan(
   for (const passed of conditions) known.set(passed.field.id, narrowed(fieldOf(known, passed.field.id), passed));
 
   const { segments } = table;
-  const evenShare = Math.floor(table.rowCount / BLOCK_ROWS / execution.threadCount / MORSELS_PER_THREAD);
-  const blocksPerMorsel = Math.min(Math.max(evenShare, BLOCKS_PER_MORSEL_MIN), BLOCKS_PER_MORSEL_MAX);
   const columns = new Map(described.map(({ field, column }) => [field.id, column]));
   const otherTerms = terms.filter((term) => !term.condition).map(({ term }) => term);
   const indexes = usableIndexes(table, execution.settings);
   const candidates = findCandidates({ segments, columns, conditions }, otherTerms, indexes, lasting);
-  const scan = { fields: known, ...feedOf({ segments, blocksPerMorsel, columns, conditions, candidates }) };
+  const reading = { segments, columns, conditions, candidates };
+  const spans = spansOf(reading, lasting);
+  const scan = { fields: known, ...feedOf({ ...reading, spans, blocksPerMorsel: morselSizeOf(spans, execution) }) };
   const laterFilters = filters.filter((term) => !term.condition?.set).map((term) => term.filter);
   const laterTests = terms.filter((term) => !term.isWhole).map((term) => term.test);
   const given = plan.columns.filter(({ id }) => demand.columns.has(id));
@@ -72,12 +73,19 @@ export function openScan(
   return withFilter(scan, laterFilters, laterTests);
 }
 
+function morselSizeOf(spans: readonly Span[], { threadCount }: Execution): number {
+  const blockCount = spans.reduce((total, { first, end }) => total + end - first, 0);
+  const evenShare = Math.floor(blockCount / threadCount / MORSELS_PER_THREAD);
+  return Math.min(Math.max(evenShare, BLOCKS_PER_MORSEL_MIN), BLOCKS_PER_MORSEL_MAX);
+}
+
 /** A lookup of few rows is one morsel, which wakes no other thread. */
 function feedOf(plan: ScanPlan): Omit<Pipeline, "fields"> {
-  const { segments, candidates } = plan;
+  const { segments, spans, candidates } = plan;
   const morselCount = segments.reduce((total, _, index) => total + morselsIn(plan, index), 0);
   const estimatedRows = segments.reduce(
-    (total, { rowCount }, index) => total + (candidates?.[index]?.count ?? rowCount),
+    (total, { rowCount }, index) =>
+      total + (candidates?.[index]?.count ?? Math.min(rowCount, BLOCK_ROWS * (spans[index].end - spans[index].first))),
     0,
   );
   const pipeline = {
@@ -85,9 +93,9 @@ function feedOf(plan: ScanPlan): Omit<Pipeline, "fields"> {
     feeds: [{ source: scanSource(plan), morselCount, operators: [] }],
     estimatedRows,
   };
-  for (const [index, found] of candidates?.entries() ?? []) {
-    if (found) currentMeter().add("segmentsIndexed", 1);
-    if (found?.count === 0) currentMeter().reach(index, Reach.visited);
+  for (const index of segments.keys()) {
+    if (candidates?.[index]) currentMeter().add("segmentsIndexed", 1);
+    if (morselsIn(plan, index) === 0) currentMeter().reach(index, Reach.visited);
   }
   const { feeds } = candidates && estimatedRows <= BLOCK_ROWS ? inOneMorsel(pipeline) : pipeline;
   return { feeds, estimatedRows };

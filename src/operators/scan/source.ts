@@ -6,15 +6,17 @@ import { portable, type Source } from "../operator.ts";
 import type { Piece } from "./blocks.ts";
 import { nextBlock } from "./candidates.ts";
 import { SegmentReader, type SegmentsPlan } from "./segment-reader.ts";
+import type { Span } from "./spans.ts";
 
-export type ScanPlan = SegmentsPlan & Readonly<{ blocksPerMorsel: number }>;
+export type ScanPlan = SegmentsPlan & Readonly<{ spans: readonly Span[]; blocksPerMorsel: number }>;
 
 const BATCH_ROWS_MIN = BLOCK_ROWS / 4;
 
 /** The rows that an index has found in a segment are few, and make one morsel. */
-export function morselsIn({ segments, candidates, blocksPerMorsel }: ScanPlan, segmentIndex: number): number {
+export function morselsIn({ spans, candidates, blocksPerMorsel }: ScanPlan, segmentIndex: number): number {
   const found = candidates?.[segmentIndex];
-  return found ? Math.min(found.count, 1) : Math.ceil(segments[segmentIndex].rowCount / (BLOCK_ROWS * blocksPerMorsel));
+  const { first, end } = spans[segmentIndex];
+  return found ? Math.min(found.count, 1) : Math.ceil((end - first) / blocksPerMorsel);
 }
 
 export const scanSource = portable("scan", (plan: ScanPlan, thread): Source => {
@@ -39,9 +41,9 @@ export const scanSource = portable("scan", (plan: ScanPlan, thread): Source => {
     const reader = readerOf(morsel);
     const found = plan.candidates?.[segmentIndex];
     const blockFrom = (first: number) => (found ? nextBlock(found, first) : first);
-    const blockCount = Math.ceil(plan.segments[segmentIndex].rowCount / BLOCK_ROWS);
-    let index = blockFrom((morsel - firstMorsel) * plan.blocksPerMorsel);
-    const end = found ? blockCount : Math.min(index + plan.blocksPerMorsel, blockCount);
+    const span = plan.spans[segmentIndex];
+    let index = blockFrom(span.first + (morsel - firstMorsel) * plan.blocksPerMorsel);
+    const end = found ? span.end : Math.min(index + plan.blocksPerMorsel, span.end);
     while (index < end) {
       batchScratch.reset();
       const pieces: Piece[] = [];
