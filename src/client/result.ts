@@ -89,11 +89,13 @@ export class Batch {
     const columns = this.columns().map((_, index) => this.column(index));
     // Copies of one object share its layout, and have even `__proto__` as a key of their own.
     const blank: Row = Object.fromEntries(this.names.map((name) => [name, null]));
-    return Array.from({ length: this.rowCount }, (_, row) => {
+    const rows: Shape[] = [];
+    for (let row = 0; row < this.rowCount; row++) {
       const object = { ...blank };
       for (let index = 0; index < columns.length; index++) object[this.names[index]] = columns[index][row];
-      return object as Shape;
-    });
+      rows.push(object as Shape);
+    }
+    return rows;
   }
 
   private columns(): readonly ArrowColumn<unknown>[] {
