@@ -28,8 +28,11 @@ export type JoinTable = Readonly<{
   keySets: readonly (KeySet | undefined)[];
 }>;
 
-/** Fewer rows than this are indexed by one thread, which then needs no atomic writes. */
-const PARALLEL_ROWS_MIN = 2 ** 16;
+/**
+ * A table with fewer entries than this is written by one thread. It fits in a core's cache, where two writers
+ * would take each line from one another at ten times the cost of the write.
+ */
+const SHARED_ENTRIES_MIN = 2 ** 18;
 const BITMAP_BITS_MAX = 2 ** 30;
 const HASH_BITS_PER_KEY = 16;
 /** Keys this close together get a place each, present or not, which saves counting bits. */
@@ -44,15 +47,15 @@ export function* indexBuild(
   execution: Execution,
 ): Steps<JoinTable> {
   const memory = execution.lasting("join");
-  const isShared = build.rowCount >= PARALLEL_ROWS_MIN && execution.threadCount > 1;
-  const unitCount = isShared ? build.blocks.length : 1;
+  const isWorthSharing = (entryCount: number) => entryCount >= SHARED_ENTRIES_MIN && execution.threadCount > 1;
 
   const bitmaps: (KeyBitmap | undefined)[] = [];
   for (const [index, key] of build.keys.entries()) {
     const chosen = chooseBitmap(key, filteredKeys[index], build, probeRows);
     bitmaps.push(chosen && { ...chosen, bits: yield* cleared(bitmapBytes(chosen.bitCount), memory, execution) });
   }
-  if (bitmaps.some(Boolean)) yield* execution.run(bitmapJob({ build, isShared, bitmaps }), unitCount);
+  const marking = { build, isShared: isWorthSharing(build.rowCount), bitmaps };
+  if (bitmaps.some(Boolean)) yield* execution.run(bitmapJob(marking), unitCountOf(marking));
   const keySets: (KeySet | undefined)[] = [];
   for (const bitmap of bitmaps) keySets.push(bitmap && (yield* rank(bitmap, memory)));
 
@@ -61,7 +64,8 @@ export function* indexBuild(
     ? yield* denseIndex(dense, memory, execution)
     : yield* hashedIndex(build.rowCount, memory, execution);
   const repeats = dense !== undefined && dense.count < build.rowCount - build.keys[0].nullCount;
-  const chained = yield* execution.run(linkJob({ build, isShared, index, repeats }), unitCount);
+  const linking = { build, isShared: isWorthSharing(dense?.count ?? build.rowCount), index, repeats };
+  const chained = yield* execution.run(linkJob(linking), unitCountOf(linking));
   return { build, index, hasChains: repeats || chained.includes(true), keySets };
 }
 
@@ -132,6 +136,10 @@ function matchableRows({ keys }: Build, vectors: readonly Vector[], extent: Exte
 }
 
 type BlockPlan = Readonly<{ build: Build; isShared: boolean }>;
+
+function unitCountOf({ build, isShared }: BlockPlan): number {
+  return isShared ? build.blocks.length : 1;
+}
 
 /** Visits the stored rows: a block for each unit when threads share the work, else all in one unit. */
 function eachBlock({ build, isShared }: BlockPlan, thread: Thread, visit: (batch: Batch, rows: Pointer) => void) {
