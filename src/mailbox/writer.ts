@@ -7,6 +7,8 @@ import { Credit, creditsFor, discard, type Letter, type OutboxAddress } from "./
 const CHUNK_BYTES_MIN = 2 ** 18;
 /** The first rows do not wait for that many. */
 const FIRST_CHUNK_BYTES_MIN = 2 ** 14;
+/** Each writer may pass the high water mark by one chunk, so a chunk is kept to a small part of it. */
+const CHUNKS_PER_HIGH_WATER_MIN = 16;
 
 type Gathered = { pieces: Uint8Array[]; byteLength: number; rowCount: number };
 
@@ -37,7 +39,8 @@ export class OutboxWriter {
     gathered.byteLength += bytes.length;
     gathered.rowCount += rowCount;
     const enough = this.letterCount === 0 ? FIRST_CHUNK_BYTES_MIN : CHUNK_BYTES_MIN;
-    if (gathered.byteLength >= Math.min(enough, this.address.highWaterBytes / 4)) this.post(part, false);
+    const allowed = this.address.highWaterBytes / CHUNKS_PER_HIGH_WATER_MIN;
+    if (gathered.byteLength >= Math.min(enough, allowed)) this.post(part, false);
   }
 
   endPart(part: number): void {
