@@ -5,6 +5,7 @@
 // reading the bytes back no longer waits for the stores.
 import { get, isValid } from "../common/vector";
 import { bytesOf, copyBytes, lengthOf, viewAt, writeView } from "../common/view";
+import { writeBase64 } from "./base64";
 import { find, NOT_FOUND } from "./search";
 import { isAscii, lastCharacter, offsetOfUnit, unitsOf } from "./units";
 
@@ -202,14 +203,6 @@ export function pad(
   return <f64>total;
 }
 
-/** The character for six bits: A to Z, a to z, 0 to 9, + and /. */
-// @inline
-function base64Digit(bits: u32): u8 {
-  const six = bits & 63;
-  const letter = select<u32>(six + 65, six + 71, six < 26);
-  return <u8>select<u32>(letter, select<u32>(six - 4, 4 * six - 205, six < 62), six < 52);
-}
-
 export function toBase64(rowCount: usize, result: usize, target: usize, values: usize): f64 {
   let total: u64 = 0;
   for (let row: usize = 0; row < rowCount; row++) {
@@ -221,16 +214,4 @@ export function toBase64(rowCount: usize, result: usize, target: usize, values: 
     total += encodedLength;
   }
   return <f64>total;
-}
-
-function writeBase64(target: usize, bytes: usize, length: u32): void {
-  const PADDING: u8 = 61;
-  for (let offset: u32 = 0; offset < length; offset += 3, target += 4) {
-    const present = min<u32>(length - offset, 3);
-    const bits = bswap(load<u32>(bytes + offset)) & ~(u32.MAX_VALUE >>> (8 * present));
-    store<u8>(target, base64Digit(bits >>> 26));
-    store<u8>(target, base64Digit(bits >>> 20), 1);
-    store<u8>(target, present > 1 ? base64Digit(bits >>> 14) : PADDING, 2);
-    store<u8>(target, present > 2 ? base64Digit(bits >>> 8) : PADDING, 3);
-  }
 }
