@@ -2,9 +2,9 @@
 //
 // A state adds up distances from an origin, which is moved to the mean every few hundred rows. That is as stable
 // as Welford's method, which moves it for every row and so pays for a division each time.
+import { stateOf } from "../common/states";
 import { get, isValid, put } from "../common/vector";
 import { bytesOf, viewAt, writeView } from "../common/view";
-import { stateAt } from "./states";
 
 // A state: pairs of f64 for the origin and for the summed distances, then an f64 of products and an i64 count.
 const ORIGIN = 0;
@@ -24,7 +24,7 @@ export function addCoMoments(
   count: usize,
 ): void {
   for (let row: usize = 0; row < count; row++) {
-    if (isValid(validity, row)) addPoint(stateAt(rows, row, offset), pointAt(lefts, rights, row));
+    if (isValid(validity, row)) addPoint(stateOf(rows, row, offset), pointAt(lefts, rights, row));
   }
 }
 
@@ -54,16 +54,16 @@ export function addCoMomentsToOne(lefts: usize, rights: usize, validity: usize, 
 }
 
 export function mergeCoMoments(rows: usize, offset: usize, count: usize, sources: usize): void {
-  for (let row: usize = 0; row < count; row++) merge(stateAt(rows, row, offset), stateAt(sources, row, offset));
+  for (let row: usize = 0; row < count; row++) merge(stateOf(rows, row, offset), stateOf(sources, row, offset));
 }
 
 /** Writes a view of each state, for another worker's `addCoMomentParts`. */
 export function coMomentsToParts(rows: usize, offset: usize, count: usize, views: usize): void {
-  for (let row: usize = 0; row < count; row++) writeView(viewAt(views, row), stateAt(rows, row, offset), STATE_BYTES);
+  for (let row: usize = 0; row < count; row++) writeView(viewAt(views, row), stateOf(rows, row, offset), STATE_BYTES);
 }
 
 export function addCoMomentParts(views: usize, rows: usize, offset: usize, count: usize): void {
-  for (let row: usize = 0; row < count; row++) merge(stateAt(rows, row, offset), bytesOf(viewAt(views, row)));
+  for (let row: usize = 0; row < count; row++) merge(stateOf(rows, row, offset), bytesOf(viewAt(views, row)));
 }
 
 function merge(state: usize, source: usize): void {
@@ -80,7 +80,7 @@ function merge(state: usize, source: usize): void {
 
 export function finishCoMoments(rows: usize, offset: usize, count: usize, out: usize, outValidity: usize): void {
   for (let row: usize = 0; row < count; row++) {
-    const state = stateAt(rows, row, offset);
+    const state = stateOf(rows, row, offset);
     const size = <f64>load<i64>(state, COUNT);
     put<f64>(out, row, load<f64>(state, PRODUCTS) - productOfLanes(v128.load(state, SUMS)) / size);
     put<bool>(outValidity, row, size > 0);

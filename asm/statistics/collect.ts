@@ -1,8 +1,9 @@
 // Gathers each group's values in a ring of chunks that grow with it, so that adding never moves a value
 // and merging never copies one. A chunk holds elements as an ARRAY does, each after a validity byte if any can be NULL.
+import { stateOf } from "../common/states";
 import { get, isValid } from "../common/vector";
 import { bytesOf, copyBytes, lengthOf, VIEW_BYTES, viewAt, writeView } from "../common/view";
-import { stateAt, take } from "./states";
+import { take } from "./states";
 
 // The u32s of a state: its last chunk, where that is filled to and where it ends, and the count of elements.
 const TAIL = 0;
@@ -50,7 +51,7 @@ function append<T>(
 ): usize {
   const flagBytes = <usize>isNullable;
   for (let row = first; row < count; row++) {
-    const state = stateAt(rows, row, offset);
+    const state = stateOf(rows, row, offset);
     const isPresent = isValid(validity, row);
     const length = isVector<T>() && isPresent ? <usize>lengthOf(viewAt(values, row)) : 0;
     const size = flagBytes + (isVector<T>() ? LENGTH_BYTES + length : sizeof<T>());
@@ -96,8 +97,8 @@ function extend(state: usize, tail: usize, cursor: usize, limit: usize): void {
 
 export function mergeCollections(rows: usize, offset: usize, count: usize, sources: usize): void {
   for (let row: usize = 0; row < count; row++) {
-    const state = stateAt(rows, row, offset);
-    const source = stateAt(sources, row, offset);
+    const state = stateOf(rows, row, offset);
+    const source = stateOf(sources, row, offset);
     if (load<usize>(source, TAIL) === 0) continue;
     extend(state, load<usize>(source, TAIL), load<usize>(source, CURSOR), load<usize>(source, LIMIT));
     store<usize>(state, load<usize>(state, COUNT) + load<usize>(source, COUNT), COUNT);
@@ -120,7 +121,7 @@ function chunkAfter(chunk: usize, state: usize): usize {
 export function collectedBytes(width: usize, rows: usize, offset: usize, count: usize): f64 {
   let total: u64 = 0;
   for (let row: usize = 0; row < count; row++) {
-    const state = stateAt(rows, row, offset);
+    const state = stateOf(rows, row, offset);
     const elementCount = <u64>load<usize>(state, COUNT);
     total += <u64>LENGTH_BYTES + elementCount;
     if (width !== VIEW_BYTES) total += elementCount * <u64>width;
@@ -144,7 +145,7 @@ export function finishCollections(
   out: usize,
 ): void {
   for (let row: usize = 0; row < count; row++) {
-    const state = stateAt(rows, row, offset);
+    const state = stateOf(rows, row, offset);
     store<usize>(target, load<usize>(state, COUNT));
     const end = isNullable ? copyFlagged(width, state, target + LENGTH_BYTES) : copyPlain(state, target + LENGTH_BYTES);
     writeView(viewAt(out, row), target, <u32>(end - target));

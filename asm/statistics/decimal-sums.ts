@@ -2,9 +2,10 @@
 //
 // A state has an i64 limb for each run of nine decimal places that its terms reach. Limbs are added without
 // carrying, which leaves room for nine billion terms.
+import { stateOf } from "../common/states";
 import { isValid } from "../common/vector";
 import { bytesOf, lengthOf, viewAt } from "../common/view";
-import { stateAt, take } from "./states";
+import { take } from "./states";
 
 // The words of a state: its limbs, which are 0 until it has a term, the power of 10^9 of the first, and their count.
 const LIMBS = 0;
@@ -26,7 +27,7 @@ export function addDecimals(
   room: usize,
 ): usize {
   for (let row = first; row < count; row++) {
-    if (isValid(validity, row) && !addTerm(stateAt(rows, row, offset), viewAt(views, row), room)) return row;
+    if (isValid(validity, row) && !addTerm(stateOf(rows, row, offset), viewAt(views, row), room)) return row;
   }
   return count;
 }
@@ -40,8 +41,8 @@ export function mergeDecimals(
   room: usize,
 ): usize {
   for (let row = first; row < count; row++) {
-    const state = stateAt(rows, row, offset);
-    const source = stateAt(sources, row, offset);
+    const state = stateOf(rows, row, offset);
+    const source = stateOf(sources, row, offset);
     if (load<usize>(source, LIMBS) === 0) continue;
     if (!cover(state, load<i32>(source, FIRST), lastPowerOf(source), room)) return row;
     for (let power = load<i32>(source, FIRST); power <= lastPowerOf(source); power++) {

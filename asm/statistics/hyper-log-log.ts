@@ -1,9 +1,11 @@
 // HyperLogLog. A sketch starts as a small set of 64-bit hashes, so that a small group is cheap and is counted
 // exactly, and turns into 2^bits one-byte registers when the set would outgrow them.
+
 import { mix, mixView } from "../common/hash";
+import { stateOf } from "../common/states";
 import { get, isValid, orderedBits, put } from "../common/vector";
 import { bytesOf, lengthOf, viewAt, writeView } from "../common/view";
-import { stateAt, take } from "./states";
+import { take } from "./states";
 
 // The u32s of a state: its memory, how many slots the set has or `DENSE`, and how many hashes are in it.
 const MEMORY = 0;
@@ -53,7 +55,7 @@ export function addToSketches(
   room: usize,
 ): usize {
   for (let row = first; row < count; row++) {
-    if (!add(stateAt(rows, row, offset), get<u64>(hashes, row), bits, room)) return row;
+    if (!add(stateOf(rows, row, offset), get<u64>(hashes, row), bits, room)) return row;
   }
   return count;
 }
@@ -69,8 +71,8 @@ export function mergeSketches(
   room: usize,
 ): usize {
   for (let row = first; row < count; row++) {
-    const state = stateAt(rows, row, offset);
-    const source = stateAt(sources, row, offset);
+    const state = stateOf(rows, row, offset);
+    const source = stateOf(sources, row, offset);
     // The larger sketch keeps its memory, and the smaller is added to it.
     if (load<usize>(source, SLOTS) > load<usize>(state, SLOTS)) swap(state, source);
     const memory = load<usize>(source, MEMORY);
@@ -88,14 +90,14 @@ export function mergeSketches(
 /** How many bytes `sketchesToParts` will write. */
 export function partBytesOfSketches(bits: u32, rows: usize, offset: usize, count: usize): usize {
   let total: usize = 0;
-  for (let row: usize = 0; row < count; row++) total += partBytes(stateAt(rows, row, offset), bits);
+  for (let row: usize = 0; row < count; row++) total += partBytes(stateOf(rows, row, offset), bits);
   return total;
 }
 
 /** Writes each sketch as bytes for another worker: its hashes, or its registers and one more byte to tell them by. */
 export function sketchesToParts(bits: u32, rows: usize, offset: usize, count: usize, views: usize, out: usize): void {
   for (let row: usize = 0; row < count; row++) {
-    const state = stateAt(rows, row, offset);
+    const state = stateOf(rows, row, offset);
     const source = load<usize>(state, MEMORY);
     const slotCount = load<usize>(state, SLOTS);
     const length = partBytes(state, bits);
@@ -123,7 +125,7 @@ export function addSketchParts(
   room: usize,
 ): usize {
   for (let row = first; row < count; row++) {
-    const state = stateAt(rows, row, offset);
+    const state = stateOf(rows, row, offset);
     const part = bytesOf(viewAt(views, row));
     const length = <usize>lengthOf(viewAt(views, row));
     if (length % 2 === 1) {
@@ -151,7 +153,7 @@ export function estimateSketches(
   outValidity: usize,
 ): void {
   for (let row: usize = 0; row < count; row++) {
-    const state = stateAt(rows, row, offset);
+    const state = stateOf(rows, row, offset);
     const isDense = load<usize>(state, SLOTS) === DENSE;
     put<i64>(
       out,

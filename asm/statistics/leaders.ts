@@ -1,8 +1,8 @@
 // Finds the rows that hold their groups' most extreme measure so far, for argMin and argMax.
 // A state starts with a u32 that is 0 until it has a row, and then has the measure.
+import { stateOf } from "../common/states";
 import { get, isValid, orderedBits, put } from "../common/vector";
 import { compareViews } from "../common/view";
-import { stateAt } from "./states";
 
 const MEASURE: usize = 4;
 
@@ -30,7 +30,7 @@ export function findLeaders(
   for (let index: usize = 0; index < challengers; index++) {
     const row = get<usize>(leaders, index);
     put<usize>(leaders, leaderCount, row);
-    leaderCount += <usize>(load<usize>(stateAt(rows, row, offset)) === row + 1);
+    leaderCount += <usize>(load<usize>(stateOf(rows, row, offset)) === row + 1);
   }
   return leaderCount;
 }
@@ -46,7 +46,7 @@ function challenge<T>(
 ): usize {
   let challengerCount: usize = 0;
   for (let row: usize = 0; row < count; row++) {
-    const state = stateAt(rows, row, offset);
+    const state = stateOf(rows, row, offset);
     const measure = measures + row * sizeof<T>();
     const best = state + MEASURE;
     if (!isValid(validity, row)) continue;
@@ -67,5 +67,5 @@ function isLess<T>(left: usize, right: usize): bool {
 
 /** Which states have a row. */
 export function hasLeader(rows: usize, offset: usize, count: usize, out: usize): void {
-  for (let row: usize = 0; row < count; row++) put<bool>(out, row, load<usize>(stateAt(rows, row, offset)) !== 0);
+  for (let row: usize = 0; row < count; row++) put<bool>(out, row, load<usize>(stateOf(rows, row, offset)) !== 0);
 }

@@ -1,13 +1,7 @@
-// Where states are, and how they get more memory. `rows` and `sources` are lists of u32 addresses.
+// How states get more memory. `rows` and `sources` are lists of u32 addresses.
 //
 // A `room` is three u32s: the next free byte, the end, and the size of the last request that did not fit.
 // A kernel that takes one starts at row `first`, stops at the row that needs more, and gives that row.
-import { get } from "../common/vector";
-
-// @inline
-export function stateAt(rows: usize, row: usize, offset: usize): usize {
-  return <usize>get<u32>(rows, row) + offset;
-}
 
 /** 0 if the room is too small. */
 // @inline

@@ -2,11 +2,11 @@
 import { BOOLEAN } from "../columns/types.ts";
 import { SoleraError } from "../errors/errors.ts";
 import { filter, isNotNull } from "../plan/build.ts";
+import { MIRRORED } from "../plan/comparisons.ts";
 import { type Column, columnsRead, type Expression, FALSE, literal, reference, TRUE } from "../plan/expression.ts";
 import { columnsOf, type Plan, type WindowCall } from "../plan/plan.ts";
 import type { JoinSource, Term } from "../sql/syntax.ts";
 import { invalid } from "./binder.ts";
-import { MIRRORED } from "./comparisons.ts";
 import type { Sides } from "./joins.ts";
 import { ROWS_SO_FAR, stack } from "./plans.ts";
 import type { Relation, Scope } from "./scope.ts";

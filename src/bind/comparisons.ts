@@ -1,4 +1,6 @@
 // Predicates over rows of values, and over the elements of multi-value columns.
+
+import { MIRRORED } from "../plan/comparisons.ts";
 import type { Expression } from "../plan/expression.ts";
 import type { Term } from "../sql/syntax.ts";
 import { type Binder, invalid } from "./binder.ts";
@@ -6,16 +8,6 @@ import { textLiteral } from "./literals.ts";
 import type { Scope } from "./scope.ts";
 import { bindSingleRow } from "./subqueries.ts";
 import { bindTerms } from "./terms.ts";
-
-/** The comparison that says the same with its sides swapped. */
-export const MIRRORED: Readonly<Record<string, string>> = {
-  equals: "equals",
-  notEquals: "notEquals",
-  less: "greater",
-  lessOrEqual: "greaterOrEqual",
-  greater: "less",
-  greaterOrEqual: "lessOrEqual",
-};
 
 export function isComparison(name: string): boolean {
   return Object.hasOwn(MIRRORED, name) || name === "isNotDistinctFrom";

@@ -1,8 +1,10 @@
 // Binds operators, lowering those that are shorthand for others.
+
+import { MIRRORED } from "../plan/comparisons.ts";
 import { type Expression, FALSE, TRUE } from "../plan/expression.ts";
 import type { OperatorTerm, Term } from "../sql/syntax.ts";
 import { bindCase } from "./branches.ts";
-import { bindRow, compareRows, isAmong, isBetween, isComparison, MIRRORED, matches } from "./comparisons.ts";
+import { bindRow, compareRows, isAmong, isBetween, isComparison, matches } from "./comparisons.ts";
 import { bindDateArithmetic, bindIntervalArithmetic, bindTimeRounding } from "./intervals.ts";
 import { textLiteral } from "./literals.ts";
 import type { Scope } from "./scope.ts";

@@ -3,6 +3,7 @@
 // An ARRAY is bytes: a u32 count, a validity byte for each element, then the elements. A boolean takes one byte,
 // an integer or double eight, and bytes a u32 length and their content. A NULL element is zeros, so equal arrays
 // have equal bytes. A MAP is the u32 length of its array of keys, that array, and its array of values.
+import { isText } from "./classes.ts";
 import { decodeWideDecimal, encodeWideDecimal, formatDecimal, parseDecimal, unitsAt } from "./decimal.ts";
 import { type DataType, kindOf, type Value } from "./types.ts";
 
@@ -36,7 +37,7 @@ export function toBytes(type: DataType, value: Value): Uint8Array {
 
 /** Reads the value at `start` to `end` of `source`. The result shares no memory with it. */
 export function fromBytes(type: DataType, source: Buffer, start: number, end: number): Value {
-  if (type.name === "STRING" || type.name === "JSON") return source.toString("utf8", start, end);
+  if (isText(type)) return source.toString("utf8", start, end);
   if (type.name === "ARRAY") return decodeArray(type.element, source, start);
   if (type.name === "MAP") {
     const keys = decodeArray(type.key, source, start + LENGTH_BYTES);
@@ -50,9 +51,10 @@ export function fromBytes(type: DataType, source: Buffer, start: number, end: nu
 function encodeArray(type: DataType, elements: readonly Value[]): Uint8Array {
   const kind = kindOf(type);
   // Text is written in place, since a buffer for each element would cost more than all the rest.
-  const isText = type.name === "STRING" || type.name === "JSON";
   const contents =
-    kind === "bytes" && !isText ? elements.map((value) => (value === null ? null : toBytes(type, value))) : elements;
+    kind === "bytes" && !isText(type)
+      ? elements.map((value) => (value === null ? null : toBytes(type, value)))
+      : elements;
   let byteLength = LENGTH_BYTES + elements.length * (1 + ELEMENT_BYTES[kind]);
   if (kind === "bytes") {
     for (const content of contents)

@@ -6,6 +6,7 @@ import { type Bounds, type Shape, VALUE_BYTES } from "../columns/vector.ts";
 import { kernels } from "../memory/arena.ts";
 import type { Scratch } from "../memory/scratch.ts";
 import { vectorOf } from "../memory/values.ts";
+import { MIRRORED } from "../plan/comparisons.ts";
 import { type Call, call as callOf, type Expression, type Literal } from "../plan/expression.ts";
 import { decoded, type Formula } from "./formula.ts";
 
@@ -19,13 +20,6 @@ const RANGES = new Map<string, (equal: Bounds) => Bounds>([
   ["lessOrEqual", ({ max }) => ({ min: LONG_BOUNDS.min, max })],
   ["greater", ({ max }) => ({ min: max + 1n, max: LONG_BOUNDS.max })],
   ["greaterOrEqual", ({ min }) => ({ min, max: LONG_BOUNDS.max })],
-]);
-
-const MIRRORED = new Map([
-  ["less", "greater"],
-  ["lessOrEqual", "greaterOrEqual"],
-  ["greater", "less"],
-  ["greaterOrEqual", "lessOrEqual"],
 ]);
 
 export function rangeFormula(input: Formula, bounds: Bounds, negated = false): Formula {
@@ -44,7 +38,7 @@ export function passingRange(name: string, number: Literal, mirrored: boolean): 
 }
 
 function rangeAround(name: string, equal: Bounds, mirrored: boolean): Bounds | undefined {
-  const range = RANGES.get((mirrored && MIRRORED.get(name)) || name)?.(equal);
+  const range = RANGES.get((mirrored && MIRRORED[name]) || name)?.(equal);
   return range && within64Bits(range);
 }
 

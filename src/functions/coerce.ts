@@ -1,4 +1,6 @@
 // Casts, explicit and implicit, and the type in which several expressions meet.
+
+import { fixedPointOf, isCollection, isFloating, isInteger, isNumeric, isText } from "../columns/classes.ts";
 import {
   arrayOf,
   BOOLEAN,
@@ -24,7 +26,6 @@ import { SoleraError } from "../errors/errors.ts";
 import { dialectOf } from "../plan/dialect.ts";
 import { call, type Expression, literal } from "../plan/expression.ts";
 import type { PlanningContext } from "../plan/query.ts";
-import { fixedPointOf, isCollection, isFloating, isInteger, isNumeric, isText } from "./casts/classes.ts";
 import { castByKernel } from "./casts/kernel-casts.ts";
 import { canCast, castValue, toDecimal } from "./casts/value.ts";
 import { DECIMAL_DIGITS_MAX, digitCount } from "./numbers/decimals.ts";

@@ -1,9 +1,10 @@
 // Matches the arguments of a call to a declaration's parameters, and casts them.
+
+import { isInteger, isNumeric, isText } from "../columns/classes.ts";
 import { arrayOf, type DataType, NULL, typeText, type Value } from "../columns/types.ts";
 import { SoleraError } from "../errors/errors.ts";
 import { type Dialect, MSE } from "../plan/dialect.ts";
 import { type Expression, literal } from "../plan/expression.ts";
-import { isInteger, isNumeric, isText } from "./casts/classes.ts";
 import { commonTypeOf } from "./coerce.ts";
 import type { ParameterType, Resolver, Signature, TypeName } from "./declare.ts";
 

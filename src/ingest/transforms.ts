@@ -3,6 +3,7 @@ import { bindStandalone } from "../bind/standalone.ts";
 import { isExactNumber, isJsonObject, parseJson } from "../catalog/json.ts";
 import type { Field } from "../catalog/schema.ts";
 import { BadValue, CountedDate, convert, quoted, toValue } from "../catalog/values/convert.ts";
+import { isText } from "../columns/classes.ts";
 import * as types from "../columns/types.ts";
 import { SoleraError } from "../errors/errors.ts";
 import { evaluateConstant, evaluateRows } from "../expressions/evaluate-rows.ts";
@@ -181,8 +182,7 @@ function typeOf(raws: readonly unknown[]): types.DataType {
   if (present.every(Array.isArray)) {
     const element = typeOf(present.flat());
     const isNested = present.flat().some((item) => typeof item === "object" && item !== null);
-    const isText = element.name === "STRING" || element.name === "JSON";
-    return element.name === "NULL" || (isText && isNested) ? types.JSON_TEXT : types.arrayOf(element);
+    return element.name === "NULL" || (isText(element) && isNested) ? types.JSON_TEXT : types.arrayOf(element);
   }
   if (present.every((raw) => typeof raw === "boolean")) return types.BOOLEAN;
   if (present.every((raw) => raw instanceof Uint8Array)) return types.BYTES;

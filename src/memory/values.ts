@@ -1,4 +1,5 @@
 // Vectors to and from JavaScript values: for constants, and for functions that are written in TypeScript.
+import { isText } from "../columns/classes.ts";
 import { fromBytes, fromInteger, toBytes, toInteger } from "../columns/codec.ts";
 import { type DataType, kindOf, type Value } from "../columns/types.ts";
 import { type Pointer, VALUE_BYTES, type Vector } from "../columns/vector.ts";
@@ -46,10 +47,6 @@ export function valuesOf(type: DataType, { values, validity }: Vector, rowCount:
     else rows.push(readView(type, values + row * VALUE_BYTES.bytes));
   }
   return rows;
-}
-
-function isText({ name }: DataType): boolean {
-  return name === "STRING" || name === "JSON";
 }
 
 /** Encodes all the texts into one byte list, which costs far less than a buffer for each. */

@@ -1,16 +1,14 @@
 // A broker as a process of its own.
 import { resolve } from "node:path";
-import { apiRoutes } from "../api/routes.ts";
 import { Broker } from "../broker/broker.ts";
-import { cursorRoutes } from "../broker/cursor-routes.ts";
 import { Cursors } from "../broker/cursors.ts";
-import { brokerRoutes } from "../broker/routes.ts";
 import { routingTableRoutes } from "../broker/routing-table.ts";
 import { Snapshots } from "../catalog/snapshots.ts";
 import { ClusterConfig } from "../controller/cluster-config.ts";
 import { Publisher } from "../membership/publisher.ts";
 import { stageRoutes } from "../network/routes.ts";
 import { readStartupSettings } from "../settings/settings.ts";
+import { brokerPortRoutes } from "./broker-port.ts";
 import { openGrpcPort } from "./grpc-port.ts";
 import { type RoleNode, startMember } from "./member.ts";
 import { Oversight } from "./oversight.ts";
@@ -36,15 +34,7 @@ export async function startBrokerNode(
   await join({ progress: () => publisher.progress() }, stages);
   const routingTable = routingTableRoutes(catalog, () => snapshots.current());
   const oversight = new Oversight(catalog, clusterConfig, engine);
-  http.serve(
-    oversight.broker(
-      broker,
-      brokerRoutes(broker, settings.bodyBytesMax)
-        .route("/", apiRoutes(broker))
-        .route("/", cursorRoutes(cursors))
-        .route("/", routingTable),
-    ).fetch,
-  );
+  http.serve(oversight.broker(broker, brokerPortRoutes(broker, cursors, routingTable, settings.bodyBytesMax)).fetch);
   parts.use(await openGrpcPort(broker, settings, http.host));
 
   parts.defer(async () => {

@@ -1,10 +1,7 @@
 // One process with all three roles: a server, and the broker and the controller on their ports.
 import { join } from "node:path";
-import { apiRoutes } from "../api/routes.ts";
 import { Broker } from "../broker/broker.ts";
-import { cursorRoutes } from "../broker/cursor-routes.ts";
 import { Cursors } from "../broker/cursors.ts";
-import { brokerRoutes } from "../broker/routes.ts";
 import { routingTableRoutes } from "../broker/routing-table.ts";
 import type { Catalog } from "../catalog/catalog.ts";
 import { ClusterConfig } from "../controller/cluster-config.ts";
@@ -15,6 +12,7 @@ import { startRetention } from "../ingest/retention.ts";
 import { startServer } from "../server/server.ts";
 import { readStartupSettings } from "../settings/settings.ts";
 import { Streams } from "../streams/streams.ts";
+import { brokerPortRoutes } from "./broker-port.ts";
 import { openGrpcPort } from "./grpc-port.ts";
 import { Oversight } from "./oversight.ts";
 import { openPort } from "./ports.ts";
@@ -63,13 +61,7 @@ export async function startNode(
   const routingTable = routingTableRoutes(catalog, () => catalog.snapshot(), instances.servers()[0].id);
   const oversight = new Oversight(catalog, clusterConfig, engine);
   brokerPort.serve(
-    oversight.broker(
-      broker,
-      brokerRoutes(broker, settings.bodyBytesMax)
-        .route("/", apiRoutes(broker))
-        .route("/", cursorRoutes(cursors))
-        .route("/", routingTable),
-    ).fetch,
+    oversight.broker(broker, brokerPortRoutes(broker, cursors, routingTable, settings.bodyBytesMax)).fetch,
   );
   const grpcPort = starting.use(await openGrpcPort(broker, settings, brokerPort.host));
   const controller = { catalog, queries: queryRoutes(broker), config: clusterConfig, instances, streams };

@@ -1,4 +1,5 @@
 // Brings comparisons to the form `column < literal`, which scans run on compressed blocks.
+import { isInteger } from "../columns/classes.ts";
 import { arrayOf, type DataType, kindOf, sameType, type Value } from "../columns/types.ts";
 import { isCall, predicate } from "../plan/build.ts";
 import { type Call, type CoreFunction, type Expression, literal } from "../plan/expression.ts";
@@ -51,8 +52,9 @@ export function unwrapConversions(call: Call): Expression {
     return inputs[0] === first && inputs[1] === second ? call : { ...call, inputs };
   }
   const subject = exactSourceOf(first) ?? first;
-  if (subject === first && (sameType(first.type, second.type) || !isWhole(first.type))) return call;
-  const bound = typeof second.value === "number" && isWhole(subject.type) ? rounded(second.value, call) : second.value;
+  if (subject === first && (sameType(first.type, second.type) || !isInteger(first.type))) return call;
+  const bound =
+    typeof second.value === "number" && isInteger(subject.type) ? rounded(second.value, call) : second.value;
   const value = exactlyAs(bound, subject.type);
   return value === undefined ? call : { ...call, inputs: [subject, literal(subject.type, value)] };
 }
@@ -62,10 +64,6 @@ function unwrapListSubject(call: Call): Expression {
   const values = subject && listOf(call)?.map((value) => exactlyAs(value, subject.type));
   if (!subject || !values?.every((value) => value !== undefined)) return call;
   return predicate("in", subject, literal(arrayOf(subject.type), values));
-}
-
-function isWhole({ name }: DataType): boolean {
-  return name === "INT" || name === "LONG" || name === "TIMESTAMP";
 }
 
 function withoutWidening(expression: Expression): Expression {
@@ -79,7 +77,7 @@ function exactSourceOf(expression: Expression): Expression | undefined {
   const [source] = expression.inputs;
   const { name } = expression.type;
   if (source.type.name === "FLOAT") return name === "DOUBLE" ? source : undefined;
-  return isWhole(source.type) && (name === "LONG" || name === "TIMESTAMP" || name === "DOUBLE") ? source : undefined;
+  return isInteger(source.type) && (name === "LONG" || name === "TIMESTAMP" || name === "DOUBLE") ? source : undefined;
 }
 
 /** The whole number that splits whole numbers as `bound` does in this comparison. */
@@ -106,18 +104,18 @@ function exactlyAs(value: Value, type: DataType): Value | undefined {
 export function isolateColumn(call: Call): Expression {
   if (!isComparison(call)) return call;
   const [sum, bound] = call.inputs;
-  if (!(isCall(sum, "plus") || isCall(sum, "minus")) || !isWhole(sum.type)) return call;
+  if (!(isCall(sum, "plus") || isCall(sum, "minus")) || !isInteger(sum.type)) return call;
   const [subject, offset] =
     sum.name === "plus" && sum.inputs[0].kind === "literal" ? sum.inputs.toReversed() : sum.inputs;
   const boundUnits = wholeValueOf(bound);
   const offsetUnits = wholeValueOf(offset);
-  if (boundUnits === undefined || offsetUnits === undefined || !isWhole(subject.type)) return call;
+  if (boundUnits === undefined || offsetUnits === undefined || !isInteger(subject.type)) return call;
   const value = exactlyAs(sum.name === "plus" ? boundUnits - offsetUnits : boundUnits + offsetUnits, subject.type);
   return value === undefined ? call : { ...call, inputs: [subject, literal(subject.type, value)] };
 }
 
 function wholeValueOf(expression: Expression): bigint | undefined {
-  if (expression.kind !== "literal" || !isWhole(expression.type)) return undefined;
+  if (expression.kind !== "literal" || !isInteger(expression.type)) return undefined;
   const { value } = expression;
   return typeof value === "number" || typeof value === "bigint" ? BigInt(value) : undefined;
 }

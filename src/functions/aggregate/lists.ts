@@ -1,9 +1,9 @@
 // Aggregates that pick one row's value, or gather all of them.
 
+import { isCollection } from "../../columns/classes.ts";
 import { arrayOf, DOUBLE, INT, LONG, STRING } from "../../columns/types.ts";
 import { SoleraError } from "../../errors/errors.ts";
 import { type Expression, literal, TRUE } from "../../plan/expression.ts";
-import { isCollection } from "../casts/classes.ts";
 import { typeNamed } from "../coerce.ts";
 import { constantOf } from "../declare.ts";
 import { orderKey } from "../text/order.ts";

@@ -1,9 +1,10 @@
 // Percentiles and modes. All are exact: they differ in which rank they take, and in whether they interpolate.
+
+import { isCollection } from "../../columns/classes.ts";
 import { type DataType, DOUBLE, LONG } from "../../columns/types.ts";
 import { SoleraError } from "../../errors/errors.ts";
 import { type Expression, reference } from "../../plan/expression.ts";
 import { FRAME_SIZE, type SortKey } from "../../plan/plan.ts";
-import { isCollection } from "../casts/classes.ts";
 import { constantOf } from "../declare.ts";
 import { type AggregateOverload, type Aggregates, aggregate, type Group } from "./declare.ts";
 import {

@@ -1,5 +1,6 @@
 // The calls that casts turn into where the core `convert` does not reach.
 import { boundsOfType } from "../../columns/bounds.ts";
+import { fixedPointOf, isFloating, isText } from "../../columns/classes.ts";
 import { powersOfTen } from "../../columns/powers-of-ten.ts";
 import { type DataType, STRING, type Value, WIDE_DECIMAL } from "../../columns/types.ts";
 import { SoleraError } from "../../errors/errors.ts";
@@ -8,7 +9,6 @@ import type { Scratch } from "../../memory/scratch.ts";
 import { constantOf, type Functions, internal } from "../declare.ts";
 import { buildText, loop, preparedLoop, type Reader, writeWithFallback } from "../loops.ts";
 import { layoutReader } from "../time/layouts.ts";
-import { fixedPointOf, isFloating, isText } from "./classes.ts";
 import { castValue } from "./value.ts";
 
 /** `castTo` builds these calls itself, since only it knows their types. */

@@ -1,8 +1,9 @@
 // The casts of columns that run on kernels, as calls. A decimal of up to 18 digits is an integer of small units.
+
+import { fixedPointOf, isFloating, isInteger, isText } from "../../columns/classes.ts";
 import { type DataType, DOUBLE, INT, kindOf, LONG } from "../../columns/types.ts";
 import { call, type Expression, literal } from "../../plan/expression.ts";
 import type { Rounding } from "../numbers/decimals.ts";
-import { fixedPointOf, isFloating, isInteger, isText } from "./classes.ts";
 
 /** Every decimal of this many digits survives a trip through a double. */
 const DOUBLE_DIGITS = 15;

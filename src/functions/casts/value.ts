@@ -1,11 +1,11 @@
 // Casts of single values: for literals, and for the pairs of types that no kernel converts.
 import { boundsOfType } from "../../columns/bounds.ts";
+import { isCollection, isFloating, isText } from "../../columns/classes.ts";
 import { fromInteger } from "../../columns/codec.ts";
 import { type Decimal, formatDecimal, parseDecimal } from "../../columns/decimal.ts";
 import { type DataType, sameType, typeText, type Value } from "../../columns/types.ts";
 import { SoleraError } from "../../errors/errors.ts";
 import { digitCount, readDecimal, roundedUnits } from "../numbers/decimals.ts";
-import { isCollection, isFloating, isText } from "./classes.ts";
 import { formatFloating, formatTimestamp, parseTimestamp, shortestFloat } from "./text.ts";
 
 const FLOATING_TEXT = /^[-+]?((\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?|nan|inf(inity)?)$/i;

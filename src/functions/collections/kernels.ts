@@ -1,10 +1,11 @@
 // Drives the kernels of `asm/array`, each of which reads the arrays of a call's first input.
+
+import { isText } from "../../columns/classes.ts";
 import { type DataType, type Kind, kindOf, NULL } from "../../columns/types.ts";
 import { type Pointer, VALUE_BYTES, type Vector } from "../../columns/vector.ts";
 import { SoleraError } from "../../errors/errors.ts";
 import { kernels } from "../../memory/arena.ts";
 import type { Call, Expression } from "../../plan/expression.ts";
-import { isText } from "../casts/classes.ts";
 import { constantOf } from "../declare.ts";
 import type { Kernel, KernelBatch } from "../implementation.ts";
 

@@ -1,4 +1,5 @@
 // Orders single values as the engine orders columns.
+import { isText } from "../../columns/classes.ts";
 import { type Decimal, parseDecimal, unitsAt } from "../../columns/decimal.ts";
 import type { DataType, Value } from "../../columns/types.ts";
 
@@ -12,8 +13,7 @@ export function comparatorFor(type: DataType): Comparator {
 }
 
 function presentComparatorFor(type: DataType): Comparator {
-  if (type.name === "STRING" || type.name === "JSON")
-    return (left, right) => compareTexts(left as string, right as string);
+  if (isText(type)) return (left, right) => compareTexts(left as string, right as string);
   if (type.name === "BYTES") return (left, right) => Buffer.compare(left as Uint8Array, right as Uint8Array);
   if (type.name === "BIG_DECIMAL")
     return (left, right) => compareDecimals(parseDecimal(left as string), parseDecimal(right as string));

@@ -1,7 +1,8 @@
 // Bytes that sort as an array or map does, element by element, so that ORDER BY needs no code for nested values.
+
+import { isText } from "../../columns/classes.ts";
 import { toBytes, toInteger } from "../../columns/codec.ts";
 import { type DataType, kindOf, type Value } from "../../columns/types.ts";
-import { isText } from "../casts/classes.ts";
 import { type Functions, scalar } from "../declare.ts";
 
 /** A shorter list comes first, and NULL last. */

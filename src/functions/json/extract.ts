@@ -1,4 +1,6 @@
 // The value at a path, in a SQL type. A kernel reads the plain cases, and leaves the rest to the path library.
+
+import { isNumeric } from "../../columns/classes.ts";
 import { type DataType, kindOf, STRING, type Value } from "../../columns/types.ts";
 import { VALUE_BYTES } from "../../columns/vector.ts";
 import { SoleraError } from "../../errors/errors.ts";
@@ -6,7 +8,6 @@ import { kernels } from "../../memory/arena.ts";
 import type { Scratch } from "../../memory/scratch.ts";
 import { valuesOf, vectorOf } from "../../memory/values.ts";
 import type { Call } from "../../plan/expression.ts";
-import { isNumeric } from "../casts/classes.ts";
 import { castValue } from "../casts/value.ts";
 import { KIND_CODES } from "../collections/kernels.ts";
 import { constantOf } from "../declare.ts";

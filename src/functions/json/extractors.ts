@@ -1,8 +1,9 @@
 // The functions that read a JSON document at a path.
+
+import { isCollection, isFloating, isText } from "../../columns/classes.ts";
 import { arrayOf, type DataType, DOUBLE, LONG, STRING, type Value } from "../../columns/types.ts";
 import { SoleraError } from "../../errors/errors.ts";
 import { type Call, type Expression, FALSE, literal, TRUE } from "../../plan/expression.ts";
-import { isCollection, isFloating, isText } from "../casts/classes.ts";
 import { typeNamed } from "../coerce.ts";
 import { elementOf } from "../collections/kernels.ts";
 import {

@@ -1,10 +1,10 @@
 // Functions that keep a number's type: its size and sign, and rounding.
 import { boundsOfType } from "../../columns/bounds.ts";
+import { fixedPointOf, isFloating, isInteger } from "../../columns/classes.ts";
 import { formatDecimal, parseDecimal } from "../../columns/decimal.ts";
 import { DOUBLE, decimalOf, INT, kindOf, LONG, STRING } from "../../columns/types.ts";
 import { kernels } from "../../memory/arena.ts";
 import { call, type Expression, literal } from "../../plan/expression.ts";
-import { fixedPointOf, isFloating, isInteger } from "../casts/classes.ts";
 import { rescaled } from "../casts/kernel-casts.ts";
 import { type Functions, internal, type Overload, type Resolver, scalar } from "../declare.ts";
 import { checkedLoop, loop } from "../loops.ts";

@@ -1,9 +1,10 @@
 // The arithmetic operators: the type of each result, and the core operation or exact decimal function behind it.
+
+import { fixedPointOf, isInteger, isNumeric, isText } from "../../columns/classes.ts";
 import { type Decimal, formatDecimal, parseDecimal } from "../../columns/decimal.ts";
 import { type DataType, DOUBLE, decimalOf, INT, kindOf, LONG, typeText, WIDE_DECIMAL } from "../../columns/types.ts";
 import { SoleraError } from "../../errors/errors.ts";
 import { call, type Expression, literal } from "../../plan/expression.ts";
-import { fixedPointOf, isInteger, isNumeric, isText } from "../casts/classes.ts";
 import { asDecimal, commonType, decimalHolding } from "../coerce.ts";
 import { type Functions, internal, type Overload, type Resolver, type ScalarFunction, scalar } from "../declare.ts";
 import { aligned, checkDigits, quotient } from "../numbers/decimals.ts";

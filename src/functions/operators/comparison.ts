@@ -1,5 +1,6 @@
 // Comparisons. A constant moves to the column's type wherever that is exact, so that scans see a bare column.
 import { boundsOfType } from "../../columns/bounds.ts";
+import { fixedPointOf, isCollection, isFloating, isInteger, isNumeric, isText } from "../../columns/classes.ts";
 import { fromInteger } from "../../columns/codec.ts";
 import {
   arrayOf,
@@ -15,7 +16,6 @@ import {
 } from "../../columns/types.ts";
 import { SoleraError } from "../../errors/errors.ts";
 import { anyOf, call, type Expression, FALSE, type Literal, literal } from "../../plan/expression.ts";
-import { fixedPointOf, isCollection, isFloating, isInteger, isNumeric, isText } from "../casts/classes.ts";
 import { toDecimal } from "../casts/value.ts";
 import { commonType } from "../coerce.ts";
 import { type Functions, type Resolver, type ScalarFunction, scalar } from "../declare.ts";

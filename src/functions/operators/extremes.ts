@@ -1,11 +1,11 @@
 // The least and greatest of several values in one row.
 
 import { boundsOf, hull } from "../../columns/bounds.ts";
+import { isCollection } from "../../columns/classes.ts";
 import { DOUBLE, INT, kindOf, typeText } from "../../columns/types.ts";
 import { VALUE_BYTES } from "../../columns/vector.ts";
 import { SoleraError } from "../../errors/errors.ts";
 import { kernels } from "../../memory/arena.ts";
-import { isCollection } from "../casts/classes.ts";
 import { type Functions, internal, type Overload, type ScalarFunction, scalar } from "../declare.ts";
 import { orderKey, valueOfKey } from "../text/order.ts";
 

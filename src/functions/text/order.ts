@@ -1,9 +1,10 @@
 // Operators order bytes, and text sorts by UTF-16 unit. So whatever orders text is given keys in its place.
+
+import { isText } from "../../columns/classes.ts";
 import { BYTES } from "../../columns/types.ts";
 import { VALUE_BYTES, type Vector } from "../../columns/vector.ts";
 import { kernels } from "../../memory/arena.ts";
 import { call, type Expression } from "../../plan/expression.ts";
-import { isText } from "../casts/classes.ts";
 import { type Functions, internal } from "../declare.ts";
 import type { KernelBatch } from "../implementation.ts";
 

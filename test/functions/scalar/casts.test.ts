@@ -1,9 +1,9 @@
 // A cast gives the same value whether a kernel does a column or TypeScript does a literal.
 import { expect, test } from "bun:test";
 import * as fc from "fast-check";
+import { isFloating } from "../../../src/columns/classes.ts";
 import { formatDecimal } from "../../../src/columns/decimal.ts";
 import { DOUBLE, decimalOf, FLOAT, INT, LONG, STRING, TIMESTAMP, typeText } from "../../../src/columns/types.ts";
-import { isFloating } from "../../../src/functions/casts/classes.ts";
 import { castValue } from "../../../src/functions/casts/value.ts";
 import { rowsOf } from "./evaluate.ts";
 import { sample, textOf } from "./property.ts";

@@ -1,5 +1,5 @@
 // Groups of types that convert alike.
-import type { DataType, FixedPoint } from "../../columns/types.ts";
+import type { DataType, FixedPoint } from "./types.ts";
 
 /** Whole numbers, which include a TIMESTAMP's epoch milliseconds. */
 export function isInteger({ name }: DataType): boolean {
