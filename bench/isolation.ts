@@ -2,7 +2,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { elapsedMs, median, printLine } from "./measure.ts";
+import { elapsedMs, median, percentile, printLine } from "./measure.ts";
 import { readReply, SoleraProcess } from "./queries/solera.ts";
 
 const ROW_COUNT = 1_000_000;
@@ -33,7 +33,7 @@ export async function runIsolationBenchmark(folder: string, threadCount: number)
     if (hasLoadEnded) throw new Error(`The load ended before "${name}" had been measured.`);
     if (load.length > 0) await solera.cancel("load");
     await Promise.all(pending);
-    const p99 = samples.toSorted((left, right) => left - right)[Math.floor(0.99 * samples.length)];
+    const p99 = percentile(samples, 0.99);
     printLine(name, String(samples.length), median(samples), p99);
     return p99;
   }

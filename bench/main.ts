@@ -5,6 +5,8 @@ import { join } from "node:path";
 import { Command, InvalidArgumentError } from "commander";
 import { runBenchmark } from "./queries/benchmark.ts";
 import { runClusterBenchmark } from "./queries/cluster.ts";
+import { SoleraProcess } from "./queries/solera.ts";
+import { DENO } from "./runtimes.ts";
 import { folderWorkload, isSeededName, seededWorkload } from "./workloads/workload.ts";
 
 type Options = Readonly<{
@@ -14,6 +16,7 @@ type Options = Readonly<{
   scaling?: boolean;
   cluster?: boolean;
   loading?: boolean;
+  deno?: boolean;
   only?: RegExp;
   runs: number;
   dataDir?: string;
@@ -23,7 +26,7 @@ await new Command("bun run bench")
   .description("Times queries through Solera's HTTP API beside DuckDB, and checks every answer.")
   .argument(
     "[workload]",
-    "analytics, features, micro, isolation, kafka, interfaces, or a folder with a CSV file for each table",
+    "analytics, features, micro, serving, isolation, kafka, interfaces, or a folder with a CSV file for each table",
     "analytics",
   )
   .argument("[queries]", "for a folder: a file of queries, each ending in ; under a `-- name` comment")
@@ -33,6 +36,7 @@ await new Command("bun run bench")
   .option("--scaling", "run with one thread and then with --threads, and compare the two")
   .option("--cluster", "time two servers of one thread beside one process of two, and then a shuffle")
   .option("--loading", "time just the loading of the tables, from CSV and from Parquet")
+  .option("--deno", "run Solera on Deno")
   .option("--only <regex>", "run only the queries or kernels whose names match", (text) => new RegExp(text))
   .option("--runs <count>", "timed runs of each query", positiveNumber, 5)
   .option("--data-dir <folder>", "keep both engines' loaded data here, and reuse it")
@@ -41,14 +45,16 @@ await new Command("bun run bench")
 
 async function run(name: string, queriesPath: string | undefined, options: Options, command: Command): Promise<void> {
   if (name === "micro") return (await import("./micro/micro.ts")).runMicrobenchmarks(options);
-  if (!queriesPath && !isSeededName(name) && !["isolation", "kafka", "interfaces"].includes(name))
+  if (!queriesPath && !isSeededName(name) && !["serving", "isolation", "kafka", "interfaces"].includes(name))
     command.error(`No workload is called ${name}. A folder needs a file of queries.`);
 
   const folder = options.dataDir ?? mkdtempSync(join(tmpdir(), "solera-bench-"));
   mkdirSync(folder, { recursive: true });
   if (!options.dataDir) process.once("exit", () => rmSync(folder, { recursive: true, force: true }));
   process.once("SIGINT", () => process.exit(130));
+  if (options.deno) SoleraProcess.runtime = DENO;
 
+  if (name === "serving") return (await import("./serving/serving.ts")).runServingBenchmark(folder, options);
   if (name === "kafka") return (await import("./kafka/benchmark.ts")).runKafkaBenchmark(folder, options);
   if (name === "isolation") return (await import("./isolation.ts")).runIsolationBenchmark(folder, options.threads);
   if (name === "interfaces") return (await import("./interfaces/interfaces.ts")).runInterfaceBenchmark(folder, options);

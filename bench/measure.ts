@@ -11,6 +11,10 @@ export function median(samples: readonly number[]): number {
   return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
 }
 
+export function percentile(samples: readonly number[], share: number): number {
+  return samples.toSorted((left, right) => left - right)[Math.floor(share * samples.length)];
+}
+
 export function geometricMean(ratios: readonly number[]): number {
   return Math.exp(ratios.reduce((total, ratio) => total + Math.log(ratio), 0) / ratios.length);
 }

@@ -6,6 +6,7 @@ import { type AddressInfo, createServer } from "node:net";
 import { basename, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { parseExactly, type Row, withDecimalCells } from "../answers/cells.ts";
+import { BUN } from "../runtimes.ts";
 import { ELEMENT_DELIMITER, type NamedQuery, type TableFile } from "../workloads/workload.ts";
 
 const ENTRY_PATH = join(import.meta.dirname, "../../src/cli/main.ts");
@@ -22,9 +23,12 @@ type Reply = Readonly<{
 }>;
 
 export class SoleraProcess {
+  /** The start of every process's command line. */
+  static runtime = BUN;
+
   private constructor(
     private readonly children: readonly ChildProcess[],
-    private readonly brokerUrl: string,
+    readonly brokerUrl: string,
     private readonly controllerUrl: string,
   ) {}
 
@@ -67,17 +71,27 @@ export class SoleraProcess {
 
   /** Of its first process, since that started. Only Linux tells. */
   peakResidentBytes(): number | undefined {
-    const path = `/proc/${this.children[0].pid}/status`;
-    return existsSync(path) ? 1024 * Number(/VmHWM:\s*(\d+)/.exec(readFileSync(path, "utf8"))?.[1]) : undefined;
+    return this.statusBytes("VmHWM");
+  }
+
+  /** A size in Linux's `status` of its first process. */
+  statusBytes(field: string): number | undefined {
+    const path = `/proc/${this.processId}/status`;
+    const pattern = new RegExp(`${field}:\\s*(\\d+)`);
+    return existsSync(path) ? 1024 * Number(pattern.exec(readFileSync(path, "utf8"))?.[1]) : undefined;
+  }
+
+  get processId(): number | undefined {
+    return this.children[0].pid;
   }
 
   /** Replaces any table of that name. Gives the number of rows. */
   async load(table: TableFile): Promise<number> {
-    const { name, path, delimiter, primaryKey } = table;
+    const { name, path, delimiter, primaryKey, tableIndexConfig } = table;
     for (const route of ["tables", "schemas"])
       await fetch(`${this.controllerUrl}/${route}/${name}`, { method: "DELETE" });
     await post(`${this.controllerUrl}/schemas`, JSON.stringify(schemaOf(table)));
-    const config = { tableName: name, tableType: "OFFLINE", isDimTable: primaryKey !== undefined };
+    const config = { tableName: name, tableType: "OFFLINE", isDimTable: primaryKey !== undefined, tableIndexConfig };
     await post(`${this.controllerUrl}/tables`, JSON.stringify(config));
 
     const batchConfigMapStr = JSON.stringify({
@@ -115,7 +129,8 @@ export class SoleraProcess {
 /** Resolves once the process answers `/health` on `port`. */
 async function launch(command: string, flags: Flags, port: number): Promise<ChildProcess> {
   const parameters = Object.entries(flags).map(([flag, value]) => `--${flag}=${value}`);
-  const child = spawn(process.execPath, [ENTRY_PATH, command, ...parameters], {
+  const [program, ...options] = SoleraProcess.runtime;
+  const child = spawn(program, [...options, ENTRY_PATH, command, ...parameters], {
     stdio: ["ignore", "ignore", "inherit"],
   });
   process.prependOnceListener("exit", () => child.kill());

@@ -19,6 +19,8 @@ export type TableFile = Readonly<{
   delimiter: string;
   columns: ColumnTypes;
   primaryKey?: readonly string[];
+  /** As in a table's config. DuckDB gets no index. */
+  tableIndexConfig?: object;
 }>;
 export type NamedQuery = NotedQuery & Readonly<{ name: string }>;
 export type Workload = Readonly<{ tables: readonly TableFile[]; queries: readonly NamedQuery[] }>;
