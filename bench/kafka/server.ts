@@ -16,12 +16,15 @@ const POM = `<project><modelVersion>4.0.0</modelVersion>
 
 export const KAFKA_USER = { username: "reader", password: "only for tests" };
 
-/** Has `address`. With `pemPath`, a key and its certificate, `secureAddress` takes TLS and the password of KAFKA_USER. */
-export async function startKafka({ pemPath = "" } = {}) {
+/**
+ * Has `address`. With `pemPath`, a key and its certificate, `secureAddress` takes TLS and the password of KAFKA_USER.
+ * Clients that come to `relayedAddress` are told that Kafka is at `relay`.
+ */
+export async function startKafka({ pemPath = "", relay = "" } = {}) {
   await fetchKafka();
   const folder = mkdtempSync(join(tmpdir(), "solera-kafka-"));
-  const [address, secureAddress, quorum] = await Promise.all(
-    [0, 1, 2].map(async () => `127.0.0.1:${await freePort()}`),
+  const [address, secureAddress, relayedAddress, quorum] = await Promise.all(
+    [0, 1, 2, 3].map(async () => `127.0.0.1:${await freePort()}`),
   );
   const listeners = [`PLAINTEXT://${address}`, ...(pemPath ? [`SASL_SSL://${secureAddress}`] : [])].join();
   const login = `org.apache.kafka.common.security.plain.PlainLoginModule required user_reader="${KAFKA_USER.password}";`;
@@ -30,9 +33,9 @@ export async function startKafka({ pemPath = "" } = {}) {
     "node.id": 1,
     "controller.quorum.voters": `1@${quorum}`,
     "controller.listener.names": "CONTROLLER",
-    listeners: `${listeners},CONTROLLER://${quorum}`,
-    "advertised.listeners": listeners,
-    "listener.security.protocol.map": "PLAINTEXT:PLAINTEXT,CONTROLLER:PLAINTEXT,SASL_SSL:SASL_SSL",
+    listeners: `${listeners},RELAYED://${relayedAddress},CONTROLLER://${quorum}`,
+    "advertised.listeners": `${listeners},RELAYED://${relay || relayedAddress}`,
+    "listener.security.protocol.map": "PLAINTEXT:PLAINTEXT,RELAYED:PLAINTEXT,CONTROLLER:PLAINTEXT,SASL_SSL:SASL_SSL",
     "log.dirs": join(folder, "data"),
     "log.cleaner.enable": false,
     "transaction.state.log.replication.factor": 1,
@@ -64,6 +67,7 @@ export async function startKafka({ pemPath = "" } = {}) {
   const kafka = {
     address,
     secureAddress,
+    relayedAddress,
     admin: () => kept(new Admin(options)),
     /** Idempotent, so that its own retries add no message twice. */
     producer: (more = {}) =>

@@ -8,7 +8,6 @@ const SEGMENT_COUNT = 6;
 const NUMBER_COUNT = 20_000;
 const WINDOW_BYTES = 2 ** 18;
 const HIGH_WATER_BYTES = 2 ** 20;
-const GAUGES = /^\w*(mailbox\w+Memory|solera_query_memory_bytes)\w*(?:\{.*\})? (\S+)$/gim;
 
 const cluster = await startCluster({
   servers: 3,
@@ -36,15 +35,8 @@ const ENDLESS = `SET timeoutMs = 600000; SELECT ${SHUFFLED} a.n, b.n FROM number
 afterEach(() => eventually(() => areAtRest([...servers, cluster.brokers[0]])));
 afterAll(() => cluster.close());
 
-async function gaugesOf(node) {
-  const text = await (await fetch(`${node.url}/metrics`)).text();
-  const gauges = Array.from(text.matchAll(GAUGES), ([, name, value]) => [name, Number(value)]);
-  expect(gauges).toHaveLength(4);
-  return Object.fromEntries(gauges);
-}
-
 async function areAtRest(nodes) {
-  return (await Promise.all(nodes.map(gaugesOf))).flatMap(Object.values).every((bytes) => bytes === 0);
+  return (await Promise.all(nodes.map((node) => node.isAtRest()))).every(Boolean);
 }
 
 async function checkAnswers() {
@@ -76,7 +68,7 @@ async function underLoad(disturb) {
 async function stall(broker) {
   const socket = connect(Number(broker.port), "127.0.0.1").on("error", () => {});
   socket.pause().write(`GET /query?sql=${encodeURIComponent(ENDLESS)} HTTP/1.1\r\nHost: localhost\r\n\r\n`);
-  await eventually(async () => (await gaugesOf(broker)).mailboxServerUsedDirectMemory >= WINDOW_BYTES);
+  await eventually(async () => (await broker.gauges()).mailboxServerUsedDirectMemory >= WINDOW_BYTES);
   return { [Symbol.dispose]: () => socket.destroy() };
 }
 
@@ -105,9 +97,11 @@ test("a stalled reader stalls its senders within the bounds, and other queries g
   using _ = await stall(cluster.brokers[0]);
   await checkAnswers();
   const chunkBytes = 2 ** 19;
-  const atBroker = await gaugesOf(cluster.brokers[0]);
+  const atBroker = await cluster.brokers[0].gauges();
   expect(atBroker.mailboxServerUsedDirectMemory).toBeLessThan(servers.length * (WINDOW_BYTES + chunkBytes));
-  const unsent = (await Promise.all(servers.map(gaugesOf))).map((gauges) => gauges.mailboxClientUsedDirectMemory);
+  const unsent = (await Promise.all(servers.map((server) => server.gauges()))).map(
+    (gauges) => gauges.mailboxClientUsedDirectMemory,
+  );
   expect(Math.max(...unsent)).toBeGreaterThan(0);
   // Each server has a worker of the join, and one of each of its inputs.
   expect(Math.max(...unsent)).toBeLessThan(3 * (HIGH_WATER_BYTES + chunkBytes));

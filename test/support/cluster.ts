@@ -1,10 +1,12 @@
 // A cluster of real processes on loopback, each on a free port and with a data folder of its own.
+import { expect } from "bun:test";
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { BUN } from "../../bench/runtimes.ts";
 import { clientOf, configOf, eventually, schemaOf, temporaryFolder } from "./client.ts";
 
 const MAIN = join(import.meta.dirname, "../../src/cli/main.ts");
+const GAUGES = /^\w*(mailbox\w+Memory|solera_query_memory_bytes)\w*(?:\{.*\})? (\S+)$/gim;
 
 /**
  * `await using cluster = await startCluster({ servers: 3, set: { broker: { "broker.worker.enabled": true } } })`.
@@ -24,7 +26,7 @@ export async function startCluster({ controllers = 1, brokers = 1, servers = 2, 
   }
 }
 
-class Cluster {
+export class Cluster {
   folder = temporaryFolder();
   controllers = [];
   brokers = [];
@@ -32,7 +34,7 @@ class Cluster {
   /** For the nodes that are added from now on. */
   runtime = BUN;
 
-  constructor(set, env) {
+  constructor(set, env = {}) {
     this.set = set;
     this.env = env;
   }
@@ -51,7 +53,11 @@ class Cluster {
     const folder = join(this.folder, `${role}-${peers.length}`);
     const pairs = Object.entries({ ...this.set.all, ...this.set[role] }).flatMap((pair) => ["--set", pair.join("=")]);
     const controllerUrls = this.controllers.map(({ url }) => url).join();
-    const ofMember = role === "controller" ? [] : ["--controller", controllerUrls, "--threads", "1"];
+    const defaults = [
+      ["--controller", controllerUrls],
+      ["--threads", "1"],
+    ];
+    const ofMember = role === "controller" ? [] : defaults.filter(([flag]) => !flags.includes(flag)).flat();
     const node = new ClusterNode(role, folder, ["--data-dir", folder, ...ofMember, ...pairs, ...flags], this.env);
     node.runtime = this.runtime;
     peers.push(node);
@@ -98,6 +104,10 @@ class ClusterNode {
     return this.child.pid;
   }
 
+  get isRunning() {
+    return this.child.exitCode === null && this.child.signalCode === null;
+  }
+
   /** After a stop, it comes back on the same port and folder, and so as the same instance. */
   async start() {
     const command = [...this.runtime, MAIN, this.role, "--port", this.port, ...this.flags];
@@ -111,12 +121,22 @@ class ClusterNode {
       stream.pipeThrough(new TextDecoderStream()).pipeTo(new WritableStream({ write })),
     );
     [, this.id, this.url, this.port] = await eventually(async () => {
-      if (child.exitCode === null && child.signalCode === null) {
-        return this.output.slice(from).match(/(\S+) is ready at (\S+:(\d+))\n/);
-      }
+      if (this.isRunning) return this.output.slice(from).match(/(\S+) is ready at (\S+:(\d+))\n/);
       await Promise.all(read);
       throw new Error(`The ${this.role} did not start: ${this.output.slice(from)}`);
     });
+  }
+
+  /** The bytes that it holds for queries, by the name of their gauge. A controller has none. */
+  async gauges() {
+    const text = await (await fetch(`${this.url}/metrics`)).text();
+    const gauges = Array.from(text.matchAll(GAUGES), ([, name, value]) => [name, Number(value)]);
+    expect(gauges).toHaveLength(this.role === "controller" ? 0 : 4);
+    return Object.fromEntries(gauges);
+  }
+
+  async isAtRest() {
+    return Object.values(await this.gauges()).every((bytes) => bytes === 0);
   }
 
   /** For SIGSTOP and SIGCONT. */
