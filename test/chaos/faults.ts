@@ -81,7 +81,7 @@ function storeDamaged({ cluster, storeFolder }, random) {
   if (!storeFolder) return undefined;
   const server = any(random, cluster.servers);
   const originals = new Map();
-  let starting;
+  let starting = null;
   const strike = async () => {
     await server.stop("SIGKILL");
     rmSync(server.folder, { recursive: true });
