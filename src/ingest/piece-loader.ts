@@ -107,8 +107,7 @@ export class PieceLoader {
         const spelling = this.spellings[position];
         const [name] = matches[position];
         const general = (raw: unknown) => fieldValue(raw, field, spelling);
-        if (name !== undefined)
-          rows.appendColumn?.(name, { field, buffer, decimalSeparator: spelling.decimalSeparator, general });
+        if (name !== undefined) rows.appendColumn?.(name, { field, buffer, spelling, general });
         else for (let row = 0; row < rows.rowCount; row++) buffer.appendNull();
       }
     } catch (error) {

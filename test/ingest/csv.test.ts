@@ -1,6 +1,7 @@
 import { expect, test } from "bun:test";
 import { gzipSync, zstdCompressSync } from "node:zlib";
 import * as fc from "fast-check";
+import Papa from "papaparse";
 import { useDataFolder } from "../support/stored.ts";
 
 const place = useDataFolder();
@@ -208,4 +209,37 @@ test("the delimiter is found where the first rows are long", async () => {
     [long, 1n],
     [long, 2n],
   ]);
+});
+
+test("an escape character escapes the quote and itself", async () => {
+  const content = 's,n\n"a\\"b\\\\",1\n"c\\d",2';
+  expect((await place.imported("f.csv", content, { escapeCharacter: "\\" })).rows).toEqual([
+    ['a"b\\', 1n],
+    ["c\\d", 2n],
+  ]);
+});
+
+test("the quick ways for arrays, JSON and times give what the general way gives", async () => {
+  const list = (dataType) => ({ dataType, singleValueField: false });
+  const columns = { s: list("STRING"), i: list("INT"), l: list("LONG"), f: list("FLOAT"), j: "JSON", t: "TIMESTAMP" };
+  const joined = (...items) => fc.array(fc.constantFrom(...items), { maxLength: 4 }).map((cell) => cell.join(";"));
+  const row = fc.tuple(
+    joined("a", "", " b ", "é", "\u00a0c", "null", "NULL", "\\N", "[x]", '["y"]', "Nice"),
+    joined("0", "-0", "-7", "", " 3", "2147483647", "-2147483648", "4.0"),
+    joined("-1", "4294967296", "-4294967297", "999999999999999", "9007199254740993", "NULL"),
+    joined("0.1", "-0", "1e3", "NaN", "16777217"),
+    fc.constantFrom('{"a":1}', '{"a": 1}', "word", '"word"', "", " ", "[1,2]"),
+    fc.constantFrom(...["", ".0", ".5", ".25", ".125", ".5Z"].map((end) => `2026-03-14 10:30:00${end}`)),
+  );
+  const lines = (await fc.sample(row, { seed: 3, numRuns: 2000 })).map((cells) => Papa.unparse([cells]));
+  const content = `s,i,l,f,j,t\n${lines.join("\n")}`;
+  place.createTable(columns);
+  await place.load("f.csv", content);
+  const quick = place.rows();
+  place.remove();
+  place.create();
+  place.createTable(columns, { ingestionConfig: { continueOnError: true } });
+  await place.load("f.csv", content);
+  expect(quick).toHaveLength(2000);
+  expect(quick).toEqual(place.rows());
 });

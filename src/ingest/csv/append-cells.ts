@@ -6,6 +6,7 @@ import { viewOf } from "../../storage/buffers/distinct-values.ts";
 import { DoubleBuffer } from "../../storage/buffers/doubles.ts";
 import type { IntegerBuffer } from "../../storage/buffers/integers.ts";
 import type { Destination } from "../formats/format.ts";
+import { PlainArray } from "./plain-arrays.ts";
 import { PlainNumber, plainTimestamp } from "./plain-cells.ts";
 import type { Cells } from "./split.ts";
 
@@ -18,6 +19,8 @@ export function appendCells(column: CellColumn): void {
   const { buffer } = column;
   const typeName = column.field.type.name;
   if (typeName === "STRING" && buffer instanceof BytesBuffer) appendTexts(column, buffer);
+  else if (typeName === "JSON" && buffer instanceof BytesBuffer) appendDocuments(column, buffer);
+  else if (typeName === "ARRAY" && buffer instanceof BytesBuffer) appendArrays(column, buffer);
   else if (typeName === "INT" || typeName === "LONG") appendIntegers(column, buffer as IntegerBuffer);
   else if (typeName === "TIMESTAMP") appendTimestamps(column, buffer as IntegerBuffer);
   else if (buffer instanceof DoubleBuffer) appendDoubles(column, buffer);
@@ -43,6 +46,31 @@ function appendTexts(column: CellColumn, buffer: BytesBuffer): void {
   }
 }
 
+/** Converting a document leaves it as it is the second time, so one that the buffer holds needs no parsing. */
+function appendDocuments(column: CellColumn, buffer: BytesBuffer): void {
+  const { cells, firstCells } = column.rows;
+  const { bounds } = cells;
+  const view = viewOf(cells.bytes);
+  const isWhole = !column.field.lengthLimit;
+  for (let row = 0; row < firstCells.length; row++) {
+    const cell = firstCells[row] + column.index;
+    if (!isWhole || !buffer.appendIfKnown(view, bounds[2 * cell], bounds[2 * cell + 1])) {
+      appendGeneral(column, cell, buffer);
+    }
+  }
+}
+
+function appendArrays(column: CellColumn, buffer: BytesBuffer): void {
+  const { cells, firstCells } = column.rows;
+  const { bytes, bounds } = cells;
+  const array = PlainArray.of(column);
+  for (let row = 0; row < firstCells.length; row++) {
+    const cell = firstCells[row] + column.index;
+    if (array?.read(bytes, bounds[2 * cell], bounds[2 * cell + 1])) buffer.appendBytes(array.view, 0, array.byteLength);
+    else appendGeneral(column, cell, buffer);
+  }
+}
+
 function appendIntegers(column: CellColumn, buffer: IntegerBuffer): void {
   const { cells, firstCells } = column.rows;
   const { bytes, bounds } = cells;
@@ -59,7 +87,7 @@ function appendIntegers(column: CellColumn, buffer: IntegerBuffer): void {
 function appendDoubles(column: CellColumn, buffer: DoubleBuffer): void {
   const { cells, firstCells } = column.rows;
   const { bytes, bounds } = cells;
-  const number = new PlainNumber(column.decimalSeparator?.charCodeAt(0));
+  const number = new PlainNumber(column.spelling.decimalSeparator?.charCodeAt(0));
   const isFloat = column.field.type.name === "FLOAT";
   for (let row = 0; row < firstCells.length; row++) {
     const cell = firstCells[row] + column.index;
@@ -76,7 +104,7 @@ function appendDoubles(column: CellColumn, buffer: DoubleBuffer): void {
 function appendDecimals(column: CellColumn, buffer: DecimalBuffer): void {
   const { cells, firstCells } = column.rows;
   const { bytes, bounds } = cells;
-  const number = new PlainNumber(column.decimalSeparator?.charCodeAt(0));
+  const number = new PlainNumber(column.spelling.decimalSeparator?.charCodeAt(0));
   for (let row = 0; row < firstCells.length; row++) {
     const cell = firstCells[row] + column.index;
     if (number.read(bytes, bounds[2 * cell], bounds[2 * cell + 1])) buffer.appendUnits(number.units, number.scale);

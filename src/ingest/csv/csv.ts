@@ -4,7 +4,8 @@ import { chunksOf, piecesOf, readBytes } from "../formats/chunks.ts";
 import { badRow, type Layout, type Piece, type Reject, type Rows, type Source } from "../formats/format.ts";
 import { CellRows } from "./cell-rows.ts";
 import { findHeader, type Header } from "./header.ts";
-import { Cells, measureOf } from "./split.ts";
+import { measureOf } from "./quotes.ts";
+import { Cells } from "./split.ts";
 
 const FOOTER_BYTES_MAX = 2 ** 20;
 const TOTALS = /^[\s"',;|]*(grand )?totals?:?[\s"']*[,;|\t]/i;

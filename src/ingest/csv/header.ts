@@ -6,7 +6,8 @@ import { SoleraError } from "../../errors/errors.ts";
 import { allChunks, readBytes, textStart } from "../formats/chunks.ts";
 import { badRow, type CsvDialect, type Source } from "../formats/format.ts";
 import { matchNames } from "../names.ts";
-import { Cells, measureOf } from "./split.ts";
+import { measureOf } from "./quotes.ts";
+import { Cells } from "./split.ts";
 
 /** Where several fit equally well, the comma comes last: text and numbers often hold one. */
 const DELIMITERS = ["\t", "|", ";", ","];

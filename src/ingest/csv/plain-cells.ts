@@ -4,6 +4,7 @@ import { startOfDay } from "../../catalog/values/timestamps.ts";
 const [ZERO, MINUS, COLON, POINT, SPACE, LETTER_T, LETTER_Z] = Buffer.from("0-:. TZ");
 /** A double holds any integer of this many digits. */
 const DIGITS_MAX = 15;
+const MS_PER_LAST_DIGIT = [100, 10, 1];
 
 /** Reads `-123.45` as `units` and `scale`. It is used again for each cell, so that none makes an object. */
 export class PlainNumber {
@@ -37,10 +38,10 @@ export class PlainNumber {
   }
 }
 
-/** Epoch milliseconds of `2026-03-14`, with perhaps ` 10:30:00`, `.250` and `Z`. NaN for any other text. */
+/** Epoch milliseconds of `2026-03-14`, with perhaps ` 10:30:00`, `.25` and `Z`. NaN for any other text. */
 export function plainTimestamp(bytes: Uint8Array, start: number, end: number): number {
   const length = end - start > 19 && bytes[end - 1] === LETTER_Z ? end - start - 1 : end - start;
-  if (length !== 10 && length !== 19 && length !== 23) return Number.NaN;
+  if (length !== 10 && length !== 19 && (length < 21 || length > 23)) return Number.NaN;
   const year = digitsAt(bytes, start, 4);
   if (year < 0 || bytes[start + 4] !== MINUS || bytes[start + 7] !== MINUS) return Number.NaN;
   const dayMs = startOfDay(year, digitsAt(bytes, start + 5, 2), digitsAt(bytes, start + 8, 2));
@@ -54,7 +55,7 @@ export function plainTimestamp(bytes: Uint8Array, start: number, end: number): n
   const hour = digitsAt(bytes, start + 11, 2);
   const minute = digitsAt(bytes, start + 14, 2);
   const second = digitsAt(bytes, start + 17, 2);
-  const millisecond = length === 23 ? digitsAt(bytes, start + 20, 3) : 0;
+  const millisecond = length === 19 ? 0 : digitsAt(bytes, start + 20, length - 20) * MS_PER_LAST_DIGIT[length - 21];
   if (!isMarked || (hour | minute | second | millisecond) < 0 || hour > 23 || minute > 59 || second > 59)
     return Number.NaN;
   return dayMs + 1000 * (60 * (60 * hour + minute) + second) + millisecond;

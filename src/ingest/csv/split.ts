@@ -1,62 +1,9 @@
 // Finds the records and cells of CSV bytes. Cells stay in place, as offsets, so that none needs a string.
-import Papa from "papaparse";
 import { resized } from "../../storage/buffers/arrays.ts";
-import type { Extent, Measure } from "../formats/chunks.ts";
 import type { CsvDialect } from "../formats/format.ts";
+import { closingQuote, isEscaped, type Marks, marksOf, SPACE } from "./quotes.ts";
 
-const [SPACE, TAB, RETURN] = Buffer.from(" \t\r");
-
-/** Measures the records that are whole. `rowCount` counts their lines. */
-export function measureOf(dialect: CsvDialect): Measure<Extent> {
-  const newline = dialect.newline.charCodeAt(0);
-  return (bytes, isLast) => {
-    const byteLength = isLast ? bytes.length : endOfRecords(bytes, dialect);
-    let rowCount = 0;
-    for (let at = bytes.indexOf(newline); at >= 0 && at < byteLength; at = bytes.indexOf(newline, at + 1)) rowCount++;
-    return { byteLength, rowCount };
-  };
-}
-
-/** Just past the last line break that is outside quotes. */
-function endOfRecords(bytes: Buffer, dialect: CsvDialect): number {
-  const newline = dialect.newline.charCodeAt(0);
-  if (!bytes.includes(dialect.quote)) return bytes.lastIndexOf(newline) + 1;
-  return walkQuotes(bytes, dialect);
-}
-
-/** Visits each quoted cell, and returns where the last record starts. A quote inside a cell is just text. */
-function walkQuotes(
-  bytes: Buffer,
-  dialect: CsvDialect,
-  visit?: (cellStart: number, opening: number, closing: number) => void,
-): number {
-  const [newline, delimiter, quote, escaper] = Buffer.from(
-    dialect.newline + dialect.delimiter + dialect.quote + dialect.escape,
-  );
-  const comment = dialect.comment?.charCodeAt(0) ?? -1;
-  let recordStart = 0;
-  let cellStart = 0;
-  let isBlank = true;
-  for (let position = 0; position < bytes.length; position++) {
-    const byte = bytes[position];
-    if (byte === delimiter || byte === newline) {
-      cellStart = position + 1;
-      isBlank = true;
-      if (byte === newline) recordStart = cellStart;
-    } else if (byte === quote && isBlank && bytes[recordStart] !== comment) {
-      const opening = position;
-      while (++position < bytes.length) {
-        if (bytes[position] === escaper && bytes[position + 1] === quote) position++;
-        else if (bytes[position] === quote) break;
-      }
-      visit?.(cellStart, opening, position);
-      isBlank = false;
-    } else if (byte !== SPACE || !dialect.trims) {
-      isBlank = false;
-    }
-  }
-  return recordStart;
-}
+const [TAB, RETURN] = Buffer.from("\t\r");
 
 /** The cells of some whole records. */
 export class Cells {
@@ -70,7 +17,11 @@ export class Cells {
   /** Set if the records stop short, at a cell whose quotes are wrong. */
   problem?: string;
 
-  constructor(private readonly dialect: CsvDialect) {}
+  private readonly marks: Marks;
+
+  constructor(dialect: CsvDialect) {
+    this.marks = marksOf(dialect);
+  }
 
   get recordCount(): number {
     return this.firstCells.length - 1;
@@ -83,9 +34,7 @@ export class Cells {
     this.firstCells = [0];
     this.lines = [0];
     this.problem = undefined;
-    const { quote, comment } = this.dialect;
-    if (bytes.includes(quote) || (comment && bytes.includes(comment))) this.splitQuoted();
-    else this.splitPlain();
+    this.addRecords();
     return this;
   }
 
@@ -103,61 +52,50 @@ export class Cells {
     this.bounds[2 * this.cellCount++ + 1] = end;
   }
 
-  /** Without quotes there is nothing to parse, and this is several times quicker than making strings. */
-  private splitPlain(): void {
+  private addRecords(): void {
     const { bytes } = this;
-    const delimiter = this.dialect.delimiter.charCodeAt(0);
-    const newline = this.dialect.newline.charCodeAt(0);
+    const { delimiter, newline, quote, comment, trims } = this.marks;
     const ends = endsOfCells(bytes, delimiter, newline);
     let start = 0;
-    for (let index = 0; index < ends.length; index++) {
-      const end = ends[index];
-      this.addUnquoted(start, end);
-      start = end + 1;
-      if (bytes[end] === newline) this.endRecord(this.lines.length);
-    }
-    if (bytes.length === 0 || bytes[bytes.length - 1] === newline) return;
-    this.addUnquoted(start, bytes.length);
-    this.endRecord(this.lines.length);
-  }
-
-  /** Papa Parse gives the cells. Following them through the text tells where each lies and whether it had quotes. */
-  private splitQuoted(): void {
-    const { bytes } = this;
-    const { delimiter, newline, quote, escape: escapeChar, comment, trims } = this.dialect;
-    if (trims && bytes.includes(` ${quote}`)) moveSpacesBehindQuotes(bytes, this.dialect);
-    // In Latin-1 a character is a byte, so offsets carry over and UTF-8 passes through untouched.
-    const text = bytes.toString("latin1") + (bytes.at(-1) === newline.charCodeAt(0) ? "" : newline);
-    const options = { delimiter, newline, quoteChar: quote, escapeChar, comments: comment };
-    const { data, errors } = Papa.parse<string[]>(text, options);
-    const problemAt = errors[0]?.index ?? Number.POSITIVE_INFINITY;
-    let position = 0;
     let line = 0;
-    for (const record of data) {
-      for (; comment && text[position] === comment; line++) position = text.indexOf(newline, position) + 1;
-      this.lines[this.recordCount] = line;
-      if (position >= text.length) break;
-      for (let index = 0; index < record.length; index++) {
-        const cell = record[index];
-        if (text[position] !== quote) {
-          this.addUnquoted(position, position + cell.length);
-          position += cell.length + 1;
-          continue;
-        }
-        if (position + 1 >= problemAt) {
+    let isFirstCell = true;
+    for (let index = 0; index < ends.length; index++) {
+      if (isFirstCell && start < bytes.length && bytes[start] === comment) {
+        while (index + 1 < ends.length && bytes[ends[index]] !== newline) index++;
+        start = ends[index] + 1;
+        this.lines[this.recordCount] = ++line;
+        continue;
+      }
+      while (trims && start < ends[index] && bytes[start] === SPACE) start++;
+      if (start < bytes.length && bytes[start] === quote) {
+        const closing = closingQuote(bytes, start, this.marks);
+        // The marks inside the quotes are text.
+        for (; index + 1 < ends.length && ends[index] < closing; index++)
+          line += bytes[ends[index]] === newline ? 1 : 0;
+        if (closing === bytes.length || !isBlank(bytes, closing + 1, ends[index])) {
           this.problem = "a quoted cell is never closed, or has a quote inside it that is not doubled";
           return;
         }
-        const quoteCount = countOf(quote, cell);
-        if (quoteCount > 0) bytes.write(cell, position + 1, "latin1");
-        this.add(position + 1, position + 1 + cell.length);
-        line += countOf(newline, cell);
-        position += cell.length + quoteCount + 2;
-        while (position < text.length && text[position] !== delimiter && text[position] !== newline) position++;
-        position++;
+        this.addQuoted(start + 1, closing);
+      } else {
+        this.addUnquoted(start, ends[index]);
       }
-      this.endRecord(++line);
+      start = ends[index] + 1;
+      isFirstCell = start > bytes.length || bytes[start - 1] === newline;
+      if (isFirstCell) this.endRecord(++line);
     }
+  }
+
+  /** Closes up the escape characters. */
+  private addQuoted(start: number, closing: number): void {
+    const { bytes, marks } = this;
+    const escaper = marks.escape;
+    let end = start;
+    for (let position = start; position < closing; position++) {
+      if (bytes[position] === escaper && isEscaped(bytes, position + 1, marks)) position++;
+      bytes[end++] = bytes[position];
+    }
+    this.add(start, end);
   }
 
   private addUnquoted(cellStart: number, cellEnd: number): void {
@@ -166,8 +104,8 @@ export class Cells {
     let end = cellEnd;
     if (start < end && (bytes[start] <= SPACE || bytes[end - 1] <= SPACE)) {
       while (start < end && bytes[end - 1] === RETURN) end--;
-      while (this.dialect.trims && start < end && (bytes[start] === SPACE || bytes[start] === TAB)) start++;
-      while (this.dialect.trims && start < end && (bytes[end - 1] === SPACE || bytes[end - 1] === TAB)) end--;
+      while (this.marks.trims && start < end && (bytes[start] === SPACE || bytes[start] === TAB)) start++;
+      while (this.marks.trims && start < end && (bytes[end - 1] === SPACE || bytes[end - 1] === TAB)) end--;
     }
     this.add(start, end);
   }
@@ -180,7 +118,10 @@ export class Cells {
 
 let cellEnds = new Int32Array();
 
-/** Where `bytes` has either mark, valid until the next call. It has no branch to mispredict at each cell's end. */
+/**
+ * Where `bytes` has either mark, and then its length if its last line is open. It is valid until the next call.
+ * The loop has no branch to mispredict at each cell's end.
+ */
 function endsOfCells(bytes: Uint8Array, delimiter: number, newline: number): Int32Array {
   if (cellEnds.length <= bytes.length) cellEnds = new Int32Array(bytes.length + 1);
   const ends = cellEnds;
@@ -192,20 +133,13 @@ function endsOfCells(bytes: Uint8Array, delimiter: number, newline: number): Int
     ends[count] = position;
     count = (count + isMark[bytes[position]]) | 0;
   }
+  if (bytes.length > 0 && bytes[bytes.length - 1] !== newline) ends[count++] = bytes.length;
   return ends.subarray(0, count);
 }
 
-/** Papa Parse sees a quote only at the very start of a cell, but allows spaces after the closing one. */
-function moveSpacesBehindQuotes(bytes: Buffer, dialect: CsvDialect): void {
-  walkQuotes(bytes, dialect, (cellStart, opening, closing) => {
-    if (cellStart === opening || closing >= bytes.length) return;
-    bytes.copyWithin(cellStart, opening, closing + 1);
-    bytes.fill(SPACE, closing + 1 - (opening - cellStart), closing + 1);
-  });
-}
-
-function countOf(character: string, text: string): number {
-  let count = 0;
-  for (let at = text.indexOf(character); at >= 0; at = text.indexOf(character, at + 1)) count++;
-  return count;
+function isBlank(bytes: Uint8Array, start: number, end: number): boolean {
+  for (let position = start; position < end; position++) {
+    if (bytes[position] > SPACE) return false;
+  }
+  return true;
 }

@@ -1,5 +1,6 @@
 // What a reader of any format does: cut a file into pieces, then give the rows of a piece in batches.
 import type { Field } from "../../catalog/schema.ts";
+import type { Spelling } from "../../catalog/values/convert.ts";
 import type { DataType, Value } from "../../columns/types.ts";
 import { SoleraError } from "../../errors/errors.ts";
 import type { ColumnBuffer } from "../../storage/buffers/column-buffer.ts";
@@ -49,7 +50,7 @@ export type Layout = Readonly<{
 export type Destination = Readonly<{
   field: Field;
   buffer: ColumnBuffer;
-  decimalSeparator?: string;
+  spelling: Spelling;
   general(raw: unknown): Value;
 }>;
 

@@ -4,6 +4,7 @@ import type { DataType, Value } from "../../columns/types.ts";
 import { blockWords, setInteger, type Words } from "../blocks.ts";
 import { DistinctSketch } from "../sketch.ts";
 import { type Items, resized } from "./arrays.ts";
+import { inByteOrder } from "./byte-order.ts";
 import { ColumnBuffer, type EncodedColumn, FIRST_CAPACITY } from "./column-buffer.ts";
 import { DistinctValues, viewOf } from "./distinct-values.ts";
 
@@ -43,6 +44,16 @@ export class BytesBuffer extends ColumnBuffer {
     if (row === TRIAL_ROWS && this.distinct.count > TRIAL_DISTINCT_SHARE * row) this.distinct.allowRepeats();
   }
 
+  /** Appends a value that an earlier row has, or gives false. It may also give false where values seldom repeat. */
+  appendIfKnown(source: DataView, start: number, end: number): boolean {
+    const value = this.distinct.find(source, start, end);
+    if (value < 0) return false;
+    const row = this.nextRow();
+    this.values[row] = value;
+    this.contentBytes += end - start;
+    return true;
+  }
+
   override appendNull(): void {
     super.appendNull();
     this.values[this.rowCount - 1] = NO_VALUE;
@@ -63,7 +74,7 @@ export class BytesBuffer extends ColumnBuffer {
       };
     }
     if (mayRepeat) return this.withoutRepeats().encode(true);
-    const sorted = this.distinct.sorted();
+    const sorted = inByteOrder(this.distinct);
     const codes = new Int32Array(count);
     for (let code = 0; code < count; code++) codes[sorted[code]] = code;
     return {

@@ -26,46 +26,22 @@ export class DistinctValues {
     const hash = hashBytes(source, start, end);
     if (this.mayRepeat) return this.push(hash, source, start, end);
     const { slots } = this;
-    const mask = slots.length - 2;
-    let slot = hash & mask;
-    for (; slots[slot + 1] !== 0; slot = (slot + 2) & mask) {
-      const value = slots[slot + 1] - 1;
-      if (slots[slot] === hash && this.equals(value, source, start, end)) return value;
-    }
+    const slot = this.slotOf(hash, source, start, end);
+    if (slots[slot + 1] !== 0) return slots[slot + 1] - 1;
     slots[slot] = hash;
     slots[slot + 1] = this.count + 1;
     return this.push(hash, source, start, end);
+  }
+
+  /** The number of a value, or -1 if it would be taken for new. */
+  find(source: DataView, start: number, end: number): number {
+    return this.mayRepeat ? -1 : this.slots[this.slotOf(hashBytes(source, start, end), source, start, end) + 1] - 1;
   }
 
   /** From now on, every value is taken for new. */
   allowRepeats(): void {
     this.mayRepeat = true;
     this.slots = new Int32Array();
-  }
-
-  /** The values' numbers, in byte order. */
-  sorted(): Int32Array {
-    const { heap, heapView, offsets } = this;
-    const numbers = Int32Array.from({ length: this.count }, (_, value) => value);
-    return numbers.sort((left, right) => {
-      const leftStart = offsets[left];
-      const rightStart = offsets[right];
-      const leftLength = offsets[left + 1] - leftStart;
-      const rightLength = offsets[right + 1] - rightStart;
-      const length = Math.min(leftLength, rightLength);
-      let index = 0;
-      // URLs and JSON share long beginnings, which are passed a word at a time.
-      while (
-        index + 4 <= length &&
-        heapView.getInt32(leftStart + index, true) === heapView.getInt32(rightStart + index, true)
-      )
-        index += 4;
-      for (; index < length; index++) {
-        const difference = heap[leftStart + index] - heap[rightStart + index];
-        if (difference !== 0) return difference;
-      }
-      return leftLength - rightLength;
-    });
   }
 
   /** The byte list of format.ts that holds these values. A negative number stands for an empty one. */
@@ -85,6 +61,17 @@ export class DistinctValues {
       }
     };
     return { byteLength: ends.byteLength + ends[values.length], fill };
+  }
+
+  /** The slot that holds the value, or else the empty one where it belongs. */
+  private slotOf(hash: number, source: DataView, start: number, end: number): number {
+    const { slots } = this;
+    const mask = slots.length - 2;
+    let slot = hash & mask;
+    while (slots[slot + 1] !== 0 && (slots[slot] !== hash || !this.equals(slots[slot + 1] - 1, source, start, end))) {
+      slot = (slot + 2) & mask;
+    }
+    return slot;
   }
 
   private push(hash: number, source: DataView, start: number, end: number): number {
