@@ -48,6 +48,10 @@ function decode<Narrow>(numbers: usize, first: i64, step: u64, rows: usize, coun
   }
 }
 
+function repeat(value: i64, count: usize, target: usize): void {
+  for (let row: usize = 0; row < count; row += 2) v128.store(target + row * 8, i64x2.splat(value));
+}
+
 /** `factor` brings a segment's decimals to the table's scale. */
 export function decodeIntegers(
   entry: usize,
@@ -60,7 +64,7 @@ export function decodeIntegers(
   const width = widthOf(entry);
   const first = minOf(entry) * factor;
   const step = stepOf(entry) * factor;
-  if (width === 0) decode<u8>(entry, first, 0, 0, count, target);
+  if (width === 0) repeat(first, count, target);
   else if (width === 1) decode<u8>(numbers, first, step, rows, count, target);
   else if (width === 2) decode<u16>(numbers, first, step, rows, count, target);
   else if (width === 4) decode<u32>(numbers, first, step, rows, count, target);

@@ -2,7 +2,15 @@
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
-import { BUILD_FOLDER, FAMILIES, type Family, SOURCE_FOLDER, STATIC_BYTES_PER_FAMILY } from "./families.ts";
+import { IS_CHECKED } from "./checked.ts";
+import {
+  BUILD_FOLDER,
+  FAMILIES,
+  type Family,
+  MODULE_FOLDER,
+  SOURCE_FOLDER,
+  STATIC_BYTES_PER_FAMILY,
+} from "./families.ts";
 
 const FLAGS = [
   ...["--optimizeLevel", "3", "--shrinkLevel", "0", "--noAssert"],
@@ -16,16 +24,26 @@ const FLAGS = [
 ];
 
 export async function buildKernels(families: readonly Family[] = FAMILIES): Promise<void> {
-  mkdirSync(BUILD_FOLDER, { recursive: true });
+  mkdirSync(MODULE_FOLDER, { recursive: true });
   for (const family of families) {
     const memoryBase = (FAMILIES.indexOf(family) + 1) * STATIC_BYTES_PER_FAMILY;
     const flags = [...FLAGS, "--memoryBase", String(memoryBase)];
-    const stampPath = join(BUILD_FOLDER, `${family}.stamp`);
     const stamp = fingerprint(family, flags);
-    if (existsSync(stampPath) && readFileSync(stampPath, "utf8") === stamp) continue;
-    await compile(family, flags);
-    writeFileSync(stampPath, stamp);
+    await unlessStamped(join(BUILD_FOLDER, `${family}.stamp`), stamp, () => compile(family, flags));
+    if (IS_CHECKED) await unlessStamped(join(MODULE_FOLDER, `${family}.stamp`), stamp, () => compileChecked(family));
   }
+}
+
+async function unlessStamped(path: string, stamp: string, build: () => Promise<void>): Promise<void> {
+  if (existsSync(path) && readFileSync(path, "utf8") === stamp) return;
+  await build();
+  writeFileSync(path, stamp);
+}
+
+async function compileChecked(family: Family): Promise<void> {
+  const { addChecks } = await import("./add-checks.ts");
+  const name = `${family}.wasm`;
+  replaceFile(join(MODULE_FOLDER, name), addChecks(readFileSync(join(BUILD_FOLDER, name))));
 }
 
 /** A family may import only from its own folder and from `common`. */
@@ -52,9 +70,12 @@ function readSource(name: string, folder: string): string | null {
   return existsSync(path) ? readFileSync(path, "utf8").replaceAll(/^\/\/ @inline$/gm, "@inline") : null;
 }
 
-/** Renames into place, so that a process which is starting never reads half a module. */
 function writeOutput(name: string, contents: Uint8Array | string): void {
-  const path = join(BUILD_FOLDER, basename(name));
+  replaceFile(join(BUILD_FOLDER, basename(name)), contents);
+}
+
+/** Renames into place, so that a process which is starting never reads half a module. */
+function replaceFile(path: string, contents: Uint8Array | string): void {
   writeFileSync(`${path}.${process.pid}`, contents);
   renameSync(`${path}.${process.pid}`, path);
 }

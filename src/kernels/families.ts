@@ -1,5 +1,6 @@
 // The kernel families. Each is the folder of that name in `asm/`, and compiles to a module of its own.
 import { join } from "node:path";
+import { IS_CHECKED } from "./checked.ts";
 
 export const FAMILIES = [
   "scan",
@@ -28,3 +29,5 @@ export const STATIC_BYTES = (FAMILIES.length + 1) * STATIC_BYTES_PER_FAMILY;
 
 export const SOURCE_FOLDER = join(import.meta.dirname, "../../asm");
 export const BUILD_FOLDER = join(SOURCE_FOLDER, "build");
+/** Of the modules that this process loads. */
+export const MODULE_FOLDER = IS_CHECKED ? join(BUILD_FOLDER, "checked") : BUILD_FOLDER;

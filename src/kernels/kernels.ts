@@ -17,7 +17,8 @@ import type * as statisticsBuild from "../../asm/build/statistics.js";
 import type * as stringBuild from "../../asm/build/string.js";
 import type * as timeBuild from "../../asm/build/time.js";
 import type * as windowBuild from "../../asm/build/window.js";
-import { BUILD_FOLDER, FAMILIES, type Family } from "./families.ts";
+import { refuseAccess } from "./checked.ts";
+import { FAMILIES, type Family, MODULE_FOLDER } from "./families.ts";
 
 type Exports<Build extends { instantiate: (...parameters: never[]) => unknown }> = Awaited<
   ReturnType<Build["instantiate"]>
@@ -46,11 +47,12 @@ export type Kernels = Readonly<{
 export type KernelModules = Readonly<Record<Family, WebAssembly.Module>>;
 
 export function compileKernels(): KernelModules {
-  const compile = (family: Family) => new WebAssembly.Module(readFileSync(join(BUILD_FOLDER, `${family}.wasm`)));
+  const compile = (family: Family) => new WebAssembly.Module(readFileSync(join(MODULE_FOLDER, `${family}.wasm`)));
   return Object.fromEntries(FAMILIES.map((family) => [family, compile(family)])) as KernelModules;
 }
 
 export function instantiateKernels(modules: KernelModules, memory: WebAssembly.Memory): Kernels {
-  const instantiate = (family: Family) => new WebAssembly.Instance(modules[family], { env: { memory } }).exports;
+  const instantiate = (family: Family) =>
+    new WebAssembly.Instance(modules[family], { env: { memory, refuseAccess } }).exports;
   return Object.fromEntries(FAMILIES.map((family) => [family, { ...instantiate(family) }])) as Kernels;
 }

@@ -1,7 +1,9 @@
 // Arenas: the shared WebAssembly memories in which all query state lives, and this thread's way into them.
+import { IS_CHECKED } from "../kernels/checked.ts";
 import { compileKernels, instantiateKernels, type KernelModules, type Kernels } from "../kernels/kernels.ts";
 import { preferHugePages } from "../platform/memory-advice.ts";
 import { createPageTable, PAGE_COUNT, PageTable } from "./pages.ts";
+import { Shadow } from "./shadow.ts";
 
 /** All that another thread needs in order to work in an arena. It can be posted. */
 export type ArenaHandle = Readonly<{
@@ -48,7 +50,7 @@ export function attachArena({ memory, pageTable, modules }: ArenaHandle): Arena 
       integers: new BigInt64Array(buffer),
       doubles: new Float64Array(buffer),
     },
-    pages: new PageTable(pageTable),
+    pages: new PageTable(pageTable, IS_CHECKED ? new Shadow(new Uint8Array(buffer)) : undefined),
   };
 }
 

@@ -11,7 +11,7 @@ export let bytesAllocated = 0;
 export class Budget {
   /** `purpose` names the operator that the memory is for, in the error. */
   constructor(
-    private readonly pages: PageTable,
+    readonly pages: PageTable,
     readonly owner: Owner,
     private readonly bytesMax: number,
     private readonly purpose = "query",

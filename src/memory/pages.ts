@@ -1,5 +1,7 @@
 // Hands out runs of an arena's pages to any thread, and remembers whose they are.
+import { IS_CHECKED, SHADOW_START } from "../kernels/checked.ts";
 import { STATIC_BYTES } from "../kernels/families.ts";
+import type { Shadow } from "./shadow.ts";
 
 export const PAGE_BYTES = 2 ** 16;
 export const PAGE_COUNT = 2 ** 16;
@@ -9,6 +11,8 @@ const RESERVED = 1;
 export const OWNER_COUNT = 2 ** 14;
 /** What `pagesHeld` holds for an owner number that is not in use. */
 const UNUSED = -1;
+/** The checked build goes round this many pages, so that a freed one stays unused for a while. */
+const QUARANTINE_PAGES = 256;
 
 const Field = { lock: 0, lowestFree: 1, end: 2, pagesUsed: 3, takeCount: 4, pagesIdle: 5, count: 6 } as const;
 
@@ -22,6 +26,7 @@ export function createPageTable(): SharedArrayBuffer {
   owners.fill(RESERVED, 0, staticPages);
   // Kernels read a little past the end of a vector.
   owners[PAGE_COUNT - 1] = RESERVED;
+  if (IS_CHECKED) owners.fill(RESERVED, SHADOW_START / PAGE_BYTES);
   fields[Field.lowestFree] = staticPages;
   fields[Field.end] = staticPages;
   pagesHeld.fill(UNUSED, RESERVED + 1);
@@ -41,7 +46,10 @@ export class PageTable {
   private readonly pagesHeld: Int32Array;
   private readonly owners: Uint16Array;
 
-  constructor(shared: SharedArrayBuffer) {
+  constructor(
+    shared: SharedArrayBuffer,
+    readonly shadow?: Shadow,
+  ) {
     const views = viewsOf(shared);
     this.fields = views.fields;
     this.pagesHeld = views.pagesHeld;
@@ -104,6 +112,7 @@ export class PageTable {
       this.fields[Field.pagesUsed] += count;
       this.fields[Field.takeCount]++;
       this.fields[Field.end] = Math.max(this.fields[Field.end], first + count);
+      if (this.shadow) this.fields[Field.lowestFree] = (first + count) % QUARANTINE_PAGES;
       return first;
     });
   }
@@ -147,7 +156,8 @@ export class PageTable {
     this.owners.fill(FREE, first, first + count);
     this.pagesHeld[owner] -= count;
     this.fields[Field.pagesUsed] -= count;
-    this.fields[Field.lowestFree] = Math.min(this.fields[Field.lowestFree], first);
+    if (this.shadow) this.shadow.close(first * PAGE_BYTES, count * PAGE_BYTES);
+    else this.fields[Field.lowestFree] = Math.min(this.fields[Field.lowestFree], first);
   }
 
   /** The lock is held for well under a microsecond, so waiters spin before they sleep. */

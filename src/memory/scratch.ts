@@ -1,8 +1,10 @@
 // Small allocations for one thread, carved from a budget's pages and given back all at once.
 import type { Pointer } from "../columns/vector.ts";
+import { IS_CHECKED } from "../kernels/checked.ts";
 import { heap } from "./arena.ts";
 import type { Budget } from "./budget.ts";
 import { PAGE_BYTES } from "./pages.ts";
+import { GUARD_BYTES } from "./shadow.ts";
 
 /** Lets kernels work in whole SIMD registers, with no loop for the last few rows. */
 const SLACK_BYTES = 64;
@@ -21,10 +23,11 @@ export class Scratch {
 
   /** Not zeroed. The 64 bytes after it may be read and overwritten. */
   allocate(byteLength: number): Pointer {
-    const padded = Math.ceil((byteLength + SLACK_BYTES) / ALIGNMENT) * ALIGNMENT;
+    const padded = GUARD_BYTES + Math.ceil((byteLength + SLACK_BYTES) / ALIGNMENT) * ALIGNMENT;
     if (this.next + padded > this.end) this.addChunk(Math.max(padded, Math.min(this.bytesHeld, CHUNK_BYTES_MAX)));
-    const pointer = this.next;
+    const pointer = this.next + GUARD_BYTES;
     this.next += padded;
+    if (IS_CHECKED) this.budget.pages.shadow?.open(pointer, byteLength + SLACK_BYTES);
     return pointer;
   }
 
@@ -42,7 +45,7 @@ export class Scratch {
 
   /** Ends every allocation, and keeps room for as much again in one piece, so a steady pipeline takes no locks. */
   reset(): void {
-    if (this.chunks.length > 1) {
+    if (this.chunks.length > (IS_CHECKED ? 0 : 1)) {
       const { bytesHeld } = this;
       this.release();
       this.addChunk(bytesHeld);

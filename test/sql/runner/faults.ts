@@ -1,9 +1,10 @@
 // Runs a case of a SQL file, and says what is wrong with its answers.
 import { parseRow } from "../../../bench/answers/cells.ts";
 import { describeDifference, orderedColumnsOf } from "../../../bench/answers/compare.ts";
+import { IS_CHECKED } from "../../../src/kernels/checked.ts";
 import { DIGEST, digestOf } from "./sql-file.ts";
 
-export const TIMEOUT_MS = 60_000;
+export const TIMEOUT_MS = IS_CHECKED ? 240_000 : 60_000;
 
 export async function faultsOf(variants, sqlCase) {
   const faults = [];
