@@ -9,8 +9,8 @@ import { writeBase64 } from "./base64";
 import { find, NOT_FOUND } from "./search";
 import { isAscii, lastCharacter, offsetOfUnit, unitsOf } from "./units";
 
-const TEXT_BYTES_MAX: u64 = 1 << 24;
-const TOO_LONG: f64 = -1;
+export const TEXT_BYTES_MAX: u64 = 1 << 24;
+export const TOO_LONG: f64 = -1;
 const GROWTH_GUESSED_MAX: u32 = 4;
 
 export function finishViews(rowCount: usize, views: usize, target: usize): void {
@@ -35,7 +35,7 @@ function appendView(target: usize, view: usize): usize {
 }
 
 // @inline
-function putLength(views: usize, row: usize, length: usize): void {
+export function putLength(views: usize, row: usize, length: usize): void {
   store<u32>(viewAt(views, row), <u32>length);
 }
 

@@ -2,7 +2,7 @@
 import { isValid, put } from "../common/vector";
 import { bytesOf, lengthOf, viewAt } from "../common/view";
 import { NOT_FOUND } from "./search";
-import { widthOf } from "./units";
+import { codePointAt, widthOf } from "./units";
 
 const ANY_RUN: u32 = 0xffffffff;
 const ANY_CHARACTER: u32 = 0xfffffffe;
@@ -167,9 +167,6 @@ function matchesTokens(start: usize, end: usize, tokens: usize, tokensEnd: usize
 
 // @inline
 function accepts(token: usize, place: usize, width: usize): bool {
-  let codePoint = <u32>load<u8>(place);
-  if (width > 1) codePoint &= 0x7f >> <u32>width;
-  for (let offset: usize = 1; offset < width; offset++)
-    codePoint = (codePoint << 6) | (load<u8>(place + offset) & 0x3f);
+  const codePoint = codePointAt(place, width);
   return load<u32>(token) === ANY_CHARACTER || v128.any_true(i32x4.eq(v128.load(token), i32x4.splat(codePoint)));
 }

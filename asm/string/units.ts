@@ -29,6 +29,15 @@ export function widthOf(byte: u32): usize {
   return byte < 0xc0 ? 1 : <usize>clz(~(byte << 24));
 }
 
+// @inline
+export function codePointAt(place: usize, width: usize): u32 {
+  let codePoint = <u32>load<u8>(place);
+  if (width > 1) codePoint &= 0x7f >> <u32>width;
+  for (let offset: usize = 1; offset < width; offset++)
+    codePoint = (codePoint << 6) | (load<u8>(place + offset) & 0x3f);
+  return codePoint;
+}
+
 /** For a text that is not empty. */
 // @inline
 export function lastCharacter(start: usize, end: usize): usize {

@@ -1,5 +1,5 @@
 // The few ways in which a function's declaration drives a loop in `asm/`.
-import { kindOf, STRING, typeText } from "../columns/types.ts";
+import { kindOf, typeText, type Value } from "../columns/types.ts";
 import { type Pointer, VALUE_BYTES } from "../columns/vector.ts";
 import { SoleraError } from "../errors/errors.ts";
 import { heap, kernels } from "../memory/arena.ts";
@@ -17,6 +17,8 @@ export type Rows = Readonly<{
   count: number;
   validity: Pointer;
   result: Pointer;
+  /** Only in a loop that `makesNulls`: a copy of `validity`, in which the kernel may clear more rows. */
+  resultValidity: Pointer;
   scratch: Scratch;
   input(index: number): Pointer;
 }>;
@@ -28,23 +30,30 @@ export type Reader = (rows: Rows, pending: Pointer) => void;
 
 type Prepare = KernelImplementation["prepare"];
 
+type LoopOptions = Readonly<{ makesNulls?: boolean }>;
+
 /** `write` fills the result, which is NULL where an input is. */
 export function loop(write: (rows: Rows, call: Call) => void): Prepare {
   return preparedLoop((call) => (rows) => write(rows, call));
 }
 
 /** Like `loop`, for a kernel that reads tables made from the call's constants. */
-export function preparedLoop(prepare: (call: Call, constants: Scratch) => Write): Prepare {
+export function preparedLoop(prepare: (call: Call, constants: Scratch) => Write, options: LoopOptions = {}): Prepare {
   return (call, constants) => {
     const write = prepare(call, constants);
     const valueBytes = VALUE_BYTES[kindOf(call.type)];
     return (batch) => {
       const { rowCount: count, validity, scratch } = batch;
       const result = scratch.allocate(count * valueBytes);
-      write({ count, validity, result, scratch, input: (index) => batch.input(index).values });
-      return { values: result, validity };
+      const resultValidity = options.makesNulls ? copyOfValidity(validity, count, scratch) : 0;
+      write({ count, validity, result, resultValidity, scratch, input: (index) => batch.input(index).values });
+      return { values: result, validity: resultValidity || validity };
     };
   };
+}
+
+function copyOfValidity(validity: Pointer, count: number, scratch: Scratch): Pointer {
+  return validity === 0 ? scratch.filled(count, 1) : scratch.copyOf(heap.bytes.subarray(validity, validity + count));
 }
 
 /** For a kernel that returns whether every result fitted its type. */
@@ -60,8 +69,7 @@ export function checkedLoop(write: (rows: Rows, call: Call) => boolean): Prepare
  */
 export function writeWithFallback(rows: Rows, call: Call, write: (pending: Pointer) => void, evaluate: Evaluate): void {
   const { count, validity, result, scratch } = rows;
-  const pending = scratch.filled(count, 1);
-  if (validity !== 0) heap.bytes.copyWithin(pending, validity, validity + count);
+  const pending = copyOfValidity(validity, count, scratch);
   write(pending);
   if (!heap.bytes.subarray(pending, pending + count).includes(1)) return;
 
@@ -100,30 +108,37 @@ export function textTooLong(name: string): SoleraError {
 }
 
 /**
- * For a kernel that reads a table compiled from one STRING input, such as a pattern or a time zone. A literal is
- * compiled once. Otherwise the kernel gets each run of rows that share a text.
+ * For a kernel that reads a table compiled from the inputs at `indexes`, such as a pattern or a time zone. Literals are
+ * compiled once. Otherwise the kernel gets each run of rows that share their values, which are texts or INTs.
  */
-export function compiledLoop(index: number, compile: (text: string, scratch: Scratch, call: Call) => Write): Prepare {
+export function compiledLoop<Sources extends (string | number)[]>(
+  indexes: readonly number[],
+  compile: (sources: Sources, scratch: Scratch, call: Call) => Write,
+  options?: LoopOptions,
+): Prepare {
   return preparedLoop((call, constants) => {
-    const source = call.inputs[index];
-    if (source.kind === "literal") {
-      if (source.value === null) return (rows) => clear(rows, call);
-      return compile(source.value as string, constants, call);
+    const sources = indexes.map((index) => call.inputs[index]);
+    if (sources.every((source) => source.kind === "literal")) {
+      const values: Value[] = sources.map(({ value }) => value);
+      return values.includes(null) ? (rows) => clear(rows, call) : compile(values as Sources, constants, call);
     }
     return (rows) => {
       clear(rows, call);
-      const texts = valuesOf(STRING, { values: rows.input(index), validity: rows.validity }, rows.count);
+      const columns = indexes.map((index) =>
+        valuesOf(call.inputs[index].type, { values: rows.input(index), validity: rows.validity }, rows.count),
+      );
       const known = new Map<string, Write>();
       for (let start = 0, end = 0; start < rows.count; start = end) {
-        const text = texts[start] as string | null;
-        while (end < rows.count && texts[end] === text) end++;
-        if (text === null) continue;
-        const write = known.get(text) ?? compile(text, rows.scratch, call);
-        known.set(text, write);
+        const values = columns.map((column) => column[start]);
+        while (end < rows.count && columns.every((column) => column[end] === column[start])) end++;
+        if (values.includes(null)) continue;
+        const write = known.getOrInsertComputed(JSON.stringify(values), () =>
+          compile(values as Sources, rows.scratch, call),
+        );
         write(slice(rows, call, start, end));
       }
     };
-  });
+  }, options);
 }
 
 function slice(rows: Rows, call: Call, start: number, end: number): Rows {
@@ -131,6 +146,7 @@ function slice(rows: Rows, call: Call, start: number, end: number): Rows {
     count: end - start,
     validity: 0,
     result: rows.result + start * VALUE_BYTES[kindOf(call.type)],
+    resultValidity: rows.resultValidity && rows.resultValidity + start,
     scratch: rows.scratch,
     input: (index) => rows.input(index) + start * VALUE_BYTES[kindOf(call.inputs[index].type)],
   };

@@ -103,8 +103,14 @@ function writeView(view: Pointer, bytes: Uint8Array, scratch: Scratch): void {
   heap.words[view / 4 + 2] = content;
 }
 
-function readView(type: DataType, view: Pointer): Value {
+/** Where the bytes of a view begin and end. */
+export function extentOfView(view: Pointer): [start: Pointer, end: Pointer] {
   const length = heap.words[view / 4];
   const start = length <= INLINE_BYTES_MAX ? view + 4 : heap.words[view / 4 + 2];
-  return fromBytes(type, heap.bytes, start, start + length);
+  return [start, start + length];
+}
+
+function readView(type: DataType, view: Pointer): Value {
+  const [start, end] = extentOfView(view);
+  return fromBytes(type, heap.bytes, start, end);
 }

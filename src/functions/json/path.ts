@@ -2,7 +2,7 @@
 import type * as JsonP3 from "json-p3";
 import { SoleraError } from "../../errors/errors.ts";
 import { lazyLibrary } from "../library.ts";
-import { regexOf } from "../text/regex.ts";
+import { regexOf } from "../regex/compile.ts";
 import { childOf, isList, isRecord, type Json, parseRounded, withExactNumbers } from "./document.ts";
 
 export type Location = readonly (string | number)[];
@@ -69,7 +69,7 @@ function createEnvironment(): JsonP3.JSONPathEnvironment {
       returnType: FunctionExpressionType.LogicalType,
       call(text, pattern) {
         if (typeof text !== "string" || typeof pattern !== "string") return false;
-        return name === "match" ? regexOf(pattern).linear.matches(text) : regexOf(pattern).test(text);
+        return name === "match" ? regexOf(pattern).matches(text) : regexOf(pattern).test(text);
       },
     });
   }

@@ -1,5 +1,5 @@
 // Tests of single strings against patterns, in time that is linear in the text.
-import { regexOf } from "../text/regex.ts";
+import { regexOf } from "../regex/compile.ts";
 
 export type TextTest = (text: string) => boolean;
 
@@ -7,7 +7,7 @@ export type Wildcards = Readonly<{ anyRun: string; anyCharacter: string; escape:
 
 export function matchingWhole(pattern: string, flags?: string): TextTest {
   const regex = regexOf(pattern, flags);
-  return (text) => regex.linear.matches(text);
+  return (text) => regex.matches(text);
 }
 
 /** Matches the whole text, ignoring case. */

@@ -33,7 +33,7 @@ export const like: Functions = {
         throw new SoleraError("validation", "The ESCAPE of LIKE must be one character, or none.");
       }
     },
-    kernel: compiledLoop(1, compile),
+    kernel: compiledLoop([1], compile),
   }),
   startsWithCaseInsensitive: scalar({
     summary: "Whether `text` begins with `prefix`, ignoring case.",
@@ -49,7 +49,7 @@ export const like: Functions = {
   }),
 };
 
-function compile(pattern: string, scratch: Scratch, { inputs }: Call): Write {
+function compile([pattern]: [string], scratch: Scratch, { inputs }: Call): Write {
   const tokens = tokenize(pattern, constantOf(inputs[2]));
   if (!tokens.every(isMatchedByBytes)) return compileCharacters(tokens, scratch);
   const byBytes = compilePieces(tokens, scratch);

@@ -125,7 +125,7 @@ function shifting(direction: "toLocal" | "toUtc"): ScalarFunction {
     parameters: { time: "LONG", zone: "STRING" },
     returns: "LONG",
     canFail: ({ inputs }) => inputs[1].kind !== "literal",
-    kernel: compiledLoop(1, (name, scratch) => {
+    kernel: compiledLoop([1], ([name]: [string], scratch) => {
       const shift = shifter(zoneNamed(name)[direction], scratch);
       return (rows) => shift(rows, rows.input(0));
     }),

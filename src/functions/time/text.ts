@@ -81,7 +81,7 @@ export const timeText: Functions = {
     parameters: { pattern: "STRING", local: "LONG", time: "TIMESTAMP", zone: "...STRING" },
     returns: "STRING",
     canFail: ({ inputs: [pattern] }) => pattern.kind !== "literal",
-    kernel: compiledLoop(Input.pattern, compileWriter),
+    kernel: compiledLoop([Input.pattern], compileWriter),
   }),
   zoneName: internal({
     parameters: { time: "TIMESTAMP", zone: "STRING", style: "literal STRING" },

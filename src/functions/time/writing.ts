@@ -22,7 +22,7 @@ const STEP_BYTES_MAX = { number: 10, zone: 64 };
 /** It writes a number, or the string at that number among `strings`, or each row's string of an `input`. */
 type Step = Readonly<{ field: string; width?: number; strings?: readonly string[]; input?: number }>;
 
-export function compileWriter(pattern: string, scratch: Scratch, call: Call): Write {
+export function compileWriter([pattern]: [string], scratch: Scratch, call: Call): Write {
   const steps = tokensOf(pattern).flatMap(stepsOf);
   const tables = steps.map(({ strings }) => (strings ? vectorOf(STRING, strings, scratch).values : 0));
   const rowBytes = steps.reduce(
