@@ -10,6 +10,7 @@ import { createArena } from "../memory/arena.ts";
 import { ARENA_BYTES, createNodeMemory, NodeMemory } from "../memory/node-memory.ts";
 import { PageTable } from "../memory/pages.ts";
 import { THIS_NODE, workerIn } from "../plan/stage.ts";
+import { CompilerThreads, coresFor } from "../platform/cores.ts";
 import { collectGarbage } from "../platform/garbage.ts";
 import type { Settings } from "../settings/settings.ts";
 import type { EndedRun, Engine, Network, QueryRequest, RunningQuery, SlotOutcome, SlotWork } from "./engine-api.ts";
@@ -30,15 +31,17 @@ export async function startEngine({ threadCount, memoryBytesMax, network }: Engi
   const affordable = Math.floor(bytesMax / ARENA_BYTES);
   const arenas = Array.from({ length: Math.min(Math.max(affordable, 1), ARENA_COUNT_MAX) }, () => createArena(modules));
   const memory = createNodeMemory(bytesMax, arenas.length);
-  const workers = connectAll(threadCount).map((peers) => {
-    const workerData: WorkerSetup = { arenas, memory, peers };
+  const cores = coresFor(threadCount);
+  const workers = connectAll(threadCount).map((peers, index) => {
+    const workerData: WorkerSetup = { arenas, memory, peers, core: cores[index] };
     return new Worker(new URL("./worker.ts", import.meta.url), { workerData, transferList: peers });
   });
   await Promise.all(workers.map((worker) => once(worker, "message")));
   const pageTables = arenas.map(({ pageTable }) => new PageTable(pageTable));
   // This thread has no more use for the arenas. While they count as its heap, the buffers of a stream pile up.
   setTimeout(collectGarbage).unref();
-  return new LocalEngine(new WorkerPool(workers), new NodeMemory(memory, pageTables), threadCount, network);
+  const pool = new WorkerPool(workers, new CompilerThreads(cores));
+  return new LocalEngine(pool, new NodeMemory(memory, pageTables), threadCount, network);
 }
 
 /** A channel between every two threads. Each lists the others from itself on, so that they invite different peers first. */

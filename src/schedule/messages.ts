@@ -18,6 +18,7 @@ export type WorkerSetup = Readonly<{
   arenas: readonly ArenaHandle[];
   memory: NodeMemoryHandle;
   peers: readonly MessagePort[];
+  core: number | undefined;
 }>;
 
 /** What the main thread has set up for a run. `stop` is shared, and any thread ends the run by writing to it. */

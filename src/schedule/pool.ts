@@ -5,6 +5,7 @@ import { toErrorData } from "../errors/errors.ts";
 import type { Question } from "../mailbox/office.ts";
 import { Outbox } from "../mailbox/outbox.ts";
 import type { Chunk } from "../mailbox/protocol.ts";
+import type { CompilerThreads } from "../platform/cores.ts";
 import type { Settings } from "../settings/settings.ts";
 import { updateFrom } from "./catalog-update.ts";
 import type { EndedRun } from "./engine-api.ts";
@@ -28,7 +29,10 @@ export class WorkerPool {
   private lastId = 0;
   private published: CatalogSnapshot = { tables: new Map() };
 
-  constructor(private readonly workers: readonly Worker[]) {
+  constructor(
+    private readonly workers: readonly Worker[],
+    private readonly compilers: CompilerThreads,
+  ) {
     this.runsLed = workers.map(() => 0);
     for (const worker of workers) worker.on("message", (message: FromWorker) => this.receive(message, worker));
   }
@@ -41,6 +45,7 @@ export class WorkerPool {
   }
 
   start({ settings, receiverCounts, openInbox, assign }: RunRequest): Run {
+    this.compilers.giveWay();
     const runId = ++this.lastId;
     const outboxes = new Map(
       Array.from(receiverCounts, ([stageId, count]) => [stageId, this.addOutbox(count, settings)]),

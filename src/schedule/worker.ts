@@ -8,6 +8,7 @@ import { attachArena } from "../memory/arena.ts";
 import { discardWhenIdle } from "../memory/idle.ts";
 import { joinNode, NodeMemory } from "../memory/node-memory.ts";
 import type { Steps } from "../operators/operator.ts";
+import { keepTo } from "../platform/cores.ts";
 import { forgetSegments } from "../storage/segment.ts";
 import { updated } from "./catalog-update.ts";
 import { stopEvictedRuns } from "./eviction.ts";
@@ -36,6 +37,7 @@ parentPort?.on("message", (message: ToWorker) => {
   else if (message.kind === "catalog") hold(updated(held, message.update));
   else lead(message);
 });
+if (setup.core !== undefined) keepTo([setup.core]);
 report({ kind: "ready" });
 
 function hold(catalog: CatalogSnapshot): void {
