@@ -6,12 +6,17 @@ import { Command, InvalidArgumentError } from "commander";
 import { runBenchmark } from "./queries/benchmark.ts";
 import { runClusterBenchmark } from "./queries/cluster.ts";
 import { SoleraProcess } from "./queries/solera.ts";
+import { dataSetFolder, runSuite } from "./queries/suite.ts";
 import { DENO } from "./runtimes.ts";
-import { folderWorkload, isSeededName, seededWorkload } from "./workloads/workload.ts";
+import { DATA_SETS, dataSetOf, writeDataSet } from "./workloads/data-sets.ts";
+import { featuresWorkload, folderWorkload, isParquet, queriesOf, type Workload } from "./workloads/workload.ts";
 
 type Options = Readonly<{
   columns?: string;
   scale: number;
+  scales: readonly number[];
+  chart?: string;
+  loadOnly?: boolean;
   threads: number;
   scaling?: boolean;
   cluster?: boolean;
@@ -26,26 +31,42 @@ await new Command("bun run bench")
   .description("Times queries through Solera's HTTP API beside DuckDB, and checks every answer.")
   .argument(
     "[workload]",
-    "analytics, features, micro, serving, isolation, kafka, interfaces, or a folder with a CSV file for each table",
+    `all, ${Object.values(DATA_SETS).flat().join(", ")}, features, micro, serving, isolation, kafka, interfaces, or a folder with a CSV file for each table`,
     "analytics",
   )
   .argument("[queries]", "for a folder: a file of queries, each ending in ; under a `-- name` comment")
   .option("--columns <file>", "for a folder: types as JSON, {table: {column: TYPE}}; else they are inferred")
   .option("--scale <factor>", "multiplies the rows of a seeded workload", positiveNumber, 1)
+  .option(
+    "--scales <factors>",
+    "for all: the sizes to run",
+    (text) => text.split(",").map(positiveNumber),
+    [0.1, 1, 10],
+  )
+  .option("--chart <file>", "for all: draw the ratios as SVG")
+  .option("--load-only", "for all: fill --data-dir, and time nothing")
   .option("--threads <count>", "threads for each engine", positiveNumber, availableParallelism())
   .option("--scaling", "run with one thread and then with --threads, and compare the two")
   .option("--cluster", "time two servers of one thread beside one process of two, and then a shuffle")
   .option("--loading", "time just the loading of the tables, from CSV and from Parquet")
   .option("--deno", "run Solera on Deno")
-  .option("--only <regex>", "run only the queries or kernels whose names match", (text) => new RegExp(text))
-  .option("--runs <count>", "timed runs of each query", positiveNumber, 5)
+  .option(
+    "--only <regex>",
+    "run only the queries, kernels or (for all) workloads whose names match",
+    (text) => new RegExp(text),
+  )
+  .option("--runs <count>", "timed runs of each query; a slow one gets fewer", positiveNumber, 5)
   .option("--data-dir <folder>", "keep both engines' loaded data here, and reuse it")
   .action(run)
   .parseAsync();
 
 async function run(name: string, queriesPath: string | undefined, options: Options, command: Command): Promise<void> {
   if (name === "micro") return (await import("./micro/micro.ts")).runMicrobenchmarks(options);
-  if (!queriesPath && !isSeededName(name) && !["serving", "isolation", "kafka", "interfaces"].includes(name))
+  if (
+    !queriesPath &&
+    !dataSetOf(name) &&
+    !["all", "features", "serving", "isolation", "kafka", "interfaces"].includes(name)
+  )
     command.error(`No workload is called ${name}. A folder needs a file of queries.`);
 
   const folder = options.dataDir ?? mkdtempSync(join(tmpdir(), "solera-bench-"));
@@ -58,10 +79,18 @@ async function run(name: string, queriesPath: string | undefined, options: Optio
   if (name === "kafka") return (await import("./kafka/benchmark.ts")).runKafkaBenchmark(folder, options);
   if (name === "isolation") return (await import("./isolation.ts")).runIsolationBenchmark(folder, options.threads);
   if (name === "interfaces") return (await import("./interfaces/interfaces.ts")).runInterfaceBenchmark(folder, options);
-  const workload = queriesPath
-    ? await folderWorkload(name, queriesPath, options.columns)
-    : await seededWorkload(name, options.scale, folder);
+  if (name === "all") {
+    process.exitCode = (await runSuite(folder, options)) ? 0 : 1;
+    return;
+  }
+  const dataSet = queriesPath ? undefined : dataSetOf(name);
+  const tablesFolder = dataSet ? dataSetFolder(folder, dataSet, options.scale) : folder;
+  let workload: Workload;
+  if (queriesPath) workload = await folderWorkload(name, queriesPath, options.columns);
+  else if (!dataSet) workload = await featuresWorkload(options.scale, folder);
+  else workload = { tables: await writeDataSet(dataSet, options.scale, tablesFolder), queries: queriesOf(name) };
   if (options.loading) {
+    if (workload.tables.some(isParquet)) command.error("--loading starts from CSV files: give a folder, or features.");
     const { runLoadingBenchmark } = await import("./queries/loading.ts");
     process.exitCode = (await runLoadingBenchmark(workload.tables, folder, options.threads)) ? 0 : 1;
     return;
@@ -70,7 +99,10 @@ async function run(name: string, queriesPath: string | undefined, options: Optio
   if (queries.length === 0) command.error("There is no query to run.");
   const threadCounts = options.scaling ? [1, options.threads] : [options.threads];
   const benchmark = options.cluster ? runClusterBenchmark : runBenchmark;
-  const isAllRight = await benchmark({ ...workload, queries }, { folder, threadCounts, runCount: options.runs });
+  const isAllRight = await benchmark(
+    { ...workload, queries },
+    { folder: tablesFolder, threadCounts, runCount: options.runs },
+  );
   process.exitCode = isAllRight ? 0 : 1;
 }
 

@@ -6,8 +6,8 @@ import { Scratch } from "../../src/memory/scratch.ts";
 import { vectorOf } from "../../src/memory/values.ts";
 import { createJsonEncoder } from "../../src/operators/encode/json-rows.ts";
 import { BLOCK_ROWS, BlockEntry } from "../../src/storage/format.ts";
-import { hexId, PERIOD_MS, START_MS } from "../workloads/analytics.ts";
 import { type Random, scramble } from "../workloads/generate.ts";
+import { hexId, PERIOD_MS, START_MS } from "../workloads/values.ts";
 import type { Inputs } from "./inputs.ts";
 
 /** `prepare` makes the inputs and returns one pass over them, which reads `rowBytes` of input for each row. */

@@ -3,7 +3,7 @@ import { existsSync, readFileSync, rmSync, statSync, writeFileSync } from "node:
 import type { DuckDBConnection } from "@duckdb/node-api";
 import { duckDbType, quoteName, quoteText } from "../answers/duckdb.ts";
 import { elapsedMs } from "../measure.ts";
-import { ELEMENT_DELIMITER, type TableFile } from "../workloads/workload.ts";
+import { ELEMENT_DELIMITER, filesOf, isParquet, type TableFile } from "../workloads/workload.ts";
 import { formatBytes } from "./report.ts";
 import { SoleraProcess } from "./solera.ts";
 
@@ -23,6 +23,10 @@ export async function loadSolera(tables: readonly TableFile[], dataFolder: strin
 
 /** Leaves the tables in the connection's memory. The file at `path` only spares the next run from parsing CSV. */
 export async function loadDuckDb(tables: readonly TableFile[], path: string, duckDb: DuckDBConnection): Promise<void> {
+  if (tables.every(isParquet)) {
+    await duckDb.run(tables.map(createTableSql).join(";"));
+    return;
+  }
   const copy = (direction: string) =>
     duckDb.run(`ATTACH ${quoteText(path)} AS kept; COPY FROM DATABASE ${direction}; DETACH kept`);
   const isFresh = await unlessLoaded(path, tables, async () => {
@@ -45,7 +49,12 @@ async function unlessLoaded(target: string, tables: readonly TableFile[], load: 
   return true;
 }
 
-export function createTableSql({ name, path, delimiter, columns }: TableFile): string {
+export function createTableSql(table: TableFile): string {
+  const { name, path, delimiter, columns } = table;
+  if (isParquet(table)) {
+    const files = filesOf(table).map(quoteText);
+    return `CREATE TABLE ${quoteName(name)} AS FROM read_parquet([${files}], hive_partitioning = false)`;
+  }
   const fields: string[] = [];
   const items: string[] = [];
   for (const [column, type] of Object.entries(columns)) {

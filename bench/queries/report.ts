@@ -5,12 +5,16 @@ export type Timing = Readonly<{ soleraMs: number; duckDbMs: number }>;
 /** By query. One that failed or gave a wrong answer has no timing. */
 export type Timings = ReadonlyMap<string, Timing>;
 
+export function ratioOf({ soleraMs, duckDbMs }: Timing): number {
+  return duckDbMs / soleraMs;
+}
+
 export function printHeading(): void {
   printLine("query", "Solera ms", "DuckDB ms", "times as fast");
 }
 
-export function printTiming(name: string, { soleraMs, duckDbMs }: Timing): void {
-  printLine(name, soleraMs, duckDbMs, duckDbMs / soleraMs);
+export function printTiming(name: string, timing: Timing): void {
+  printLine(name, timing.soleraMs, timing.duckDbMs, ratioOf(timing));
 }
 
 export function printSummary(timings: Timings, queryCount: number): void {

@@ -7,7 +7,7 @@ import { basename, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { parseExactly, type Row, withDecimalCells } from "../answers/cells.ts";
 import { BUN } from "../runtimes.ts";
-import { ELEMENT_DELIMITER, type NamedQuery, type TableFile } from "../workloads/workload.ts";
+import { ELEMENT_DELIMITER, filesOf, isParquet, type NamedQuery, type TableFile } from "../workloads/workload.ts";
 
 const ENTRY_PATH = join(import.meta.dirname, "../../src/cli/main.ts");
 const HOST = "127.0.0.1";
@@ -87,7 +87,7 @@ export class SoleraProcess {
 
   /** Replaces any table of that name. Gives the number of rows. */
   async load(table: TableFile): Promise<number> {
-    const { name, path, delimiter, primaryKey, tableIndexConfig } = table;
+    const { name, delimiter, primaryKey, tableIndexConfig } = table;
     for (const route of ["tables", "schemas"])
       await fetch(`${this.controllerUrl}/${route}/${name}`, { method: "DELETE" });
     await post(`${this.controllerUrl}/schemas`, JSON.stringify(schemaOf(table)));
@@ -95,16 +95,20 @@ export class SoleraProcess {
     await post(`${this.controllerUrl}/tables`, JSON.stringify(config));
 
     const batchConfigMapStr = JSON.stringify({
-      inputFormat: path.endsWith(".parquet") ? "parquet" : "csv",
+      inputFormat: isParquet(table) ? "parquet" : "csv",
       "recordReader.prop.delimiter": delimiter,
       "recordReader.prop.multiValueDelimiter": ELEMENT_DELIMITER,
       "recordReader.prop.ignoreSurroundingSpaces": "false",
     });
-    const form = new FormData();
-    form.set("file", await openAsBlob(path), basename(path));
     const parameters = new URLSearchParams({ tableNameWithType: `${name}_OFFLINE`, batchConfigMapStr });
-    const reply = await post(`${this.controllerUrl}/ingestFromFile?${parameters}`, form);
-    return JSON.parse(new TextDecoder().decode(reply)).numRows;
+    let rowCount = 0;
+    for (const path of filesOf(table)) {
+      const form = new FormData();
+      form.set("file", await openAsBlob(path), basename(path));
+      const reply = await post(`${this.controllerUrl}/ingestFromFile?${parameters}`, form);
+      rowCount += JSON.parse(new TextDecoder().decode(reply)).numRows;
+    }
+    return rowCount;
   }
 
   async createTables(tableConfigs: object): Promise<void> {

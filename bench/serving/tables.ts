@@ -1,8 +1,8 @@
 // The tables and queries of the serving benchmark: a shop's orders, looked up by customer.
 import { join } from "node:path";
 import { timestampCell } from "../answers/cells.ts";
-import { COUNTRIES, PERIOD_MS, phrase, START_MS } from "../workloads/analytics.ts";
 import type { GeneratedTable, Random } from "../workloads/generate.ts";
+import { COUNTRIES, PERIOD_MS, phrase, START_MS } from "../workloads/values.ts";
 import { type TableFile, writeTable } from "../workloads/workload.ts";
 
 const ORDER_COUNT = 1_500_000;

@@ -1,4 +1,4 @@
--- Product analytics over the tables of analytics.ts.
+-- Web and product analytics over the tables of data/web.sql.
 
 -- one day's totals
 SELECT count(*), sum(revenue), avg(latency_ms) FROM events
@@ -70,11 +70,6 @@ WITH visits AS (SELECT DISTINCT user_id, extract(WEEK FROM happened) AS week_num
   cohorts AS (SELECT user_id, min(week_number) AS first_week FROM visits GROUP BY user_id)
 SELECT first_week, week_number - first_week, count(*) FROM visits JOIN cohorts USING (user_id) GROUP BY 1, 2;
 
--- next activity
-SELECT activity, next_activity, count(*) FROM (
-  SELECT activity, lead(activity) OVER (PARTITION BY session_id ORDER BY event_id) AS next_activity FROM events
-) AS pairs GROUP BY activity, next_activity;
-
 -- best sellers by category
 SELECT category, title, sold FROM (
   SELECT p.category, p.title, count(*) AS sold,
@@ -82,11 +77,21 @@ SELECT category, title, sold FROM (
   FROM events e JOIN products p ON e.product_id = p.product_id WHERE e.activity = 'purchase' GROUP BY p.category, p.title
 ) AS ranked WHERE place <= 3;
 
--- running spend
-SELECT count(DISTINCT user_id), avg(spent) FROM (
-  SELECT user_id, sum(revenue) OVER (PARTITION BY user_id ORDER BY event_id) AS spent FROM events
-  WHERE revenue IS NOT NULL AND user_id IS NOT NULL
-) AS running WHERE spent > 300.005;
-
 -- export
 SELECT event_id, happened, user_id, url, latency_ms, revenue FROM events WHERE activity = 'refund' AND device = 'tv';
+
+-- distinct visitors and pages
+SELECT count(DISTINCT client_key), count(DISTINCT url), count(DISTINCT user_id) FROM events;
+
+-- top searches
+SELECT phrase, count(*) AS searches, count(DISTINCT client_key) FROM events WHERE phrase IS NOT NULL
+GROUP BY phrase ORDER BY searches DESC, phrase LIMIT 10;
+
+-- top client and page pairs
+SELECT client_key, url, count(*) AS hits FROM events GROUP BY client_key, url ORDER BY hits DESC, client_key, url LIMIT 10;
+
+-- five-minute buckets
+-- duckdb: SELECT epoch_ms(happened) / 300000 AS bucket, count(*), max(latency_ms) FROM events
+-- duckdb: WHERE happened >= TIMESTAMP '2024-03-25 00:00:00' GROUP BY 1 ORDER BY bucket
+SELECT CAST(happened AS BIGINT) / 300000 AS bucket, count(*), max(latency_ms) FROM events
+WHERE happened >= TIMESTAMP '2024-03-25 00:00:00' GROUP BY 1 ORDER BY bucket;

@@ -1,7 +1,7 @@
 // The tables of the workload that times each SQL feature: orders, their shops, and a price history.
 import { timestampCell } from "../answers/cells.ts";
-import { COUNTRIES, hexId, PERIOD_MS, phrase, START_MS, urlOf, WORDS } from "./analytics.ts";
 import type { GeneratedTable, Random } from "./generate.ts";
+import { COUNTRIES, hexId, PERIOD_MS, phrase, START_MS, urlOf, WORDS } from "./values.ts";
 
 const SHOP_COUNT = 1000;
 

@@ -1,18 +1,17 @@
-// What a benchmark runs: CSV files with their column types, and named queries.
+// What a benchmark runs: files with their column types, and named queries.
 import { createHash } from "node:crypto";
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, globSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { rename, writeFile } from "node:fs/promises";
 import { basename, join, resolve } from "node:path";
 import Papa from "papaparse";
 import { connectToDuckDb, quoteText } from "../answers/duckdb.ts";
 import { type NotedQuery, readNotedQuery } from "../answers/notes.ts";
-import { analyticsTables } from "./analytics.ts";
 import { featureTables } from "./features.ts";
 import { type GeneratedTable, generateRows } from "./generate.ts";
 
 /** Types as `typeText` writes them, by column, in the file's order. */
 export type ColumnTypes = Readonly<Record<string, string>>;
-/** The file has a header. The elements of an array are joined by `ELEMENT_DELIMITER`. */
+/** A CSV file with a header and `ELEMENT_DELIMITER` in its arrays, a Parquet file, or a folder of Parquet partitions. */
 export type TableFile = Readonly<{
   name: string;
   path: string;
@@ -29,10 +28,6 @@ export const ELEMENT_DELIMITER = ";";
 
 const NOTE_KEYS = ["sse", "duckdb", "exact", "tolerance"];
 const WRITE_ROWS = 10_000;
-const SEEDED: Readonly<Record<string, (scale: number) => Record<string, GeneratedTable>>> = {
-  analytics: analyticsTables,
-  features: featureTables,
-};
 /** From the names that DuckDB infers. Any other is read as text. */
 const INFERRED_TYPES: ColumnTypes = {
   BOOLEAN: "BOOLEAN",
@@ -42,21 +37,30 @@ const INFERRED_TYPES: ColumnTypes = {
   TIMESTAMP: "TIMESTAMP",
 };
 
-export function isSeededName(name: string): boolean {
-  return Object.hasOwn(SEEDED, name);
-}
-
-/** Writes the workload's files into `folder`, unless an earlier run did. */
-export async function seededWorkload(workload: string, scale: number, folder: string): Promise<Workload> {
+/** Writes the files of the workload `features` into `folder`, unless an earlier run did. */
+export async function featuresWorkload(scale: number, folder: string): Promise<Workload> {
   const version = createHash("sha256")
-    .update(readFileSync(join(import.meta.dirname, `${workload}.ts`)))
+    .update(readFileSync(join(import.meta.dirname, "features.ts")))
     .digest("hex");
   const tables: TableFile[] = [];
-  for (const [name, table] of Object.entries(SEEDED[workload](scale))) {
+  for (const [name, table] of Object.entries(featureTables(scale))) {
     const path = resolve(folder, `${name}-${scale}-${version.slice(0, 8)}.csv`);
     tables.push(await writeTable(name, table, path));
   }
-  return { tables, queries: readQueries(join(import.meta.dirname, `${workload}.sql`)) };
+  return { tables, queries: queriesOf("features") };
+}
+
+export function queriesOf(workload: string): NamedQuery[] {
+  return readQueries(join(import.meta.dirname, `${workload}.sql`));
+}
+
+export function isParquet({ path }: TableFile): boolean {
+  return path.endsWith(".parquet");
+}
+
+/** In the order in which they are loaded. */
+export function filesOf({ path }: TableFile): string[] {
+  return statSync(path).isDirectory() ? globSync(join(path, "*/*.parquet")).sort() : [path];
 }
 
 /** Leaves alone a file that is already at `path`. */
