@@ -8,6 +8,7 @@ import { elementsIfMultiValue } from "./aggregation.ts";
 import { hasAggregate } from "./calls.ts";
 import { scopeOfItem } from "./columns.ts";
 import { bindGroupBy } from "./group-by.ts";
+import { checkHints } from "./hints.ts";
 import { longLiteral } from "./literals.ts";
 import { NameIndex } from "./names.ts";
 import { type Ordered, orderSelected, type SelectList } from "./order-by.ts";
@@ -23,6 +24,7 @@ import { Windows } from "./windows.ts";
 export function bindSelect(select: Select, orderBy: readonly Ordering[], outer: Scope): Ordered {
   const { binder } = outer;
   const { hints } = select;
+  checkHints(hints, binder);
   const from = select.from ? bindSource(select.from, { outer, lateral: outer, hints }) : { plan: oneRow(), fields: [] };
   const bare = { ...innerScope(outer, from.fields, "WHERE"), hints };
   const items = listItems(select, bare);

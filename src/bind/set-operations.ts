@@ -4,9 +4,10 @@ import type { Span } from "../errors/errors.ts";
 import { unify } from "../functions/coerce.ts";
 import { project } from "../plan/build.ts";
 import { type Column, type Expression, reference } from "../plan/expression.ts";
-import type { Plan } from "../plan/plan.ts";
-import type { SetOperation, ValuesList } from "../sql/syntax.ts";
+import type { Hints, Plan } from "../plan/plan.ts";
+import type { QueryBody, SetOperation, ValuesList } from "../sql/syntax.ts";
 import { type Binder, invalid, located } from "./binder.ts";
+import { hintsFor } from "./hints.ts";
 import { distinctRows, fieldsOf, joinAlike, numberRows, oneRow, output, stack } from "./plans.ts";
 import { bindBody } from "./query.ts";
 import { innerScope, type Relation, type Scope, Steps } from "./scope.ts";
@@ -31,14 +32,23 @@ export function bindSetOperation({ operator, all, inputs, span }: SetOperation, 
     const outputs = values.map((value, index) => output(names[index], value, binder));
     return { plan: project(plan, outputs), columns: outputs.map(({ column }) => column) };
   });
-  const plan = others.reduce((kept, other) => {
+  const hints = joinHintsOf(inputs[0]);
+  const plan = others.reduce<Plan>((kept, other) => {
     const sides = [{ plan: kept, columns: first.columns }, other];
     const [left, right] = all ? sides.map((side) => numberCopies(side, binder)) : sides;
     const pairs = left.columns.map((column, index) => [column, right.columns[index]]);
-    return joinAlike(operator === "INTERSECT" ? "semi" : "anti", left.plan, right.plan, pairs);
+    return { ...joinAlike(operator === "INTERSECT" ? "semi" : "anti", left.plan, right.plan, pairs), hints };
   }, first.plan);
   const relation = { plan, fields: fieldsOf(first.columns) };
   return all ? relation : distinctRows(relation);
+}
+
+/** The hint of a set operation stands in its first SELECT, and goes to the joins that it becomes. */
+function joinHintsOf(body: QueryBody): Hints | undefined {
+  if (body.kind === "query") return joinHintsOf(body.body);
+  if (body.kind === "setOperation") return joinHintsOf(body.inputs[0]);
+  const isColocated = body.kind === "select" && hintsFor("setOpOptions", body.hints)?.is_colocated_by_set_op_keys;
+  return isColocated ? { is_colocated_by_join_keys: isColocated } : undefined;
 }
 
 export function bindValues({ rows, span }: ValuesList, outer: Scope): Relation {

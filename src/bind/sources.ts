@@ -5,7 +5,7 @@ import type { Alias, DerivedSource, Hint, Query, Source, UnnestSource } from "..
 import { invalid } from "./binder.ts";
 import { useDefinition } from "./definitions.ts";
 import { findGapfill } from "./gapfill.ts";
-import { hintsFor } from "./hints.ts";
+import { checkHints, hintsFor } from "./hints.ts";
 import { bindJoin } from "./joins.ts";
 import { fieldsOf, oneRow } from "./plans.ts";
 import { bindQuery, implicitLimitOf } from "./query.ts";
@@ -26,6 +26,7 @@ function bindByKind(source: Source, scope: SourceScope): Relation {
   switch (source.kind) {
     case "table": {
       const defined = source.name.length === 1 ? useDefinition(source.name[0], scope.outer) : undefined;
+      checkHints(source.hints, scope.outer.binder);
       const hints = hintsFor("tableOptions", source.hints);
       return aliased(defined ?? bindTable(source.name, scope.outer, hints), source.alias);
     }

@@ -22,6 +22,7 @@ export class ActiveQuery {
   readonly #startMs = performance.now();
   #started = false;
   #rowCount = 0;
+  #rowBytes = 0;
   #ending: Readonly<{ summary?: QuerySummary; error?: ErrorData }> | undefined;
   #cancellation: ErrorData | undefined;
   #wakeReader: ((step: Step) => void) | undefined;
@@ -48,6 +49,7 @@ export class ActiveQuery {
       this.#wakeReader = resolve;
       if (this.isCancelled) return;
       this.running.next().then((event) => {
+        if (event.kind === "rows") this.#countBytes(event.bytes.length);
         if (!this.isCancelled) resolve(this.#record(event));
         else if (event.kind === "end") this.#end(event);
       }, reject);
@@ -84,6 +86,14 @@ export class ActiveQuery {
       if (!event || event.kind === "end") this.#end(event ?? {});
     }
     callOff();
+  }
+
+  #countBytes(byteLength: number): void {
+    const { replyBytesMax } = this.settings;
+    this.#rowBytes += byteLength;
+    if (replyBytesMax === undefined || this.#rowBytes <= replyBytesMax) return;
+    const message = `The reply passed ${replyBytesMax} bytes. Ask for less, or raise maxQueryResponseSizeBytes.`;
+    this.cancel({ code: "resourceLimit", message, details: {} });
   }
 
   #record(event: QueryEvent): Step {

@@ -71,15 +71,17 @@ export function readStreamConfig(ingestion: Properties, indexes: Properties): St
   };
 }
 
-/** Each of Pinot's roll-ups as a transform that gives its value over one message. */
-export function readAggregations(ingestion: Properties): { column: string; expression: string }[] {
-  return ingestion.objects("aggregationConfigs").flatMap((aggregation) => {
+/** A column that gets `expression` of each message, and `operation` of the rows that are rolled up into one. */
+export type RollUp = Readonly<{ column: string; expression: string; operation: "sum" | "min" | "max" }>;
+
+export function readRollUps(ingestion: Properties): RollUp[] {
+  return ingestion.objects("aggregationConfigs").map((aggregation) => {
     const column = aggregation.requiredText("columnName");
     const text = aggregation.requiredText("aggregationFunction");
-    const isCount = /^\s*count\s*\(\s*\*\s*\)\s*$/i.test(text);
-    const expression = isCount ? "1" : /^\s*(?:sum|min|max)\s*\((.+)\)\s*$/is.exec(text)?.[1].trim();
+    if (/^\s*count\s*\(\s*\*\s*\)\s*$/i.test(text)) return { column, expression: "1", operation: "sum" };
+    const [, name, expression] = /^\s*(sum|min|max)\s*\((.+)\)\s*$/is.exec(text) ?? [];
     if (!expression) throw unsupported(`The aggregationFunction ${text}`);
-    return expression === column ? [] : [{ column, expression }];
+    return { column, expression: expression.trim(), operation: name.toLowerCase() as RollUp["operation"] };
   });
 }
 

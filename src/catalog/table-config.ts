@@ -1,4 +1,5 @@
 // Pinot's table configs. What Solera follows is read, what would change answers is refused, and tuning is reported.
+import { isNumeric } from "../columns/classes.ts";
 import { SoleraError } from "../errors/errors.ts";
 import { readSetting } from "../settings/define.ts";
 import { operationsSettings } from "../settings/operations.ts";
@@ -9,7 +10,7 @@ import { DEFAULT_TENANT, readLayout, type TableLayout } from "./layout.ts";
 import { checkedName, realtimeName, withoutTypeSuffix } from "./names.ts";
 import { isEmpty, Properties } from "./properties.ts";
 import type { Schema } from "./schema.ts";
-import { readAggregations, readStreamConfig, type StreamConfig } from "./stream-config.ts";
+import { type RollUp, readRollUps, readStreamConfig, type StreamConfig } from "./stream-config.ts";
 
 const TUNING_LISTS = ["noDictionaryColumns", "jsonIndexColumns"];
 const UNIT_MS = { MILLISECONDS: 1, SECONDS: 1000, MINUTES: 60_000, HOURS: 3_600_000, DAYS: 86_400_000 };
@@ -32,8 +33,8 @@ export type Ingestion = Readonly<{
   flattening?: Flattening;
   enrichments: readonly Enrichment[];
   transforms: readonly Readonly<{ column: string; expression: string }>[];
-  /** Some of the transforms stand for `aggregationConfigs`. */
-  hasAggregations?: boolean;
+  /** Their expressions are among the transforms. */
+  rollUps?: readonly RollUp[];
   /** Rows for which it is true are dropped. */
   filter?: string;
   continueOnError: boolean;
@@ -133,6 +134,11 @@ export function checkAgainstSchema(config: TableConfig, schema: Schema): void {
   if (config.retentionMs !== undefined && !timeColumnOf(config, schema)) {
     throw new SoleraError("badInput", `Retention needs ${config.timeColumn} to be a TIMESTAMP, or to have a format.`);
   }
+  for (const { column } of config.ingestion.rollUps ?? []) {
+    if (!schema.fields.some(({ name, type }) => name === column && isNumeric(type))) {
+      throw new SoleraError("badInput", `aggregationConfigs needs ${column} to be a column of single numbers.`);
+    }
+  }
   if (config.isDimension && schema.primaryKey.length === 0) {
     throw new SoleraError("badInput", `The dimension table ${config.name} needs primaryKeyColumns in its schema.`);
   }
@@ -188,7 +194,8 @@ function readIngestion(ingestion: Properties, isRealtime: boolean): Ingestion {
     column: transform.requiredText("columnName"),
     expression: transform.requiredText("transformFunction"),
   }));
-  transforms.push(...readAggregations(ingestion));
+  const rollUps = readRollUps(ingestion);
+  transforms.push(...rollUps.filter(({ column, expression }) => expression !== column));
   if (new Set(transforms.map(({ column }) => column)).size < transforms.length) {
     throw ingestion.invalid("two transforms have the same columnName");
   }
@@ -203,7 +210,7 @@ function readIngestion(ingestion: Properties, isRealtime: boolean): Ingestion {
     flattening: isComplex ? readFlattening(ingestion.object("complexTypeConfig")) : undefined,
     enrichments,
     transforms,
-    hasAggregations: !isEmpty(ingestion.value("aggregationConfigs")),
+    rollUps,
     filter,
     continueOnError: ingestion.boolean("continueOnError") ?? false,
   };

@@ -26,7 +26,8 @@ export function placeAggregate(plan: Aggregate, input: Fragment, above: Above, p
   const routingKeys = routingKeysOf(plan, above.outer, placement);
   const partRows = partRowsOf(plan, input, isTogether);
   const shrinks = placement.isLite || partRows <= Math.max(PARTIAL_SHARE_MAX * rowsOf(input.plan), input.slots.length);
-  const skipsParts = plan.keys.length > 0 && (!shrinks || isHinted(plan, "is_skip_leaf_stage_group_by"));
+  const isSkipAsked = isHinted(plan, "is_skip_leaf_stage_group_by") || isHinted(plan, "is_skip_leaf_stage_aggregate");
+  const skipsParts = plan.keys.length > 0 && (!shrinks || isSkipAsked);
   const splits = plan.calls.map((call) => splitOf(call, placement.context.ids));
   if (skipsParts || !splits.every((split) => split !== undefined)) {
     return over({ ...plan, note }, placement.bringTogether(input, expressionsIn(routingKeys)));

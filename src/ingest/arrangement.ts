@@ -1,11 +1,13 @@
-// What a table's config asks of each new segment: its indexes, its partition and the end of its times.
+// What a table's config asks of each new segment: its roll-ups, its indexes, its partition and the end of its times.
 import { join } from "node:path";
 import type { Field, Schema } from "../catalog/schema.ts";
 import type { Partitioning } from "../catalog/snapshot.ts";
+import type { RollUp } from "../catalog/stream-config.ts";
 import { indexesOf, type TableConfig, type TimeColumn, timeColumnOf } from "../catalog/table-config.ts";
 import { partitionerOf } from "../functions/partition/partitioner.ts";
 import type { Indexes } from "../storage/format.ts";
 import { SegmentWriter, type WrittenSegment } from "../storage/writer.ts";
+import { rolledUp } from "./roll-up.ts";
 
 /** Plain data, for a loading thread. */
 export type Blueprint = Readonly<{
@@ -13,6 +15,7 @@ export type Blueprint = Readonly<{
   indexes: Indexes;
   partitioning?: Partitioning;
   timeColumn?: TimeColumn;
+  rollUps?: readonly RollUp[];
 }>;
 
 export function blueprintOf(schema: Schema, config: TableConfig): Blueprint {
@@ -21,6 +24,7 @@ export function blueprintOf(schema: Schema, config: TableConfig): Blueprint {
     indexes: indexesOf(config, schema),
     partitioning: config.layout.partitioning,
     timeColumn: timeColumnOf(config, schema),
+    rollUps: config.ingestion.rollUps,
   };
 }
 
@@ -31,10 +35,11 @@ export function labelOf({ indexes, partitioning, timeColumn }: Blueprint): strin
 
 /** Its files go in `folder`, under names that begin with `prefix`. End it with `finishWriting`. */
 export function writerFor(blueprint: Blueprint, folder: string, prefix: string): SegmentWriter {
-  const { fields, indexes, partitioning } = blueprint;
+  const { fields, indexes, partitioning, rollUps } = blueprint;
   return new SegmentWriter(folder, prefix, fields, {
     indexes,
     partitioning: partitioning && { column: partitioning.column, partitionOf: partitionerOf(partitioning) },
+    rollUp: rollUps?.length ? (buffers) => rolledUp(buffers, fields, rollUps) : undefined,
     label: labelOf(blueprint),
   });
 }

@@ -44,10 +44,13 @@ const OPTIONS = {
   nullStringValue: anyText,
   ignoreEmptyLines: flag,
   ignoreSurroundingSpaces: flag,
-  // Pinot's CSV library uses these two only for writing. A malformed row always stops a load, short of continueOnError.
-  quoteMode: anyText,
-  recordSeparator: anyText,
-  stopOnError: flag,
+  // Pinot's configs spell these out. Any line end is recognised, and the other two can only ask for what is done anyway.
+  recordSeparator: oneOf("\n", "\r\n", "\r", "\\n", "\\r\\n", "\\r"),
+  quoteMode: oneOf("MINIMAL", "ALL", "NON_NUMERIC"),
+  stopOnError: {
+    expected: "true (the table's continueOnError leaves bad rows out)",
+    read: (text: string) => flag.read(text) || undefined,
+  },
 
   encoding: anyText,
   skipRows: count,

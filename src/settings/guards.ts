@@ -55,6 +55,11 @@ export const guardSettings = {
     default: false,
     option: "errorOnNumGroupsLimit",
   }),
+  replyBytesMax: cap(
+    "A query fails once the rows of its reply take more bytes than this.",
+    "pinot.broker.max.query.response.size.bytes",
+    "maxQueryResponseSizeBytes",
+  ),
 
   statsMode: choice({
     summary: "When replies show stage stats. SAFE: only if all of the query's nodes run one release.",

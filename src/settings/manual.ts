@@ -3,6 +3,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Setting } from "./define.ts";
 import { startupSettings } from "./node.ts";
+import { pinotOptions } from "./pinot-options.ts";
 import { presets } from "./presets.ts";
 import { declarations } from "./settings.ts";
 
@@ -13,8 +14,8 @@ export function renderManual(): string {
 
 <!-- Written by \`bun run docs:settings\` from src/settings/. -->
 
-Keys and option names ignore letter case. A value that is not allowed is an error. An unknown config key is reported when
-the node starts, and stops it if the key is about access or TLS. An unknown query option is ignored, because Pinot's clients send some that mean nothing.
+Keys and option names ignore letter case. A value that is not allowed is an error, and so is an unknown query option. An
+unknown config key is reported when the node starts, and stops it if the key is about access or TLS.
 
 The first of these that has a value wins:
 
@@ -33,6 +34,12 @@ The first of these that has a value wins:
 Every config key in this table can be changed through \`/cluster/configs\`, without a restart unless it says so.
 
 ${renderTable(["option", "config"], Object.values(declarations))}
+
+## Pinot's other options
+
+These change nothing, so they are accepted only with a value that asks for what Solera does anyway.
+
+${renderPinotOptions()}
 
 ## At start-up
 
@@ -57,6 +64,19 @@ function renderTable(spellings: readonly ("option" | "config")[], settings: read
     setting.allowed,
     setting.summary,
   ]);
+  return renderRows(header, rows);
+}
+
+function renderPinotOptions(): string {
+  const rows = pinotOptions.map(({ names, accepts, reason }) => [
+    names.map(asCode).join(", "),
+    accepts ? accepts.map(asCode).join(", ") || "none" : "any",
+    reason,
+  ]);
+  return renderRows(["Query option", "Values accepted", "Why"], rows);
+}
+
+function renderRows(header: readonly string[], rows: readonly (readonly string[])[]): string {
   return [header, header.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |`).join("\n");
 }
 

@@ -8,5 +8,6 @@ export const presets = {
     "pinot.server.query.executor.num.groups.limit": "100000",
     "pinot.server.query.executor.num.groups.warn.limit": "150000",
     "pinot.broker.query.enable.null.handling": "false",
+    "pinot.broker.query.option.validationMode": "NONE",
   },
 } satisfies Record<string, Record<string, string>>;

@@ -1,5 +1,6 @@
 // The registry of settings, and how config files and query options change them.
 import { SoleraError } from "../errors/errors.ts";
+import { nearestName } from "../errors/nearest.ts";
 import { cursorSettings } from "./cursors.ts";
 import { readSetting, requireAllowed, type Setting } from "./define.ts";
 import { distributionSettings } from "./distribution.ts";
@@ -9,6 +10,7 @@ import { indexSettings } from "./loading.ts";
 import { mailboxSettings } from "./mailbox.ts";
 import { brokerSettings, startupSettings } from "./node.ts";
 import { operationsSettings } from "./operations.ts";
+import { pinotOptions } from "./pinot-options.ts";
 import { presets } from "./presets.ts";
 import { type ResultFormat, resultSettings } from "./results.ts";
 import { sqlSettings } from "./sql.ts";
@@ -46,9 +48,26 @@ const byStartupKey = indexBy(startupSettings, "config");
 /** An unknown key is only reported, unless its author would believe that it protects the node. */
 export const PROTECTIVE_KEY = /\.access\.(control|protocols)|\.tls\.|\.nettytls\./i;
 
-/** Unknown options are ignored, because Pinot's clients send some that mean nothing. */
 export function withOptions(settings: Settings, options: Pairs): Settings {
-  return changed(settings, options, byOption);
+  const pairs = [...options];
+  for (const [name, text] of pairs) {
+    if (!byOption.has(name.toLowerCase()) && settings.unknownOptions === "REJECT") checkOtherOption(name, text);
+  }
+  return changed(settings, pairs, byOption);
+}
+
+/** An option that did nothing would leave its author believing that it is followed. */
+function checkOtherOption(name: string, text: string): void {
+  const known = pinotOptions.find(({ names }) => names.some((other) => other.toLowerCase() === name.toLowerCase()));
+  if (!known) {
+    const options = Array.from(byOption.values(), ([, { option }]) => option ?? "");
+    const nearest = nearestName(name, options);
+    const advice = nearest ? `Did you mean ${nearest}?` : "Leave it out.";
+    throw new SoleraError("validation", `Solera has no query option ${name}. ${advice}`);
+  }
+  if (known.accepts && !known.accepts.includes(text.trim().toLowerCase())) {
+    throw new SoleraError("validation", `The query option ${name}=${text} is not supported. ${known.reason}`);
+  }
 }
 
 export function withConfig(settings: Settings, config: Pairs): Settings {

@@ -1,5 +1,5 @@
 // Settings that decide what a query means.
-import { flag, integer, text } from "./define.ts";
+import { choice, flag, integer, text } from "./define.ts";
 
 export const sqlSettings = {
   multiStageDialect: flag({
@@ -15,6 +15,12 @@ export const sqlSettings = {
     option: "enableNullHandling",
   }),
   database: text({ summary: "The database of unqualified table names.", default: "default", option: "database" }),
+  unknownOptions: choice({
+    summary: "NONE lets query options and hints that Solera does not follow pass unnoticed, as Pinot does.",
+    default: "REJECT",
+    of: ["REJECT", "NONE"],
+    config: "pinot.broker.query.option.validationMode",
+  }),
   ignoresCase: flag({
     summary: "False makes the MSE dialect match names exactly.",
     default: true,

@@ -41,6 +41,8 @@ export type WrittenSegment = Readonly<{
 export type Arrangement = Readonly<{
   indexes?: Indexes;
   partitioning?: Readonly<{ column: string; partitionOf(value: Value): number }>;
+  /** Gives the rows that are written in place of those that were gathered. */
+  rollUp?(buffers: readonly ColumnBuffer[]): readonly ColumnBuffer[];
   /** Becomes `Segment.arrangement`. */
   label?: string;
 }>;
@@ -74,6 +76,7 @@ export class SegmentWriter {
       this.buffers.every((buffer) => buffer.rowCount === rowCount),
       "columns of one length",
     );
+    this.buffers = this.arrangement.rollUp?.(this.buffers) ?? this.buffers;
     const order = this.sortedRows();
     const { partitioning } = this.arrangement;
     if (partitioning) {

@@ -18,9 +18,6 @@ export type StreamStatus = Readonly<{ partitions: readonly PartitionStatus[]; pr
 
 /** Each lists its own bursts, and the catalog takes them one at a time. */
 const THREADS_MAX = 4;
-const NO_ROLL_UP =
-  "aggregationConfigs fill their columns, but rows are not rolled up as in Pinot. Each message stays a row, so " +
-  "count(*), averages and filters on those columns are over messages. To get the totals, use GROUP BY.";
 
 export class Streams {
   private readonly surroundings: Surroundings;
@@ -53,15 +50,12 @@ export class Streams {
     return [...this.consumers.keys()];
   }
 
-  /** What whoever posts the table's config must know: that no broker is allowed, or that counts differ from Pinot's. */
+  /** What whoever posts the table's config must know: that no broker is allowed. */
   warningsOf(table: string): string[] {
-    const { stream, ingestion } = this.catalog.table(table).config;
+    const { stream } = this.catalog.table(table).config;
     const brokers = stream?.brokers ?? [];
     const refusals = brokers.flatMap((broker) => refusalOf(broker, this.surroundings.allowedBrokers) ?? []);
-    return [
-      ...(refusals.length === brokers.length ? refusals : []),
-      ...(ingestion.hasAggregations ? [NO_ROLL_UP] : []),
-    ];
+    return refusals.length === brokers.length ? refusals : [];
   }
 
   statusOf(table: string): StreamStatus {

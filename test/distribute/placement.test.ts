@@ -216,3 +216,22 @@ describe("workers", () => {
     expect(lines).toContain("  worker 1 on b reads 1 segment of sales and sends to mailboxes on a, b, c, idle");
   });
 });
+
+describe("hints", () => {
+  test("setOpOptions decides whether an INTERSECT stays in its partitions", () => {
+    const hinted = (value, other) =>
+      plan(`SELECT /*+ setOpOptions(is_colocated_by_set_op_keys='${value}') */ buyer FROM orders
+        INTERSECT SELECT buyer FROM ${other}`).text();
+    expect(hinted(true, "returns")).toContain("colocated join");
+    expect(hinted(false, "returns")).not.toContain("colocated join");
+    expect(hinted(true, "visits")).toContain("not followed");
+  });
+
+  test.each([
+    ["joinOption(join_strategy='hash')", "There is no hint joinOption. Did you mean joinOptions?"],
+    ["joinOptions(strategy='hash', x='y')", "The hint joinOptions has no key strategy."],
+    ["joinOptions(join_strategy='merge')", "'merge' is not a value of the hint join_strategy."],
+  ])("%s is refused", (hint, message) => {
+    expect(() => plan(`SELECT /*+ ${hint} */ town FROM towns`)).toThrow(message);
+  });
+});

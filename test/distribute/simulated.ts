@@ -7,9 +7,9 @@ import { evaluateConstant } from "../../src/expressions/evaluate-rows.ts";
 import { optimize } from "../../src/optimize/optimize.ts";
 import { ColumnIds } from "../../src/plan/expression.ts";
 import { describePlanned } from "../../src/schedule/planned.ts";
-import { defaultSettings, withConfig, withOptions } from "../../src/settings/settings.ts";
 import { parse } from "../../src/sql/parse.ts";
 import { testScratch } from "../support/arena.ts";
+import { settingsOf } from "../support/settings.ts";
 
 /** `columns` gives the distinct count of each, and all are LONGs. */
 export function table(name, rowCount, columns, segments, changes = {}) {
@@ -42,7 +42,7 @@ export function planned(catalog, sql, options = {}, nowMs = 0) {
   const pairs = Object.entries(options).map(([name, value]) => [name, String(value)]);
   const context = {
     catalog,
-    settings: withOptions(withConfig(defaultSettings, pairs), pairs),
+    settings: settingsOf(pairs),
     ids: new ColumnIds(),
     nowMs,
     evaluateConstant: (expression) => evaluateConstant(expression, testScratch().budget),

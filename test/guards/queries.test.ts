@@ -195,3 +195,11 @@ test("an EXPLAIN ANALYZE over its quota is refused before it runs", async () => 
   expect((await node.ask("SELECT 1", "applicationName=eager")).exceptions).toEqual([]);
   expectFailure(await node.ask(`EXPLAIN ANALYZE ${ENDLESS}`, "applicationName=eager"), 429, "quota");
 });
+
+test("maxQueryResponseSizeBytes fails a reply that is larger, and no other", async () => {
+  const ask = (count) => node.ask(`SELECT n FROM numbers LIMIT ${count}`, "maxQueryResponseSizeBytes=1000");
+  expect((await ask(50)).resultTable.rows).toHaveLength(50);
+  const reply = await ask(500);
+  expectFailure(reply, 245, "The reply passed 1000 bytes");
+  expect(reply.resultTable).toBeUndefined();
+});

@@ -29,3 +29,18 @@ test("a value that is not allowed is refused under the name that was given", () 
     /^default\.hyperloglog\.log2m must be a whole number from \d+ to \d+, not '99'\.$/,
   );
 });
+
+test.each([
+  ["timeoutMss", "1", "Solera has no query option timeoutMss. Did you mean timeoutMs?"],
+  ["ignoreMissingSegments", "true", "ignoreMissingSegments=true is not supported. A query reads every segment"],
+  ["multiStageLeafLimit", "10", "liteModeLeafStageLimit"],
+  ["maxServerResponseSizeBytes", "10", "maxQueryResponseSizeBytes caps the reply"],
+])("%s=%s, which would do nothing, is refused unless the config lets it pass", (name, value, message) => {
+  expect(() => withOptions(defaultSettings, [[name, value]])).toThrow(message);
+  const lenient = withConfig(defaultSettings, [["pinot.broker.query.option.validationMode", "NONE"]]);
+  expect(withOptions(lenient, [[name, value]])).toEqual(lenient);
+});
+
+test("an option of Pinot's that asks for what is always so is accepted", () => {
+  expect(withOptions(defaultSettings, [["skipUnavailableServers", "FALSE"]])).toEqual(defaultSettings);
+});

@@ -106,13 +106,35 @@ test("a node with no settings connects to a broker on loopback", async () => {
   }
 });
 
-test("the reply to aggregationConfigs says that rows are not rolled up", async () => {
-  await node.controller("POST /schemas", schemaOf("totals", { n: "INT", total: "LONG" }));
-  const aggregationConfigs = [{ columnName: "total", aggregationFunction: "SUM(n)" }];
-  const config = { ...realtimeConfig("totals", brokers), ingestionConfig: { aggregationConfigs } };
-  for (const request of ["POST /tables", "PUT /tables/totals"]) {
-    expect((await node.controller(request, config)).body.status).toContain("rows are not rolled up");
-  }
+test("aggregationConfigs roll up the rows that agree in the other columns, and lose no sum", async () => {
+  const columns = { shop: "STRING", total: "INT", orders: "LONG", least: "BIG_DECIMAL", most: "DOUBLE" };
+  await node.controller("POST /schemas", schemaOf("totals", columns));
+  const functions = { total: "SUM(n)", orders: "COUNT(*)", least: "MIN(price)", most: "MAX(price)" };
+  const configOf = (byColumn) => {
+    const entries = Object.entries(byColumn);
+    const aggregationConfigs = entries.map(([columnName, aggregationFunction]) => ({
+      columnName,
+      aggregationFunction,
+    }));
+    return { ...realtimeConfig("totals", brokers), ingestionConfig: { aggregationConfigs } };
+  };
+  expect((await node.controller("POST /tables", configOf({ shop: "MAX(n)" }))).body.error).toContain("single numbers");
+  await node.controller("POST /tables", configOf(functions));
+  await append("totals", [
+    { shop: "a", n: 1, price: 10.5 },
+    { shop: "b", n: 2 ** 31 - 1, price: 1 },
+    { n: 7 },
+    { shop: "a", n: 2, price: 9.25 },
+    { shop: "b", n: 5, price: 2 },
+    { shop: "a" },
+    { n: 8 },
+  ]);
+  expect(await node.rows("SELECT shop, total, orders, least, most FROM totals ORDER BY shop, total")).toEqual([
+    ["a", 3, 3, "9.25", 10.5],
+    ["b", 5, 1, "2", 2],
+    ["b", 2 ** 31 - 1, 1, "1", 1],
+    [null, 15, 2, null, null],
+  ]);
   await node.controller("DELETE /tables/totals");
 });
 

@@ -7,8 +7,8 @@ import { Catalog } from "../../src/catalog/catalog.ts";
 import { fromErrorData } from "../../src/errors/errors.ts";
 import { createTableFromValues } from "../../src/ingest/from-values.ts";
 import { startEngine } from "../../src/schedule/engine.ts";
-import { defaultSettings, withConfig, withOptions } from "../../src/settings/settings.ts";
 import { parseColumns, toValue } from "./columns.ts";
+import { settingsOf } from "./settings.ts";
 
 // Only a few WebAssembly memories in a process are fast, so all databases take turns on one engine.
 let sharedEngine = null;
@@ -39,7 +39,7 @@ export class TestDatabase {
     if (publishedBy !== this) await engine.publish(this.snapshot());
     publishedBy = this;
     const pairs = Object.entries(options).map(([name, value]) => [name, String(value)]);
-    return readAnswer(engine.run({ sql, settings: withOptions(withConfig(defaultSettings, pairs), pairs) }));
+    return readAnswer(engine.run({ sql, settings: settingsOf(pairs) }));
   }
 
   close() {
