@@ -7,25 +7,12 @@ import type { Answer, ConnectionSetup } from "./postgres.ts";
 const { url, port, answered } = workerData as ConnectionSetup;
 const INT8 = 20;
 
-let wasClosed = false;
-
-const client = postgres(url, {
-  max: 1,
-  max_lifetime: null,
-  connect_timeout: 5,
-  onnotice: () => {},
-  onclose: () => {
-    wasClosed = true;
-  },
-  // Versions and counts are far below 2^53.
-  types: { count: { to: INT8, from: [INT8], serialize: String, parse: Number } },
-  // A controller that freezes must not keep the others from writing.
-  connection: { application_name: "solera", idle_in_transaction_session_timeout: 30_000 },
-});
+let client: postgres.Sql | undefined;
+let connection: postgres.ReservedSql | undefined;
 
 port.on("message", async (message: readonly Statement[] | "close") => {
   if (message === "close") {
-    await client.end({ timeout: 0 });
+    await client?.end({ timeout: 0 });
     port.close();
     return;
   }
@@ -34,12 +21,26 @@ port.on("message", async (message: readonly Statement[] | "close") => {
   Atomics.notify(answered, 0);
 });
 
+/** Reserved, or the client would connect again after a break, and run the rest of a transaction outside it. */
+function connect(): Promise<postgres.ReservedSql> {
+  client = postgres(url, {
+    max: 1,
+    max_lifetime: null,
+    connect_timeout: 5,
+    onnotice: () => {},
+    // Versions and counts are far below 2^53.
+    types: { count: { to: INT8, from: [INT8], serialize: String, parse: Number } },
+    connection: { application_name: "solera" },
+  });
+  return client.reserve();
+}
+
 async function answerTo(statements: readonly Statement[]): Promise<Answer> {
-  // The client would quietly connect again, outside any transaction that was under way.
-  if (wasClosed) return { problem: "the connection was lost" };
   try {
+    connection ??= await connect();
+    const { unsafe } = connection;
     const results = await Promise.all(
-      statements.map(([sql, parameters]) => client.unsafe(numbered(sql), [...parameters], { prepare: true })),
+      statements.map(([sql, parameters]) => unsafe(numbered(sql), [...parameters], { prepare: true })),
     );
     return { rows: [...(results.at(-1) ?? [])] };
   } catch (error) {

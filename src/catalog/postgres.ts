@@ -16,6 +16,15 @@ const RECONNECT_MS = 500;
 /** Any number will do, so long as all controllers take the same lock. */
 const WRITER_LOCK = 7_265_772;
 
+const BEGINNING = [
+  "BEGIN ISOLATION LEVEL READ COMMITTED",
+  // A controller that freezes must not keep the others from writing. A pooler would refuse this as a startup option.
+  "SET LOCAL idle_in_transaction_session_timeout = '30s'",
+  // Rows are acknowledged on the word of the commit.
+  "SELECT set_config('synchronous_commit', 'on', true) WHERE current_setting('synchronous_commit') = 'off'",
+  `SELECT pg_advisory_xact_lock(${WRITER_LOCK})`,
+];
+
 export class PostgresDatabase implements Database {
   readonly description: string;
   readonly isShared = true;
@@ -33,10 +42,7 @@ export class PostgresDatabase implements Database {
   }
 
   begin(): void {
-    this.run([
-      ["BEGIN ISOLATION LEVEL READ COMMITTED", []],
-      [`SELECT pg_advisory_xact_lock(${WRITER_LOCK})`, []],
-    ]);
+    this.run(BEGINNING.map((sql) => [sql, []]));
     this.isInTransaction = true;
   }
 

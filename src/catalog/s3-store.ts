@@ -6,6 +6,7 @@ import {
   HeadBucketCommand,
   PutObjectCommand,
   S3Client,
+  type S3ServiceException,
 } from "@aws-sdk/client-s3";
 import { SoleraError } from "../errors/errors.ts";
 import type { Chunks, SegmentStore } from "./segment-store.ts";
@@ -52,8 +53,10 @@ export class S3Store implements SegmentStore {
   }
 
   private explained<Result>(call: Promise<Result>): Promise<Result> {
-    return call.catch(({ name, message }: Error) => {
-      throw new SoleraError("unavailable", `The store ${this.location} cannot be used: ${name}: ${message}`);
+    return call.catch(({ name, message, $metadata }: Error & Partial<S3ServiceException>) => {
+      // The reply to a HEAD request has no body, so its status is all that tells a wrong key from a wrong region.
+      const status = $metadata?.httpStatusCode ? ` (HTTP ${$metadata.httpStatusCode})` : "";
+      throw new SoleraError("unavailable", `The store ${this.location} cannot be used: ${name}: ${message}${status}`);
     });
   }
 }

@@ -69,6 +69,7 @@ export async function checksumOf(path: string): Promise<number> {
   return checksum;
 }
 
-function chunksOf(path: string, signal?: AbortSignal): Chunks {
-  return createReadStream(path, { highWaterMark: CHUNK_BYTES, signal });
+/** A stream opens its file at once, so it is made only when there is a reader to close it and hear of its errors. */
+async function* chunksOf(path: string, signal?: AbortSignal): Chunks {
+  yield* createReadStream(path, { highWaterMark: CHUNK_BYTES, signal });
 }

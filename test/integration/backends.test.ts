@@ -1,7 +1,8 @@
 // Two controllers over a real PostgreSQL, with segments in a real S3 server.
-import { expect, test } from "bun:test";
+import { expect, spyOn, test } from "bun:test";
 import { rmSync } from "node:fs";
-import { startPostgres, startS3 } from "../support/backends.ts";
+import { PostgresDatabase } from "../../src/catalog/postgres.ts";
+import { freePort, startPostgres, startS3 } from "../support/backends.ts";
 import { eventually, numbersCsv, schemaOf } from "../support/client.ts";
 import { startCluster } from "../support/cluster.ts";
 
@@ -65,4 +66,37 @@ test("controllers that are given no store share the folder of the first", async 
   rmSync(server.folder, { recursive: true });
   await server.start();
   expect(await clients[1].rows(SUM)).toEqual(answerAfter(2));
+});
+
+test("the rest of a long transaction is not run on a new connection", async () => {
+  await using postgres = await startPostgres();
+  const inserts = Array.from({ length: 500 }, (_, n) => ["INSERT INTO numbers VALUES (?)", [n]]);
+  const database = new PostgresDatabase(postgres.url);
+  const witness = new PostgresDatabase(postgres.url);
+  database.run([["CREATE TABLE numbers (n INTEGER)", []]]);
+  database.begin();
+  // The caller is slow to close the connection, as on a busy machine.
+  const close = spyOn(database, "close").mockImplementation(() => {});
+  expect(() => database.run([["SELECT pg_terminate_backend(pg_backend_pid())", []], ...inserts])).toThrow("be used");
+  await Bun.sleep(1000);
+  close.mockRestore();
+  expect(witness.run([["SELECT count(*) FROM numbers", []]])).toEqual([{ count: 0 }]);
+  for (const connection of [database, witness]) connection.close();
+});
+
+test("a transaction waits for the disk even where the database would not", async () => {
+  await using postgres = await startPostgres();
+  const database = new PostgresDatabase(postgres.url);
+  for (const [given, used] of Object.entries({ off: "on", remote_apply: "remote_apply" })) {
+    database.run([[`SET synchronous_commit = ${given}`, []]]);
+    database.begin();
+    expect(database.run([["SHOW synchronous_commit", []]])).toEqual([{ synchronous_commit: used }]);
+    database.commit();
+  }
+  database.close();
+});
+
+test("an option that the client refuses is an error at once", () => {
+  const database = new PostgresDatabase(`postgres://127.0.0.1:${freePort()}/postgres?target_session_attrs=wrong`);
+  expect(() => database.begin()).toThrow("target_session_attrs");
 });

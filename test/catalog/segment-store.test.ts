@@ -1,0 +1,22 @@
+// A folder of segment files, when a copy fails.
+import { afterAll, expect, test } from "bun:test";
+import { readdirSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { FolderStore } from "../../src/catalog/segment-store.ts";
+import { temporaryFolder } from "../support/client.ts";
+
+const folder = temporaryFolder();
+const store = new FolderStore(folder);
+afterAll(() => rmSync(folder, { recursive: true }));
+
+test("a file that is gone is an error for the caller, and leaves no part of a copy", async () => {
+  await expect(store.put("copy", join(folder, "gone"))).rejects.toThrow("ENOENT");
+  expect(readdirSync(folder)).toEqual([]);
+});
+
+test("a copy that cannot be begun leaves no file open", async () => {
+  const openCount = () => readdirSync("/dev/fd").length;
+  const before = openCount();
+  for (let count = 0; count < 50; count++) await expect(store.put("no/copy", import.meta.path)).rejects.toThrow();
+  expect(openCount()).toBeLessThan(before + 25);
+});
