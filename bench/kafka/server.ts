@@ -68,6 +68,7 @@ export async function startKafka({ pemPath = "", relay = "" } = {}) {
     address,
     secureAddress,
     relayedAddress,
+    dataFolder: properties["log.dirs"],
     admin: () => kept(new Admin(options)),
     /** Idempotent, so that its own retries add no message twice. */
     producer: (more = {}) =>

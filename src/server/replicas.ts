@@ -13,6 +13,8 @@ import type { FileName, FileReport } from "../membership/wire.ts";
 
 const FETCHES_AT_ONCE = 3;
 const RETRY_MS = 500;
+/** A heartbeat must fit a controller's limit on a body, and be answered soon. The rest go in the next. */
+const REPORTED_FILES_MAX = 2000;
 
 export type ReplicaOptions = Readonly<{
   selfId: string;
@@ -81,6 +83,7 @@ export class Replicas {
   report(): FileReport {
     const report: FileReport = { gained: [], lost: [] };
     for (const name of this.doubtful) {
+      if (report.gained.length + report.lost.length === REPORTED_FILES_MAX) break;
       const table = this.wanted.get(name);
       const isListed = table && this.placementOf({ table, name })?.loaded.includes(this.options.selfId);
       if (!table || isListed === this.held.has(name)) this.doubtful.delete(name);

@@ -1,7 +1,9 @@
 // Picks, from what Kafka returned for a partition, the batches that hold a reader's messages.
 import type { RecordsBatch } from "@platformatic/kafka";
+import { SoleraError } from "../errors/errors.ts";
 import type { Fetched } from "./kafka.ts";
 
+const MAGIC = 2;
 const IS_TRANSACTIONAL = 0b1_0000;
 const IS_CONTROL = 0b10_0000;
 
@@ -10,6 +12,10 @@ export function* visibleBatches({ records, abortedTransactions }: Fetched): Iter
   const upcoming = (abortedTransactions ?? []).toSorted((left, right) => Number(right.firstOffset - left.firstOffset));
   const aborting = new Set<bigint>();
   for (const batch of records ?? []) {
+    // The client reads any batch as if it had today's format.
+    if (batch.magic !== MAGIC) {
+      throw new SoleraError("unsupported", `Offset ${batch.firstOffset} is in the format of a Kafka before 0.11.`);
+    }
     for (let next = upcoming.at(-1); next && next.firstOffset < endOf(batch); next = upcoming.at(-1)) {
       aborting.add(next.producerId);
       upcoming.pop();

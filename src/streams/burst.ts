@@ -4,7 +4,7 @@ import type { Target } from "../ingest/target.ts";
 import type { WrittenSegment } from "../storage/writer.ts";
 import { endOf } from "./batches.ts";
 import type { Checkpoint, Checkpoints } from "./checkpoints.ts";
-import { type Fetched, problemOf, type Topic } from "./kafka.ts";
+import { type Fetched, type Position, problemOf, type Topic } from "./kafka.ts";
 import { MessageLoader } from "./messages.ts";
 
 export type Burst = Readonly<{
@@ -41,7 +41,7 @@ export async function readBurst(
   let isBehind = false;
   do {
     progress.haltUnlessOf((await topic.layout()).name);
-    const { fetched, failures } = await topic.fetch(progress.offsets());
+    const { fetched, failures } = await topic.fetch(progress.positions());
     for (const part of fetched) {
       const partition = part.partitionIndex;
       if (part.errorCode === OFFSET_OUT_OF_RANGE) await recover(topic, progress, partition);
@@ -51,9 +51,9 @@ export async function readBurst(
     }
     problem = failures.length > 0 ? problemOf(failures[0]) : undefined;
     isBehind = progress
-      .offsets()
+      .positions()
       .entries()
-      .some(([partition, offset]) => offset < (ends.get(partition) ?? 0n));
+      .some(([partition, { offset }]) => offset < (ends.get(partition) ?? 0n));
   } while (isBehind && !problem && performance.now() < deadlineMs && loader.messageCount < stream.thresholds.rowCount);
 
   for (const [partition, { count, firstProblem }] of loader.unreadable) {
@@ -65,11 +65,17 @@ export async function readBurst(
 }
 
 function take(part: Fetched, loader: MessageLoader, progress: Progress): void {
-  const offset = BigInt(progress.at(part.partitionIndex).offset);
-  const last = part.records?.at(-1);
+  const { partitionIndex: partition, divergingEpoch, records } = part;
+  const offset = BigInt(progress.at(partition).offset);
+  // After an unclean election or a lost disk, the offsets that were read may have been given to other messages.
+  if (divergingEpoch && divergingEpoch.endOffset >= 0n) {
+    progress.halt(partition, `Kafka has lost the messages from offset ${divergingEpoch.endOffset}, which were read.`);
+    return;
+  }
+  const last = records?.at(-1);
   if (!last || endOf(last) <= offset) return;
   loader.addMessages(part, offset);
-  progress.change(part.partitionIndex, { offset: String(endOf(last)) });
+  progress.change(partition, { offset: String(endOf(last)), leaderEpoch: last.partitionLeaderEpoch });
 }
 
 /** Deleted messages cannot be had, so reading goes on after them. A log that has shrunk needs an operator. */
@@ -79,7 +85,11 @@ async function recover(topic: Topic, progress: Progress, partition: number): Pro
   const missed = Number(first - BigInt(offset));
   if (missed <= 0) return progress.halt(partition, `The partition now ends before offset ${offset}.`);
   const sentence = `Kafka deleted the offsets from ${offset} to ${first - 1n} before they were read.`;
-  progress.change(partition, { offset: String(first), lostCount: lostCount + missed }, sentence);
+  progress.change(
+    partition,
+    { offset: String(first), leaderEpoch: undefined, lostCount: lostCount + missed },
+    sentence,
+  );
 }
 
 class Progress {
@@ -93,9 +103,13 @@ class Progress {
   }
 
   /** Of the partitions that have not halted. */
-  offsets(): Map<number, bigint> {
-    const going = [...this.from.keys()].filter((partition) => !this.at(partition).halt);
-    return new Map(going.map((partition) => [partition, BigInt(this.at(partition).offset)]));
+  positions(): Map<number, Position> {
+    const positions = new Map<number, Position>();
+    for (const partition of this.from.keys()) {
+      const { offset, leaderEpoch, halt } = this.at(partition);
+      if (!halt) positions.set(partition, { offset: BigInt(offset), leaderEpoch });
+    }
+    return positions;
   }
 
   change(partition: number, change: Partial<Checkpoint>, sentence?: string): void {
@@ -109,7 +123,7 @@ class Progress {
   }
 
   haltUnlessOf(topicName: string): void {
-    for (const partition of this.offsets().keys()) {
+    for (const partition of this.positions().keys()) {
       if (this.at(partition).topic !== topicName) this.halt(partition, "The topic is not the one that was being read.");
     }
   }

@@ -11,6 +11,8 @@ export type Checkpoint = Readonly<{
   topic: string;
   /** Of the next message to read. */
   offset: string;
+  /** Of the leader that wrote the last batch to be read. */
+  leaderEpoch?: number;
   unreadableCount: number;
   /** Offsets that Kafka deleted before they were read. */
   lostCount: number;

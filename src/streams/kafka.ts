@@ -12,7 +12,8 @@ import { SoleraError } from "../errors/errors.ts";
 import { type AllowedBrokers, refusalOf } from "./allowed.ts";
 
 export type Fetched = fetchV13.FetchResponsePartition;
-export type Offsets = ReadonlyMap<number, bigint>;
+/** `leaderEpoch` is that of the batch before `offset`. By it a broker tells whether its log is the one that was read. */
+export type Position = Readonly<{ offset: bigint; leaderEpoch?: number }>;
 
 /** `name` is what checkpoints call the topic. A partition may be without a leader for a while. */
 export type Layout = Readonly<{ name: string; id: string; leaders: ReadonlyMap<number, Address | undefined> }>;
@@ -21,12 +22,14 @@ const WAIT_MS = 100;
 const PARTITION_BYTES = 2 ** 20;
 const FETCH_BYTES = 8 * 2 ** 20;
 const TIMEOUT_MS = 10_000;
+/** A broker that has been deposed without hearing of it gives no error, only no more messages. */
+const LAYOUT_LIFE_MS = 30_000;
 const [NO_EPOCH, NO_REPLICA, NO_SESSION] = [-1, -1, 0];
 const SPECIAL_TIMES = { largest: -1n, smallest: -2n };
 
 export class Topic {
   private readonly pool: ConnectionPool;
-  private known?: Layout;
+  private known?: Readonly<{ layout: Layout; atMs: number }>;
 
   constructor(
     private readonly stream: StreamConfig,
@@ -46,13 +49,14 @@ export class Topic {
   }
 
   async layout(): Promise<Layout> {
-    if (this.known) return this.known;
-    const { brokers, topics } = await metadataV12.api.async(await this.anyBroker(), [this.stream.topic], false);
+    if (this.known && performance.now() < this.known.atMs + LAYOUT_LIFE_MS) return this.known.layout;
+    const asking = metadataV12.api.async(await this.anyBroker(), [this.stream.topic], false);
+    const { brokers, topics } = await asking.catch(unlessOfTopic);
     const [{ name, topicId, partitions }] = topics;
     const addressOf = (id: number) => brokers.find(({ nodeId }) => nodeId === id);
     const leaders = new Map(partitions.map(({ partitionIndex, leaderId }) => [partitionIndex, addressOf(leaderId)]));
-    this.known = { name: `${name} ${topicId}`, id: topicId, leaders };
-    return this.known;
+    this.known = { layout: { name: `${name} ${topicId}`, id: topicId, leaders }, atMs: performance.now() };
+    return this.known.layout;
   }
 
   /** Where no message is as late as the point, the end of the partition. */
@@ -73,18 +77,20 @@ export class Topic {
   }
 
   /** One broker's failure leaves the others' partitions readable. A partition may come with an `errorCode`. */
-  async fetch(offsets: Offsets): Promise<Readonly<{ fetched: Fetched[]; failures: unknown[] }>> {
+  async fetch(
+    positions: ReadonlyMap<number, Position>,
+  ): Promise<Readonly<{ fetched: Fetched[]; failures: unknown[] }>> {
     const fetched: Fetched[] = [];
     // By its id, so that a new topic of the same name is never read from the old one's offsets.
     const { id } = await this.layout();
-    const failures = await this.askLeaders([...offsets.keys()], async (connection, own) => {
+    const failures = await this.askLeaders([...positions.keys()], async (connection, own) => {
       // A broker fills its reply in the order asked, so that order must not always favour the same partitions.
       const first = Math.floor(Math.random() * own.length);
       const partitions = [...own.slice(first), ...own.slice(0, first)].map((partition) => ({
         partition,
-        fetchOffset: offsets.get(partition) as bigint,
+        fetchOffset: (positions.get(partition) as Position).offset,
         currentLeaderEpoch: NO_EPOCH,
-        lastFetchedEpoch: NO_EPOCH,
+        lastFetchedEpoch: positions.get(partition)?.leaderEpoch ?? NO_EPOCH,
         partitionMaxBytes: PARTITION_BYTES,
       }));
       const topics = [{ topicId: id, partitions }];
@@ -142,6 +148,12 @@ export class Topic {
     if (refusal) throw new SoleraError("forbidden", refusal);
     return this.pool.get({ host, port });
   }
+}
+
+/** The client also throws for a partition that has no leader, and that must not keep the others from being read. */
+function unlessOfTopic(error: unknown): metadataV12.MetadataResponse {
+  if (error instanceof ResponseError && error.response.topics[0].errorCode === 0) return error.response;
+  throw error;
 }
 
 /** The client wraps the cause of a failure in several layers. */

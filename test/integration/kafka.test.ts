@@ -1,6 +1,6 @@
 // Streams against a real Kafka: every message once across crashes, and the ways in which a topic can misbehave.
 import { afterAll, beforeAll, expect, test } from "bun:test";
-import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import { readFileSync, rmSync, statSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { KAFKA_USER, realtimeConfig, startKafka } from "../../bench/kafka/server.ts";
 import { startPostgres } from "../support/backends.ts";
@@ -147,6 +147,30 @@ test("a pause shows as lag, deleted messages are counted, and a topic that is ma
   await eventually(async () => (await statusOf("gaps")).partitions[0].halt);
   await node.controller("POST /tables/gaps/resumeConsumption?consumeFrom=smallest");
   expect(await numbersUpTo("gaps", 10)).toEqual([1, 4, 5, 6, 7, 8, 9, 10]);
+});
+
+test("a log that loses its end and grows again halts its table, and others go on", async () => {
+  for (const topic of ["rewound", "intact"]) {
+    await createTopic(topic);
+    await send(topic, numbered(0));
+    await createTable(topic, { n: "INT" });
+  }
+  const log = join(kafka.dataFolder, "rewound-0", `${"0".repeat(20)}.log`);
+  const { size } = statSync(log);
+  await send("rewound", numbered(1, 2));
+  await Promise.all([numbersUpTo("rewound", 2), numbersUpTo("intact", 0)]);
+  await node.controller("POST /tables/rewound/pauseConsumption");
+  await kafka.stop("SIGKILL");
+  truncateSync(log, size);
+  await kafka.start();
+  await send("rewound", numbered(3, 4, 5));
+  await send("intact", numbered(1));
+  await node.controller("POST /tables/rewound/resumeConsumption");
+  expect(await eventually(async () => (await statusOf("rewound")).partitions[0].halt)).toContain("from offset 1,");
+  expect([await numbersUpTo("rewound", 2), await numbersUpTo("intact", 1)]).toEqual([
+    [0, 1, 2],
+    [0, 1],
+  ]);
 });
 
 test("every message arrives once across kill -9 of a server and of a controller, and a restart of Kafka", async () => {
