@@ -2,6 +2,7 @@
 import type { Parameter, PlanningContext, Query } from "../plan/query.ts";
 import type { Statement } from "../sql/syntax.ts";
 import { Binder } from "./binder.ts";
+import type { Blanks } from "./blanks.ts";
 import { checkParameterCount } from "./parameters.ts";
 import { bindQuery, implicitLimitOf } from "./query.ts";
 import { asReported } from "./result-types.ts";
@@ -10,10 +11,15 @@ import { fillsGaps } from "./sources.ts";
 import { describeTable, showTables } from "./system-tables.ts";
 import { findTable } from "./tables.ts";
 
-export function bind(statement: Statement, context: PlanningContext, parameters: readonly Parameter[] = []): Query {
+export function bind(
+  statement: Statement,
+  context: PlanningContext,
+  parameters: readonly Parameter[] = [],
+  blanks?: Blanks,
+): Query {
   const { text, body, explain } = statement;
   checkParameterCount(statement, parameters);
-  const binder = new Binder(context, text, parameters);
+  const binder = new Binder(context, text, parameters, blanks);
   const { plan, fields } = bindStatementBody(body, rootScope(binder));
   const columns = fields.map(({ name, column }) => ({ name, type: column.type, id: column.id }));
   return { plan, columns, explain, tables: [...binder.tablesRead] };

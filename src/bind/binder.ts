@@ -3,10 +3,12 @@ import { BOOLEAN, type DataType, kindOf, typeText, type Value } from "../columns
 import { SoleraError, type Span } from "../errors/errors.ts";
 import { castTo } from "../functions/coerce.ts";
 import { resolveScalar } from "../functions/scalar.ts";
+import { MIRRORED } from "../plan/comparisons.ts";
 import { type Dialect, dialectOf } from "../plan/dialect.ts";
 import { type Column, type ColumnIds, columnsRead, type Expression } from "../plan/expression.ts";
 import type { Parameter, PlanningContext } from "../plan/query.ts";
 import { COLUMNS_MAX, EXPANSION_MAX } from "../sql/limits.ts";
+import type { Blanks } from "./blanks.ts";
 
 export class Binder {
   readonly tablesRead = new Set<string>();
@@ -26,8 +28,9 @@ export class Binder {
 
   constructor(
     readonly context: PlanningContext,
-    readonly text: string,
+    private readonly text: string,
     readonly parameters: readonly Parameter[] = [],
+    readonly blanks?: Blanks,
   ) {
     this.dialect = dialectOf(context.settings);
     this.ids = context.ids;
@@ -37,13 +40,26 @@ export class Binder {
 
   /** Calls a function that is known to exist, with the dialect's casts and result type. */
   apply(name: string, inputs: Expression[]): Expression {
+    const mayHaveBlanks = this.blanks && (name === "in" || Object.hasOwn(MIRRORED, name));
+    const compared =
+      mayHaveBlanks && this.blanks.compared(inputs, (given, binder) => binder.resolve(name, given), this);
+    return compared || this.resolve(name, inputs);
+  }
+
+  private resolve(name: string, inputs: Expression[]): Expression {
     const result = resolveScalar(name, inputs, this.context);
     if (!result) throw new SoleraError("unsupported", `The function ${name} is not supported.`);
     return result;
   }
 
   cast(expression: Expression, type: DataType): Expression {
-    return castTo(expression, type, this.context);
+    const converted = this.blanks?.converted(expression, (input, { context }) => castTo(input, type, context), this);
+    return converted ?? castTo(expression, type, this.context);
+  }
+
+  textOf(span: Span): string {
+    this.blanks?.pinWithin(span);
+    return this.text.slice(span.start, span.end);
   }
 
   asCondition(expression: Expression, span: Span): Expression {

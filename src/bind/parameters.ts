@@ -11,7 +11,8 @@ export function checkParameterCount({ parameterCount }: Statement, parameters: r
   throw new SoleraError("validation", `The query has ${wanted}, but the request gives ${parameters.length}.`);
 }
 
-export function bindParameter(index: number, { parameters }: Binder): Literal {
+export function bindParameter(index: number, binder: Binder): Literal {
+  const { parameters, blanks } = binder;
   if (index >= parameters.length) throw new SoleraError("validation", "Only a query can have parameters.");
-  return literal(parameters[index].type, parameters[index].value);
+  return blanks?.ofParameter(index, binder) ?? literal(parameters[index].type, parameters[index].value);
 }

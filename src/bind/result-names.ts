@@ -101,7 +101,7 @@ function callText(term: Term, scope: Scope): string {
     case "call":
       return isAggregate(term.key) ? aggregateText(term, scope) : functionText(term, scope);
     default:
-      return scope.binder.text.slice(term.span.start, term.span.end);
+      return scope.binder.textOf(term.span);
   }
 }
 

@@ -22,7 +22,7 @@ export function termKey(term: Term, scope: Scope): string {
 
 function ownParts(term: Term, scope: Scope): unknown {
   const textOf = ({ span }: Pick<Term, "span">) => {
-    const text = scope.binder.text.slice(span.start, span.end);
+    const text = scope.binder.textOf(span);
     // The same text means something else where its `?` is another parameter.
     return scope.binder.parameters.length > 0 && text.includes("?") ? span.start : text;
   };

@@ -59,9 +59,9 @@ export function sortKey(value: Expression, { term, descending, nullsFirst }: Ord
 function bindByKind(term: Term, scope: Scope): Expression {
   switch (term.kind) {
     case "number":
-      return numberLiteral(term.text);
+      return scope.binder.blanks?.ofTerm(term, scope.binder) ?? numberLiteral(term.text);
     case "string":
-      return textLiteral(term.text);
+      return scope.binder.blanks?.ofTerm(term, scope.binder) ?? textLiteral(term.text);
     case "bytes":
       return literal(BYTES, Uint8Array.fromHex(term.text));
     case "truth":

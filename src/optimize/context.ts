@@ -17,7 +17,7 @@ export type Rule = (plan: Plan, context: Context) => Plan;
 const columnsByName = new WeakMap<readonly ColumnSnapshot[], Map<string, ColumnSnapshot>>();
 
 /** Nothing for a virtual column. */
-export function storedColumn(scan: Scan, column: Column, context: Context): ColumnSnapshot | undefined {
+export function storedColumn(scan: Scan, column: Column, context: PlanningContext): ColumnSnapshot | undefined {
   const columns = context.catalog.tables.get(scan.table)?.columns ?? [];
   const byName = columnsByName.getOrInsertComputed(columns, () => new Map(columns.map((each) => [each.name, each])));
   return byName.get(column.name);

@@ -3,6 +3,7 @@
 import { isCall, termsOf } from "../plan/build.ts";
 import { type Column, type ColumnId, conjunctsOf, type Expression } from "../plan/expression.ts";
 import type { Aggregate, AggregateCall, JoinType, Output, Plan, Scan, Window } from "../plan/plan.ts";
+import type { PlanningContext } from "../plan/query.ts";
 import { mapInputs } from "../plan/rewrite.ts";
 import { type Context, storedColumn } from "./context.ts";
 import {
@@ -30,11 +31,11 @@ export function annotateRows(plan: Plan, context: Context): Plan {
   return { ...mapInputs(plan, (input) => annotateRows(input, context)), estimatedRows };
 }
 
-export function estimate(plan: Plan, context: Context): Estimate {
+export function estimate(plan: Plan, context: PlanningContext): Estimate {
   return known.getOrInsertComputed(plan, () => estimateNode(plan, context));
 }
 
-function estimateNode(plan: Plan, context: Context): Estimate {
+function estimateNode(plan: Plan, context: PlanningContext): Estimate {
   switch (plan.kind) {
     case "scan":
       return estimateScan(plan, context);
@@ -107,7 +108,7 @@ function computed(outputs: readonly Output[], input: Estimate): ColumnEstimates 
   return lookup(columns, (index) => describe(outputs[index].expression, input.column));
 }
 
-function estimateScan(plan: Scan, context: Context): Estimate {
+function estimateScan(plan: Scan, context: PlanningContext): Estimate {
   const rows = context.catalog.tables.get(plan.table)?.rowCount ?? 0;
   const source = { rows: Math.max(rows, 1) };
   const column = lookup(plan.columns, (index) => {

@@ -2,7 +2,7 @@
 import { type DataType, kindOf, type Value } from "../columns/types.ts";
 import { familyOf, isVolatile } from "../expressions/core.ts";
 import { canFail as functionCanFail, implementationOf } from "../functions/scalar.ts";
-import { isCall } from "../plan/build.ts";
+import { isCall, isLiteral } from "../plan/build.ts";
 import type { Call, ColumnId, CoreFunction, Expression } from "../plan/expression.ts";
 import { expressionKey } from "../plan/expression-key.ts";
 
@@ -91,7 +91,7 @@ export function rejectsNulls(condition: Expression, columns: Columns): boolean {
 /** Whether `expression` is NULL when all of `columns` are. */
 export function becomesNull(expression: Expression, columns: Columns): boolean {
   if (expression.kind === "column") return columns.has(expression.id);
-  if (expression.kind === "literal") return expression.value === null;
+  if (expression.kind === "literal") return isLiteral(expression, null);
   const isNull = (input: Expression): boolean => becomesNull(input, columns);
   if (expression.name === "case") return resultsOf(expression).every(isNull);
   if (["coalesce", "and", "or"].includes(expression.name)) return expression.inputs.every(isNull);
@@ -101,7 +101,7 @@ export function becomesNull(expression: Expression, columns: Columns): boolean {
 /** Whether `expression` has a value when all of `present` do. */
 export function isNeverNull(expression: Expression, present: Columns): boolean {
   if (expression.kind === "column") return present.has(expression.id);
-  if (expression.kind === "literal") return expression.value !== null;
+  if (expression.kind === "literal") return !isLiteral(expression, null);
   const hasValue = (input: Expression): boolean => isNeverNull(input, present);
   switch (expression.name) {
     case "isNull":
@@ -118,9 +118,9 @@ export function isNeverNull(expression: Expression, present: Columns): boolean {
   }
 }
 
-/** The items of an `in`. */
+/** The items of an `in`, unless they are a blank. */
 export function listOf({ inputs: [, list] }: Call): readonly Value[] | undefined {
-  return list.kind === "literal" && Array.isArray(list.value) ? list.value : undefined;
+  return list.kind === "literal" && !list.blank && Array.isArray(list.value) ? list.value : undefined;
 }
 
 function resultsOf({ inputs }: Call): Expression[] {

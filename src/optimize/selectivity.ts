@@ -4,8 +4,8 @@ import { shapeOf } from "../columns/bounds.ts";
 import { type DataType, kindOf, type Value } from "../columns/types.ts";
 import type { Shape } from "../columns/vector.ts";
 import { implementationOf } from "../functions/scalar.ts";
-import type { Call, ColumnId, Expression } from "../plan/expression.ts";
-import { isCore, listOf } from "./expression-facts.ts";
+import { type Call, type ColumnId, type Expression, likelyValueOf } from "../plan/expression.ts";
+import { isCore } from "./expression-facts.ts";
 
 export type ColumnEstimate = Readonly<{
   /** How many values it draws from. Conditions on other columns leave this alone, so it may exceed the rows. */
@@ -81,14 +81,15 @@ function testAgainstLiteral(term: Call, column: ColumnEstimates): Test | undefin
     case "in": {
       const before = describe(subject, column);
       const choices = subject.kind === "column" ? before.distinct : Math.min(before.distinct, COMPARED_RESULTS_MAX);
-      const distinct = Math.min(term.name === "in" ? Math.max(listOf(term)?.length ?? 1, 1) : 1, choices);
+      const items = term.name === "in" ? likelyValueOf(bound) : undefined;
+      const distinct = Math.min(Array.isArray(items) ? Math.max(items.length, 1) : 1, choices);
       return { share: ((1 - before.nullShare) * distinct) / choices, after: { ...before, distinct, nullShare: 0 } };
     }
     case "less":
     case "lessOrEqual":
     case "greater":
     case "greaterOrEqual":
-      return testRange(term.name, describe(subject, column), numberOf(bound.value, bound.type));
+      return testRange(term.name, describe(subject, column), numberOf(likelyValueOf(bound), bound.type));
     default:
       return undefined;
   }
@@ -114,8 +115,8 @@ function testRange(name: string, before: ColumnEstimate, bound: number | undefin
 export function describe(expression: Expression, column: ColumnEstimates): ColumnEstimate {
   if (expression.kind === "column") return column(expression.id) ?? UNKNOWN;
   if (expression.kind === "literal") {
-    const number = numberOf(expression.value, expression.type);
-    return { distinct: 1, nullShare: expression.value === null ? 1 : 0, min: number, max: number };
+    const number = numberOf(likelyValueOf(expression), expression.type);
+    return { distinct: 1, nullShare: likelyValueOf(expression) === null ? 1 : 0, min: number, max: number };
   }
   const inputs = expression.inputs.map((input) => describe(input, column));
   if (expression.name === "convert" && expression.inputs[0].type.name !== "BIG_DECIMAL") return inputs[0];
@@ -127,7 +128,8 @@ export function describe(expression: Expression, column: ColumnEstimates): Colum
     return { distinct: results.reduce((sum, { distinct }) => sum + distinct, 0), nullShare };
   }
   const divisor = expression.name === "mod" ? expression.inputs[1] : undefined;
-  const remainders = divisor?.kind === "literal" ? Math.abs(Number(divisor.value)) || 1 : Number.MAX_SAFE_INTEGER;
+  const remainders =
+    divisor?.kind === "literal" ? Math.abs(Number(likelyValueOf(divisor))) || 1 : Number.MAX_SAFE_INTEGER;
   const distinct = inputs.reduce((most, each) => Math.max(most, each.distinct), 1);
   const range = declaredRange(expression, inputs);
   const span = range ? Math.max(range.max - range.min + 1, 1) : Number.MAX_SAFE_INTEGER;

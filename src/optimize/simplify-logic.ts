@@ -55,7 +55,7 @@ export function flattenLogic(call: Call): Expression {
   return decisive ? anyOf(terms) : allOf(terms);
 }
 
-type Membership = Readonly<{ subject: Expression; values: readonly Value[] }>;
+type Membership = Readonly<{ subject: Expression; values(): readonly Value[] }>;
 
 /**
  * x = 1 OR x IN (2, 3)         =>  x IN (1, 2, 3)
@@ -74,7 +74,7 @@ export function mergeEqualities(call: Call): Expression {
   const terms = [...groups.values()].map(({ term, members }) => {
     if (members.length < 2) return term;
     const [{ subject }] = members;
-    const values = members.flatMap((member) => member.values);
+    const values = members.flatMap((member) => member.values());
     const test = predicate("in", subject, literal(arrayOf(subject.type), values));
     return isNegated ? predicate("not", test) : test;
   });
@@ -86,10 +86,10 @@ function membershipOf(term: Expression): Membership | undefined {
   const [subject, other] = term.inputs;
   if (term.name === "in") {
     const values = listOf(term);
-    return values && { subject, values };
+    return values && { subject, values: () => values };
   }
   const isPlain = term.name === "equals" && other.kind === "literal" && sameType(subject.type, other.type);
-  return isPlain && subject.type.name !== "ARRAY" ? { subject, values: [other.value] } : undefined;
+  return isPlain && subject.type.name !== "ARRAY" ? { subject, values: () => [other.value] } : undefined;
 }
 
 /**

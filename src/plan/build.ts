@@ -25,7 +25,7 @@ export function isCall<Name extends CoreFunction>(
 }
 
 export function isLiteral(expression: Expression, value: boolean | null): boolean {
-  return expression.kind === "literal" && expression.value === value;
+  return expression.kind === "literal" && !expression.blank && expression.value === value;
 }
 
 export function predicate(name: CoreFunction, ...inputs: Expression[]): Call {

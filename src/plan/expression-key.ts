@@ -7,6 +7,7 @@ const keys = new WeakMap<Expression, string>();
 /** Two expressions have the same key exactly when they are written the same. */
 export function expressionKey(expression: Expression): string {
   if (expression.kind === "column") return `#${expression.id}`;
+  if (expression.kind === "literal" && expression.blank) return `?${expression.blank.id}`;
   let key = keys.get(expression);
   if (key === undefined) {
     const type = typeText(expression.type);

@@ -8,7 +8,16 @@ export type ColumnId = number;
 export type Column = Readonly<{ id: ColumnId; type: DataType; name: string }>;
 
 export type ColumnReference = Readonly<{ kind: "column" }> & Column;
-export type Literal = Readonly<{ kind: "literal"; type: DataType; value: Value }>;
+export type Literal = Readonly<{
+  kind: "literal";
+  type: DataType;
+  value: Value;
+  /**
+   * Only while a template is planned: see `src/bind/blanks.ts`. A blank is never NULL or a boolean. Reading its `value`
+   * is always right, but keeps the plan from serving other values.
+   */
+  blank?: Readonly<{ id: number; example: Value }>;
+}>;
 
 /**
  * `name` is a `CoreFunction` or the declared name of a function in `src/functions`.
@@ -74,6 +83,11 @@ export function reference({ id, type, name }: Column): ColumnReference {
 
 export function literal(type: DataType, value: Value): Literal {
   return { kind: "literal", type, value };
+}
+
+/** For estimates, on which no answer depends. */
+export function likelyValueOf(expression: Literal): Value {
+  return expression.blank ? expression.blank.example : expression.value;
 }
 
 export function call(name: CoreFunction | (string & {}), type: DataType, inputs: readonly Expression[]): Call {

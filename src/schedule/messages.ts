@@ -24,7 +24,8 @@ export type WorkerSetup = Readonly<{
 /** What the main thread has set up for a run. `stop` is shared, and any thread ends the run by writing to it. */
 export type RunSetup = Readonly<{ runId: number; stop: Int32Array; outboxes: ReadonlyMap<number, OutboxAddress> }>;
 
-export type QueryAssignment = RunSetup & Readonly<{ kind: "query"; request: QueryRequest; arrivalMs: number }>;
+export type QueryAssignment = RunSetup &
+  Readonly<{ kind: "query"; request: QueryRequest; settingsKey: string; arrivalMs: number }>;
 export type SlotAssignment = RunSetup & Readonly<{ kind: "slot"; work: SlotWork }>;
 
 export type ToWorker = QueryAssignment | SlotAssignment | Answer | Readonly<{ kind: "catalog"; update: CatalogUpdate }>;

@@ -2,23 +2,20 @@
 
 import { asDenial, readableCatalog } from "../access/caller.ts";
 import { needsAdmission } from "../admission/policy.ts";
-import { bind } from "../bind/bind.ts";
 import type { CatalogSnapshot } from "../catalog/snapshot.ts";
 import { distribute } from "../distribute/stages.ts";
 import { describeError } from "../errors/describe.ts";
 import { type ErrorData, toErrorData } from "../errors/errors.ts";
 import { evaluateConstant } from "../expressions/evaluate-rows.ts";
 import type { Steps } from "../operators/operator.ts";
-import { optimize } from "../optimize/optimize.ts";
 import { ColumnIds } from "../plan/expression.ts";
 import type { PlanningContext } from "../plan/query.ts";
 import { FIRST_LOCAL_SLOT, stageOf } from "../plan/stage.ts";
 import { type Settings, withOptions } from "../settings/settings.ts";
-import { parse } from "../sql/parse.ts";
 import { SlotExecution, type Surroundings } from "./execution.ts";
 import { explain } from "./explain.ts";
 import { type QueryAssignment, report } from "./messages.ts";
-import { cachedPlan } from "./plan-cache.ts";
+import { Planner } from "./plan-cache.ts";
 import { describePlanned } from "./planned.ts";
 
 export class QueryRun {
@@ -46,15 +43,15 @@ export class QueryRun {
   }
 
   private *answer(): Steps {
-    const { request, runId } = this.assignment;
+    const { request, runId, settingsKey } = this.assignment;
     const startMs = performance.now();
-    const statement = request.explains ? { ...parse(request.sql), explain: "plan" as const } : parse(request.sql);
-    this.settings = withOptions(request.settings, statement.options);
-    const { context, execution } = this.prepare();
+    const catalog = without(request.excludedNodes ?? [], readableCatalog(request.caller, this.surroundings.held));
+    const planner = new Planner(request, settingsKey, catalog);
+    this.settings = withOptions(request.settings, planner.options);
+    const { context, execution } = this.prepare(catalog);
 
-    const plan = (given: PlanningContext) => optimize(bind(statement, given, request.parameters), given);
-    const isTextAlone = !request.parameters?.length && !request.explains;
-    const optimized = isTextAlone ? cachedPlan(request.sql, context, plan) : plan(context);
+    // Parses, binds and optimizes, unless it has a plan for a statement like this one.
+    const optimized = planner.plan(context);
     const isDescribed = optimized.explain === "analyze" ? request.analysis : optimized.explain;
     const query = isDescribed ? explain(optimized, request, context) : optimized;
     const stages = distribute(query, context);
@@ -70,10 +67,9 @@ export class QueryRun {
     yield* execution.runStage(stageOf(stages, 1));
   }
 
-  private prepare(): { context: PlanningContext; execution: SlotExecution } {
+  private prepare(catalog: CatalogSnapshot): { context: PlanningContext; execution: SlotExecution } {
     const { settings, surroundings, assignment } = this;
     const { arrivalMs, request } = assignment;
-    const catalog = without(request.excludedNodes ?? [], readableCatalog(request.caller, surroundings.held));
     const execution = new SlotExecution(
       assignment,
       { catalog, settings, slot: FIRST_LOCAL_SLOT, arrivalMs },

@@ -2,6 +2,7 @@
 import type { Admission } from "../admission/admission.ts";
 import { type ErrorData, toErrorData } from "../errors/errors.ts";
 import type { Outbox } from "../mailbox/outbox.ts";
+import { keyOfSettings } from "../settings/key.ts";
 import { whenAdmitted } from "./admitted.ts";
 import { dispatch, type RowSupply } from "./dispatch.ts";
 import type { Network, QueryEvent, QueryRequest, RunningQuery } from "./engine-api.ts";
@@ -28,10 +29,11 @@ export function runQuery(
 ): RunningQuery {
   const arrivalMs = request.arrivalMs ?? Date.now();
   const excludedNodes = [...(request.excludedNodes ?? []), ...network.lostNodes()];
+  const settingsKey = keyOfSettings(request.settings);
   const run = pool.start({
     settings: request.settings,
     receiverCounts: RESULT_STAGE,
-    assign: (setup) => ({ kind: "query", request: { ...request, excludedNodes }, arrivalMs, ...setup }),
+    assign: (setup) => ({ kind: "query", request: { ...request, excludedNodes }, settingsKey, arrivalMs, ...setup }),
   });
   let isCancelled = false;
   let supply = localSupply(run, arrivalMs);

@@ -19,7 +19,7 @@ export function readOperand(cursor: Cursor): Term {
   const { kind, key, text, span } = first;
   if (kind === "number" || kind === "string" || kind === "bytes") {
     cursor.next();
-    return { kind, text, span };
+    return { kind, text, span, tokenStart: span.start };
   }
   const index = cursor.parameters.get(first);
   if (index !== undefined) return { kind: "parameter", index, span: cursor.next().span };

@@ -109,7 +109,7 @@ function readPrefixed(cursor: Cursor): Term {
   const input = readTighterThan(cursor, POWER.sign);
   const span = cursor.spanFrom(first);
   // The sign belongs to the number, so that the smallest INT and LONG can be written.
-  if (input.kind === "number" && !input.text.startsWith("-")) return { kind: "number", text: `-${input.text}`, span };
+  if (input.kind === "number" && !input.text.startsWith("-")) return { ...input, text: `-${input.text}`, span };
   return operator("negate", [input], span);
 }
 

@@ -93,7 +93,8 @@ export type Term =
   | Node<"all">
   /** The binder expands a star into these: each is a column of FROM, by its position. */
   | Node<"field", { index: number }>
-  | Node<"number" | "string" | "bytes", { text: string }>
+  /** With `tokenStart`, the text is that token's, but for a minus sign. Without, the parser has made it up. */
+  | Node<"number" | "string" | "bytes", { text: string; tokenStart?: number }>
   /** From 0. */
   | Node<"parameter", { index: number }>
   | Node<"truth", { value: boolean | null }>
