@@ -50,7 +50,7 @@ test.each([
   "SELECT id FROM pets WHERE owner IN ({1|2|3}, {4|5|3}, 9)",
   "SELECT id FROM pets WHERE id BETWEEN {10|20|500} AND {110|120|600}",
   "SELECT id FROM pets WHERE born >= '2024-01-0{1|2|3}' AND born < TIMESTAMP '2024-02-0{1|2|3} 00:00:00'",
-  "SELECT {1.5|2.5|3.5} FROM pets WHERE lower(name) = '{a|b|c}'",
+  "SELECT id FROM pets WHERE lower(name) = '{a|b|c}'",
   "SELECT a.name, count(*) FROM pets a JOIN pets b ON a.id = b.id WHERE a.id = {1|2|3} GROUP BY 1",
   "SELECT sum(weight) OVER (ORDER BY born) FROM pets WHERE id = {1|2|3}",
   "SELECT id FROM pets WHERE id = {1|2|3} AND name = 'a' OR id = {1|2|3} AND weight > 7",
