@@ -1,11 +1,12 @@
-// Decodes a block into a vector: all of it, or with `rows` just those listed.
+// Decodes a block's content into a vector: all of it, or with `rows` just those listed. Only a row's place in its
+// block counts, so a list may number rows from the start of the segment.
 import { get, put } from "../common/vector";
 import { viewAt, writeView } from "../common/view";
-import { minOf, stepOf, widthOf } from "./entry";
+import { BLOCK_ROWS } from "./entry";
 
 // @inline
-function rowAt(rows: usize, position: usize): usize {
-  return rows === 0 ? position : <usize>get<u32>(rows, position);
+function placeAt(rows: usize, position: usize): usize {
+  return get<u32>(rows, position) % BLOCK_ROWS;
 }
 
 export function decodeValidity(bits: usize, rows: usize, count: usize, target: usize): void {
@@ -18,7 +19,7 @@ export function decodeValidity(bits: usize, rows: usize, count: usize, target: u
     return;
   }
   for (let position: usize = 0; position < count; position++) {
-    const row = get<u32>(rows, position);
+    const row = placeAt(rows, position);
     put<u8>(target, position, (load<u8>(bits + (row >>> 3)) >>> <u8>(row & 7)) & 1);
   }
 }
@@ -30,74 +31,64 @@ function loadFour<Narrow>(numbers: usize): v128 {
   else return v128.load(numbers);
 }
 
+/** The compiler unrolls nothing, and with one row a turn the loop would cost as much as its work. */
+// @inline
+function decodeListed<Narrow>(numbers: usize, first: i64, step: u64, rows: usize, count: usize, target: usize): void {
+  const end = rows + 4 * count;
+  for (; rows + 16 <= end; rows += 16) {
+    store<i64>(target, first + step * <u64>get<Narrow>(numbers, load<u32>(rows) % BLOCK_ROWS));
+    store<i64>(target, first + step * <u64>get<Narrow>(numbers, load<u32>(rows, 4) % BLOCK_ROWS), 8);
+    store<i64>(target, first + step * <u64>get<Narrow>(numbers, load<u32>(rows, 8) % BLOCK_ROWS), 16);
+    store<i64>(target, first + step * <u64>get<Narrow>(numbers, load<u32>(rows, 12) % BLOCK_ROWS), 24);
+    target += 32;
+  }
+  for (; rows < end; rows += 4) {
+    store<i64>(target, first + step * <u64>get<Narrow>(numbers, placeAt(rows, 0)));
+    target += 8;
+  }
+}
+
 function decode<Narrow>(numbers: usize, first: i64, step: u64, rows: usize, count: usize, target: usize): void {
   if (rows !== 0) {
-    for (let position: usize = 0; position < count; position++) {
-      put<i64>(target, position, first + step * <u64>get<Narrow>(numbers, get<u32>(rows, position)));
-    }
+    // Products of 64 bits are slow, and most steps are 1.
+    if (step === 1) decodeListed<Narrow>(numbers, first, 1, rows, count, target);
+    else decodeListed<Narrow>(numbers, first, step, rows, count, target);
   } else if (sizeof<Narrow>() === 8 || step > u32.MAX_VALUE) {
     for (let row: usize = 0; row < count; row++) put<i64>(target, row, first + step * <u64>get<Narrow>(numbers, row));
   } else {
     const firsts = i64x2.splat(first);
     const steps = i32x4.splat(<u32>step);
-    for (let row: usize = 0; row < count; row += 4) {
-      const four = loadFour<Narrow>(numbers + row * sizeof<Narrow>());
-      v128.store(target + row * 8, i64x2.add(firsts, i64x2.extmul_low_i32x4_u(four, steps)));
-      v128.store(target + row * 8, i64x2.add(firsts, i64x2.extmul_high_i32x4_u(four, steps)), 16);
+    for (const end = target + 8 * count; target < end; target += 32) {
+      const four = loadFour<Narrow>(numbers);
+      v128.store(target, i64x2.add(firsts, i64x2.extmul_low_i32x4_u(four, steps)));
+      v128.store(target, i64x2.add(firsts, i64x2.extmul_high_i32x4_u(four, steps)), 16);
+      numbers += 4 * sizeof<Narrow>();
     }
   }
 }
 
-function repeat(value: i64, count: usize, target: usize): void {
-  for (let row: usize = 0; row < count; row += 2) v128.store(target + row * 8, i64x2.splat(value));
-}
-
-/** `factor` brings a segment's decimals to the table's scale. */
+/** Writes `first + step * number` for each row. */
 export function decodeIntegers(
-  entry: usize,
+  width: u32,
   numbers: usize,
-  factor: i64,
+  first: i64,
+  step: u64,
   rows: usize,
   count: usize,
   target: usize,
 ): void {
-  const width = widthOf(entry);
-  const first = minOf(entry) * factor;
-  const step = stepOf(entry) * factor;
-  if (width === 0) repeat(first, count, target);
-  else if (width === 1) decode<u8>(numbers, first, step, rows, count, target);
+  if (width === 1) decode<u8>(numbers, first, step, rows, count, target);
   else if (width === 2) decode<u16>(numbers, first, step, rows, count, target);
   else if (width === 4) decode<u32>(numbers, first, step, rows, count, target);
-  else decode<u64>(numbers, first, step, rows, count, target);
-}
-
-/** Adding an integer below 2^51 to the bits of this double adds it to the double, which converts two at a time. */
-const CONVERSION_BIAS: f64 = 6755399441055744.0;
-
-/** Turns integers into doubles in place. It divides, since multiplying by a reciprocal would not be exact. */
-export function divideToDoubles(values: usize, count: usize, divisor: f64): void {
-  const bias = f64x2.splat(CONVERSION_BIAS);
-  const divisors = f64x2.splat(divisor);
-  const divides = divisor !== 1;
-  for (let pair = values; pair < values + count * 8; pair += 16) {
-    const whole = f64x2.sub(i64x2.add(v128.load(pair), bias), bias);
-    v128.store(pair, divides ? f64x2.div(whole, divisors) : whole);
-  }
-}
-
-/** Turns ordered bits back into doubles, in place. */
-export function unorderDoubles(values: usize, count: usize): void {
-  for (let pair = values; pair < values + count * 8; pair += 16) {
-    const bits = v128.load(pair);
-    v128.store(pair, v128.xor(bits, i64x2.shr_u(i64x2.shr_s(bits, 63), 1)));
-  }
+  else if (width === 8) decode<u64>(numbers, first, step, rows, count, target);
+  else for (let row: usize = 0; row < count; row += 2) v128.store(target + 8 * row, i64x2.splat(first));
 }
 
 /** Views into a byte list of `listCount` values. */
 export function decodeViews(list: usize, listCount: usize, rows: usize, count: usize, target: usize): void {
   const bytes = list + 4 * (listCount + 1);
   for (let position: usize = 0; position < count; position++) {
-    const row = rowAt(rows, position);
+    const row = rows === 0 ? position : placeAt(rows, position);
     const start = get<u32>(list, row);
     writeView(viewAt(target, position), bytes + start, get<u32>(list, row + 1) - start);
   }

@@ -2,10 +2,16 @@
 import { get, put } from "../common/vector";
 import { maxOf, minOf, stepOf, widthOf } from "./entry";
 
-/** From its entry alone, how many of a block's values are in the range: 0 for none, 1 perhaps some, 2 for all. */
-export function overlap(entry: usize, low: i64, high: i64): u32 {
-  if (low > high || high < minOf(entry) || low > maxOf(entry)) return 0;
-  return low <= minOf(entry) && high >= maxOf(entry) ? 2 : 1;
+export enum Verdict {
+  none,
+  some,
+  all,
+}
+
+/** From its entry alone, how many of a block's values are in the range. */
+export function overlap(entry: usize, low: i64, high: i64): Verdict {
+  if (low > high || high < minOf(entry) || low > maxOf(entry)) return Verdict.none;
+  return low <= minOf(entry) && high >= maxOf(entry) ? Verdict.all : Verdict.some;
 }
 
 /** A number is in range when, less the range's start, it is at most the range's span without sign. */
@@ -37,7 +43,7 @@ function narrowMask<Narrow>(numbers: usize, start: u64, span: u64, negate: bool,
   }
 }
 
-/** Clears the mask of each row that fails. The block's `overlap` must be 1. */
+/** Clears the mask of each row that fails. The block's `overlap` must be `some`. */
 export function testRange(
   entry: usize,
   numbers: usize,
@@ -71,6 +77,6 @@ export function testRange(
 /** How many of `count` entries, `stride` bytes apart, come before the first whose block meets the range. */
 export function countMissing(entry: usize, stride: i32, count: u32, low: i64, high: i64): u32 {
   let missing: u32 = 0;
-  while (missing < count && overlap(entry + stride * missing, low, high) === 0) missing++;
+  while (missing < count && overlap(entry + stride * missing, low, high) === Verdict.none) missing++;
   return missing;
 }

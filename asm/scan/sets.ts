@@ -6,7 +6,7 @@ import { maxOf, minOf, stepOf, widthOf } from "./entry";
 const SEARCH_BITS_MAX: u64 = 1 << 17;
 
 // @inline
-function bitAt(bitmap: usize, bit: u32): u32 {
+export function bitAt(bitmap: usize, bit: u32): u32 {
   return (get<u32>(bitmap, bit >>> 5) >>> bit) & 1;
 }
 

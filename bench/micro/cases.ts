@@ -1,6 +1,7 @@
 // What is timed of each kernel family.
 import { arrayOf, type DataType, DOUBLE, INT, LONG, STRING, TIMESTAMP } from "../../src/columns/types.ts";
 import type { Pointer } from "../../src/columns/vector.ts";
+import { readingFrom } from "../../src/kernels/block-files.ts";
 import { heap, kernels } from "../../src/memory/arena.ts";
 import { Scratch } from "../../src/memory/scratch.ts";
 import { vectorOf } from "../../src/memory/values.ts";
@@ -64,18 +65,34 @@ function encoding(name: string, column: Column): KernelCase {
   });
 }
 
-/** A kernel on a block of 32-bit numbers as a segment stores them. */
-function scanning(name: string, step: (entry: Pointer, numbers: Pointer, output: Pointer) => void): KernelCase {
+/** A kernel on a segment's column of 32-bit numbers, which it brings in from outside the arena. */
+function scanning(
+  name: string,
+  prepare: (column: Pointer, scratch: Scratch) => (block: number, output: Pointer) => void,
+) {
   return {
     name: `scan: ${name}`,
     rowBytes: 4,
-    prepare(inputs) {
-      const entry = inputs.scratch.filled(BlockEntry.size, 0);
-      heap.integers[(entry + BlockEntry.max) / 8] = 1_000_000n;
-      heap.integers[(entry + BlockEntry.step) / 8] = 1n;
-      heap.words[(entry + BlockEntry.width) / 4] = 4;
+    prepare(inputs: Inputs) {
+      const { scratch, rowCount, output } = inputs;
+      const blockCount = rowCount / BLOCK_ROWS;
+      const directory = scratch.filled(BlockEntry.size * blockCount, 0);
       const stored = inputs.words((random) => random.below(1_000_000));
-      return inputs.inBatches((row) => step(entry, stored + 4 * row, inputs.output));
+      const blocks = Array.from({ length: blockCount }, (_, block) => {
+        const entry = directory + BlockEntry.size * block;
+        heap.integers[(entry + BlockEntry.max) / 8] = 1_000_000n;
+        heap.integers[(entry + BlockEntry.step) / 8] = 1n;
+        heap.words[(entry + BlockEntry.width) / 4] = 4;
+        heap.words[(entry + BlockEntry.byteLength) / 4] = 4 * count;
+        return heap.bytes.subarray(stored + 4 * count * block, stored + 4 * count * (block + 1));
+      });
+      const column = scratch.allocate(kernels.scan.columnBytes(rowCount, 4));
+      const step = prepare(column, scratch);
+      const pass = inputs.inBatches((row) => step(row / BLOCK_ROWS, output));
+      return () => {
+        kernels.scan.openColumn(column, 0, directory, rowCount);
+        readingFrom([{ block: (index) => blocks[index] }], pass);
+      };
     },
   };
 }
@@ -145,15 +162,20 @@ export const kernelCases: readonly KernelCase[] = [
     integers,
     () => (values, output) => heap.bytes.copyWithin(output, values, values + 8 * count),
   ),
-  scanning("decode", (entry, stored, output) => kernels.scan.decodeIntegers(entry, stored, 1n, 0, count, output)),
-  scanning("test a range", (entry, stored, output) =>
-    kernels.scan.testRange(entry, stored, 5n, 500_000n, false, count, output),
+  scanning(
+    "decode",
+    (column) => (block, output) => kernels.scan.readRows(column, 1n, 0, block * count, 0, count, output, 0),
   ),
+  scanning("select a hundredth", (column, scratch) => {
+    const [test, work, progress] = [kernels.scan.testBytes(), 10 * count, 16].map((size) => scratch.filled(size, 0));
+    kernels.scan.describeRange(test, column, 5n, 10_000n, false);
+    return (block, output) => kernels.scan.selectBlocks(test, 1, block, block + 1, 1, output, work, progress);
+  }),
   streaming("filter: select half", integers, (scratch) => {
     const mask = scratch.allocate(count);
     return (values, output) => {
       kernels.filter.inRange(false, values, 0n, 500_000_000n, false, count, mask);
-      kernels.filter.listSet(mask, count, output);
+      kernels.filter.listSet(mask, count, 0, output);
     };
   }),
   streaming(

@@ -12,7 +12,8 @@ const STATUSES = ["delivered", "shipped", "paid", "returned", "cancelled"];
 /** Each call gives the same statement with new literals. */
 export type Template = (random: Random) => string;
 
-export const LARGE_QUERY = "SELECT order_id, customer_id, placed, status, amount, items, discount, clerk, note FROM orders";
+export const LARGE_QUERY =
+  "SELECT order_id, customer_id, placed, status, amount, items, discount, clerk, note FROM orders";
 
 /** They read whole tables. */
 export const REPORTS: Readonly<Record<string, string>> = {

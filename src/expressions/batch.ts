@@ -31,7 +31,7 @@ export class Selection {
   /** The rows whose mask byte is set. */
   static where(mask: Pointer, rowCount: number, scratch: Scratch): Selection {
     const rows = scratch.allocate(4 * rowCount);
-    return new Selection(rows, kernels.filter.listSet(mask, rowCount, rows), scratch);
+    return new Selection(rows, kernels.filter.listSet(mask, rowCount, 0, rows), scratch);
   }
 
   /** The selected items of a list whose items have `width` bytes. */

@@ -1,4 +1,5 @@
 // Loads the compiled kernels, and binds them to an arena's memory.
+
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type * as aggregateBuild from "../../asm/build/aggregate.js";
@@ -17,6 +18,7 @@ import type * as statisticsBuild from "../../asm/build/statistics.js";
 import type * as stringBuild from "../../asm/build/string.js";
 import type * as timeBuild from "../../asm/build/time.js";
 import type * as windowBuild from "../../asm/build/window.js";
+import { fileImports } from "./block-files.ts";
 import { refuseAccess } from "./checked.ts";
 import { FAMILIES, type Family, MODULE_FOLDER } from "./families.ts";
 
@@ -52,7 +54,8 @@ export function compileKernels(): KernelModules {
 }
 
 export function instantiateKernels(modules: KernelModules, memory: WebAssembly.Memory): Kernels {
+  const files = fileImports(memory);
   const instantiate = (family: Family) =>
-    new WebAssembly.Instance(modules[family], { env: { memory, refuseAccess } }).exports;
+    new WebAssembly.Instance(modules[family], { env: { memory, refuseAccess }, files }).exports;
   return Object.fromEntries(FAMILIES.map((family) => [family, { ...instantiate(family) }])) as Kernels;
 }

@@ -7,14 +7,12 @@ import { heap } from "../../memory/arena.ts";
 import type { Scratch } from "../../memory/scratch.ts";
 import type { Column, Expression } from "../../plan/expression.ts";
 import { comparisonOf } from "../../plan/indexes.ts";
-import { BLOCK_ROWS, type Indexes } from "../../storage/format.ts";
-import { candidateRows, countWhile, KEYS_MAX, type Lookup } from "../../storage/indexes/lookup.ts";
+import type { Indexes } from "../../storage/format.ts";
+import { candidateRows, KEYS_MAX, type Lookup } from "../../storage/indexes/lookup.ts";
 import { openSegment } from "../../storage/segment.ts";
-import type { Block, Piece } from "./blocks.ts";
-import { factorOf } from "./column-reader.ts";
 import type { Condition } from "./conditions.ts";
 import type { SegmentsPlan } from "./segment-reader.ts";
-import { storedRange } from "./stored-range.ts";
+import { factorOf, storedRange } from "./stored-range.ts";
 
 /** Ascending u32 row numbers of one segment. The scan's tests still run on them. */
 export type Candidates = Readonly<{ rows: Pointer; count: number }>;
@@ -92,24 +90,4 @@ function keysIn({ bits, bitCount, first }: NonNullable<Condition["set"]>): bigin
     }
   }
   return keys;
-}
-
-/** The first block from `index` on that has a candidate, or infinity. */
-export function nextBlock(candidates: Candidates, index: number): number {
-  const position = countBefore(candidates, index);
-  if (position === candidates.count) return Number.POSITIVE_INFINITY;
-  return Math.floor(heap.words[candidates.rows / 4 + position] / BLOCK_ROWS);
-}
-
-export function candidatesIn(candidates: Candidates, block: Block, scratch: Scratch): Piece {
-  const first = countBefore(candidates, block.index);
-  const count = countBefore(candidates, block.index + 1) - first;
-  const rows = scratch.allocate(4 * count);
-  const { words } = heap;
-  for (let row = 0; row < count; row++) words[rows / 4 + row] = words[candidates.rows / 4 + first + row] % BLOCK_ROWS;
-  return { block, rows, count };
-}
-
-function countBefore({ rows, count }: Candidates, blockIndex: number): number {
-  return countWhile(count, (position) => heap.words[rows / 4 + position] < blockIndex * BLOCK_ROWS);
 }

@@ -1,108 +1,74 @@
-// Decodes pieces of one column of one segment into a vector.
-import { type DataType, decimalOf, FIXED_PRECISION_MAX } from "../../columns/types.ts";
+// Decodes rows of one column of one segment into a vector.
+import { decimalOf, FIXED_PRECISION_MAX } from "../../columns/types.ts";
 import { type Pointer, VALUE_BYTES, type Vector } from "../../columns/vector.ts";
 import type { Field } from "../../expressions/batch.ts";
 import { kernels } from "../../memory/arena.ts";
 import type { Scratch } from "../../memory/scratch.ts";
 import { valuesOf, vectorOf } from "../../memory/values.ts";
-import type { Encoding, StoredColumn } from "../../storage/format.ts";
-import { Blocks, type Piece } from "./blocks.ts";
+import { ByteLists } from "./byte-lists.ts";
+import type { OpenColumn, Rows, SegmentColumns } from "./segment-columns.ts";
+import { factorOf } from "./stored-range.ts";
 
-/** What to read, and where to. `batchScratch` lasts as long as the batch that the pieces make up. */
-export type Wanted = Readonly<{ pieces: readonly Piece[]; count: number; scratch: Scratch; batchScratch: Scratch }>;
-
-export function factorOf(encoding: Encoding, type: DataType): bigint {
-  if (encoding.kind !== "decimals" || type.name !== "BIG_DECIMAL" || !type.fixed) return 1n;
-  return 10n ** BigInt(type.fixed.scale - encoding.scale);
-}
+/** What to read, and where to. The rows are some of `batch`, which lasts as long as `batchScratch`. */
+export type Wanted = Readonly<{ rows: Rows; scratch: Scratch; batch: Rows; batchScratch: Scratch }>;
 
 export class ColumnReader {
-  readonly blocks: Blocks;
   /** Takes the segment's decimals to the table's scale. */
-  readonly factor: bigint;
+  private readonly factor: bigint;
+  private readonly divisor: number;
+  private readonly lists: ByteLists | undefined;
   private dictionaryViews: Pointer = 0;
 
-  /** `codeMap` takes the segment's codes to the merged dictionary's. `memory` lasts as long as the reader. */
+  /** `codeMap` takes the segment's codes to the merged dictionary's. */
   constructor(
-    readonly column: StoredColumn,
+    private readonly column: OpenColumn,
     private readonly field: Field,
-    readonly codeMap: Pointer,
-    private readonly memory: Scratch,
+    private readonly codeMap: Pointer,
+    private readonly columns: SegmentColumns,
   ) {
-    this.blocks = new Blocks(column, memory);
-    this.factor = factorOf(column.encoding, field.type);
+    const { encoding } = column.stored;
+    this.factor = factorOf(encoding, field.type);
+    this.divisor = encoding.kind === "scaledDoubles" ? 10 ** encoding.scale : 0;
+    this.lists = encoding.kind === "bytes" ? new ByteLists(column, columns.segment.rowCount) : undefined;
   }
 
-  read(wanted: Wanted): Vector {
-    const validity = this.validity(wanted);
-    const { encoding } = this.column;
-    if (encoding.kind === "bytes") return { values: this.views(wanted), validity };
-    const { count, scratch } = wanted;
-    const values = this.integers(wanted, this.factor);
-    switch (encoding.kind) {
-      case "integers":
-        if (this.field.kind === "boolean") kernels.expression.integersToBooleans(values, count, values);
-        return { values, validity };
-      case "scaledDoubles":
-        kernels.scan.divideToDoubles(values, count, 10 ** encoding.scale);
-        return { values, validity };
-      case "doubles":
-        kernels.scan.unorderDoubles(values, count);
-        return { values, validity };
-      case "decimals": {
-        if (this.field.kind === "integer") return { values, validity };
-        // Another segment of the table has wider decimals.
-        const decimals = valuesOf(decimalOf(FIXED_PRECISION_MAX, encoding.scale), { values, validity }, count);
-        return vectorOf(this.field.type, decimals, scratch);
-      }
-      case "dictionary":
-        return { values: this.translate(values, encoding.count, wanted), validity };
-    }
+  read({ rows, scratch, batch, batchScratch }: Wanted): Vector {
+    const { first, list, count } = rows;
+    const values = this.lists ? 0 : scratch.allocate(VALUE_BYTES.integer * count);
+    const flags = this.field.nullable ? scratch.allocate(count) : 0;
+    const hasNulls = this.columns.reading(() =>
+      kernels.scan.readRows(this.column.room, this.factor, this.divisor, first, list, count, values, flags),
+    );
+    const validity = hasNulls ? flags : 0;
+    if (this.lists) return { values: this.lists.views(rows, scratch, batch, batchScratch), validity };
+    return this.asField({ values, validity }, count, scratch);
   }
 
-  /** The stored integers, times `factor`. */
-  integers({ pieces, count, scratch }: Omit<Wanted, "batchScratch">, factor: bigint): Pointer {
-    const values = scratch.allocate(VALUE_BYTES.integer * count);
-    let target = values;
-    for (const piece of pieces) {
-      const { start, rows } = this.blocks.numbers(piece, scratch);
-      kernels.scan.decodeIntegers(this.blocks.entryOf(piece.block), start, factor, rows, piece.count, target);
-      target += VALUE_BYTES.integer * piece.count;
+  private asField(stored: Vector, count: number, scratch: Scratch): Vector {
+    const { encoding } = this.column.stored;
+    const { values, validity } = stored;
+    if (encoding.kind === "dictionary")
+      return { values: this.translate(values, encoding.count, count, scratch), validity };
+    if (encoding.kind === "decimals" && this.field.kind !== "integer") {
+      // Another segment of the table has wider decimals.
+      const decimals = valuesOf(decimalOf(FIXED_PRECISION_MAX, encoding.scale), stored, count);
+      return vectorOf(this.field.type, decimals, scratch);
     }
-    return values;
-  }
-
-  validity({ pieces, count, scratch }: Omit<Wanted, "batchScratch">): Pointer {
-    if (!pieces.some(({ block }) => this.blocks.nullCount(block) > 0)) return 0;
-    const validity = scratch.allocate(count);
-    let target = validity;
-    for (const piece of pieces) {
-      this.blocks.readValidity(piece, target, scratch);
-      target += piece.count;
-    }
-    return validity;
-  }
-
-  private views({ pieces, count, scratch, batchScratch }: Wanted): Pointer {
-    const views = scratch.allocate(VALUE_BYTES.bytes * count);
-    let target = views;
-    for (const piece of pieces) {
-      const { start, rowCount, rows } = this.blocks.list(piece, batchScratch, scratch);
-      kernels.scan.decodeViews(start, rowCount, rows, piece.count, target);
-      target += VALUE_BYTES.bytes * piece.count;
-    }
-    return views;
+    if (encoding.kind === "doubles") kernels.scan.unorderDoubles(values, count);
+    if (this.field.kind === "boolean") kernels.expression.integersToBooleans(values, count, values);
+    return stored;
   }
 
   /** The segment's codes as those of the merged dictionary or, where there is none, as values. */
-  private translate(codes: Pointer, dictionaryCount: number, { count, scratch }: Wanted): Pointer {
+  private translate(codes: Pointer, dictionaryCount: number, count: number, scratch: Scratch): Pointer {
     if (this.field.dictionary) {
       if (this.codeMap !== 0) kernels.rows.gatherCodes(VALUE_BYTES.integer, this.codeMap, codes, count, codes);
       return codes;
     }
     if (this.dictionaryViews === 0) {
-      const list = this.memory.copyOf(this.column.dictionary());
-      this.dictionaryViews = this.memory.filled(VALUE_BYTES.bytes * (dictionaryCount + 1), 0);
+      const { memory } = this.columns;
+      const list = memory.copyOf(this.column.stored.dictionary());
+      this.dictionaryViews = memory.filled(VALUE_BYTES.bytes * (dictionaryCount + 1), 0);
       kernels.scan.decodeViews(list, dictionaryCount, 0, dictionaryCount, this.dictionaryViews);
     }
     const views = scratch.allocate(VALUE_BYTES.bytes * count);

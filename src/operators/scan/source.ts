@@ -1,16 +1,13 @@
-// Turns a table's blocks into batches. Blocks with few rows left share a batch, so that later steps run less often.
-import type { Batch } from "../../expressions/batch.ts";
-import { BLOCK_ROWS } from "../../storage/format.ts";
+// Turns a table's morsels into batches.
+import { type Batch, Selection } from "../../expressions/batch.ts";
+import type { Scratch } from "../../memory/scratch.ts";
 import { currentMeter } from "../meter.ts";
 import { portable, type Source } from "../operator.ts";
-import type { Piece } from "./blocks.ts";
-import { nextBlock } from "./candidates.ts";
+import type { Rows } from "./segment-columns.ts";
 import { SegmentReader, type SegmentsPlan } from "./segment-reader.ts";
 import type { Span } from "./spans.ts";
 
 export type ScanPlan = SegmentsPlan & Readonly<{ spans: readonly Span[]; blocksPerMorsel: number }>;
-
-const BATCH_ROWS_MIN = BLOCK_ROWS / 4;
 
 /** The rows that an index has found in a segment are few, and make one morsel. */
 export function morselsIn({ spans, candidates, blocksPerMorsel }: ScanPlan, segmentIndex: number): number {
@@ -22,7 +19,6 @@ export function morselsIn({ spans, candidates, blocksPerMorsel }: ScanPlan, segm
 export const scanSource = portable("scan", (plan: ScanPlan, thread): Source => {
   const segmentScratch = thread.scratch("scan");
   const batchScratch = thread.scratch("scan");
-  const work = thread.scratch("scan");
   let segmentIndex = 0;
   let firstMorsel = 0;
   let current: SegmentReader | undefined;
@@ -40,26 +36,23 @@ export const scanSource = portable("scan", (plan: ScanPlan, thread): Source => {
   return function* (morsel): Iterable<Batch> {
     const reader = readerOf(morsel);
     const found = plan.candidates?.[segmentIndex];
-    const blockFrom = (first: number) => (found ? nextBlock(found, first) : first);
     const span = plan.spans[segmentIndex];
-    let index = blockFrom(span.first + (morsel - firstMorsel) * plan.blocksPerMorsel);
-    const end = found ? span.end : Math.min(index + plan.blocksPerMorsel, span.end);
-    while (index < end) {
-      batchScratch.reset();
-      const pieces: Piece[] = [];
-      let rowCount = 0;
-      while (index < end && rowCount < BATCH_ROWS_MIN) {
-        const piece = reader.select(index, batchScratch, work);
-        index = blockFrom(index + 1);
-        if (piece) pieces.push(piece);
-        rowCount += piece?.count ?? 0;
-      }
-      currentMeter().add("rowsRead", rowCount);
-      const batch = rowCount > 0 ? reader.batchOf(pieces, rowCount, batchScratch) : undefined;
-      for (let first = 0; batch && first < rowCount; first += thread.batchRowsMax) {
-        work.reset();
-        yield batch.slice(first, Math.min(thread.batchRowsMax, rowCount - first), work);
+    const first = span.first + (morsel - firstMorsel) * plan.blocksPerMorsel;
+    const blocks = { first, end: Math.min(first + plan.blocksPerMorsel, span.end) };
+    for (const rows of found ? reader.selector.among(found) : reader.selector.inBlocks(blocks)) {
+      currentMeter().add("rowsRead", rows.count);
+      // Of even size, so that none is left with just a few rows.
+      const batchRows = Math.ceil(rows.count / Math.ceil(rows.count / thread.batchRowsMax));
+      for (let start = 0; start < rows.count; start += batchRows) {
+        batchScratch.reset();
+        yield reader.batchOf(partOf(rows, start, Math.min(batchRows, rows.count - start), batchScratch), batchScratch);
       }
     }
   };
 });
+
+function partOf(rows: Rows, start: number, count: number, scratch: Scratch): Rows {
+  if (count === rows.count) return rows;
+  const list = rows.list === 0 ? Selection.range(start, count, scratch).rows : rows.list + 4 * start;
+  return { first: rows.first, list, count };
+}

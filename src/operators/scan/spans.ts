@@ -6,10 +6,9 @@ import { kernels } from "../../memory/arena.ts";
 import { Scratch } from "../../memory/scratch.ts";
 import { BLOCK_ROWS, BlockEntry } from "../../storage/format.ts";
 import { openSegment } from "../../storage/segment.ts";
-import { factorOf } from "./column-reader.ts";
 import type { Condition } from "./conditions.ts";
 import type { ScanColumn, SegmentsPlan } from "./segment-reader.ts";
-import { storedRange } from "./stored-range.ts";
+import { factorOf, storedRange } from "./stored-range.ts";
 
 /** Blocks from `first` up to `end`. */
 export type Span = Readonly<{ first: number; end: number }>;

@@ -1,5 +1,6 @@
 // Restates a range of values as a range of one segment's stored integers. Every encoding keeps order, so it is exact.
 import { fromOrderedBits, intersect, orderedBits } from "../../columns/bounds.ts";
+import type { DataType } from "../../columns/types.ts";
 import type { Bounds, Pointer } from "../../columns/vector.ts";
 import { heap } from "../../memory/arena.ts";
 import type { Encoding } from "../../storage/format.ts";
@@ -8,6 +9,12 @@ import { countWhile } from "../../storage/indexes/lookup.ts";
 const SCALED_BOUNDS: Bounds = { min: -(2n ** 51n), max: 2n ** 51n };
 const NUMBERS: Bounds = { min: orderedBits(Number.NEGATIVE_INFINITY), max: orderedBits(Number.POSITIVE_INFINITY) };
 const NOTHING: Bounds = { min: 1n, max: 0n };
+
+/** What takes a segment's decimals to the table's scale. */
+export function factorOf(encoding: Encoding, type: DataType): bigint {
+  if (encoding.kind !== "decimals" || type.name !== "BIG_DECIMAL" || !type.fixed) return 1n;
+  return 10n ** BigInt(type.fixed.scale - encoding.scale);
+}
 
 /** `factor` takes the segment's decimals to the table's scale, and `codeMap` its codes to the merged dictionary's. */
 export function storedRange(range: Bounds, encoding: Encoding, factor: bigint, codeMap: Pointer): Bounds {

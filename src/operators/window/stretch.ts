@@ -88,7 +88,7 @@ export function runsOf(changes: Pointer, { rowCount, scratch }: Extent): Runs {
   kernels.window.numberRuns(changes, rowCount, numbers);
   const count = heap.words[numbers / 4 + rowCount - 1] + 1;
   const starts = scratch.allocate(4 * (count + 1));
-  kernels.filter.listSet(changes, rowCount, starts);
+  kernels.filter.listSet(changes, rowCount, 0, starts);
   heap.words[starts / 4 + count] = rowCount;
   return { numbers, starts, count };
 }
