@@ -1,6 +1,6 @@
 // What a worker thread asks of the main thread, which owns the mailboxes and does all I/O.
-import { parentPort } from "node:worker_threads";
 import { type ErrorData, fromErrorData } from "../errors/errors.ts";
+import { postNow, postSoon } from "./post.ts";
 import type { Delivery, Header, KeyFilter } from "./protocol.ts";
 
 /** For each question, what is asked and what is answered. Inboxes and outboxes go by their stage within a run. */
@@ -43,7 +43,7 @@ export function ask<Name extends keyof Questions>(
     reply = answer;
     resolve();
   });
-  parentPort?.postMessage({ kind: "question", name, questionId, ...place, ...given });
+  postNow({ kind: "question", name, questionId, ...place, ...given });
   return {
     arrived,
     hasArrived: () => reply !== undefined,
@@ -60,7 +60,7 @@ export function* answerTo<T>(pending: Pending<T>): Generator<Promise<void>, T, v
 }
 
 export function notify(notice: Notice): void {
-  parentPort?.postMessage(notice);
+  postSoon(notice);
 }
 
 export function acceptAnswer(answer: Answer): void {

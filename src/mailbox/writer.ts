@@ -1,6 +1,6 @@
 // One worker thread's way into an outbox.
-import { parentPort } from "node:worker_threads";
 import { changeFrom } from "../memory/waiting.ts";
+import { postNow, postSoon } from "./post.ts";
 import { Credit, creditsFor, discard, type Letter, type OutboxAddress } from "./protocol.ts";
 
 /** Smaller writes are gathered, since a chunk costs the main thread and the network far more than its bytes do. */
@@ -59,7 +59,8 @@ export class OutboxWriter {
     this.gathered.clear();
     for (const { chunk } of items) Atomics.add(this.address.credits, Credit.outstanding, creditsFor(chunk));
     const letter: Letter = { kind: "letter", outboxId: this.address.id, items, part, endsPart };
-    parentPort?.postMessage(
+    const isSmall = items.every(({ chunk }) => chunk.bytes.length < FIRST_CHUNK_BYTES_MIN);
+    (isSmall ? postSoon : postNow)(
       letter,
       items.map(({ chunk }) => chunk.bytes.buffer as ArrayBuffer),
     );

@@ -1,9 +1,10 @@
 // What the main thread and the workers post to each other.
 
-import { type MessagePort, parentPort } from "node:worker_threads";
+import type { MessagePort } from "node:worker_threads";
 import type { CatalogSnapshot } from "../catalog/snapshot.ts";
 import type { ErrorData } from "../errors/errors.ts";
 import type { Answer, Notice, Question } from "../mailbox/office.ts";
+import { postSoon } from "../mailbox/post.ts";
 import type { Letter, OutboxAddress } from "../mailbox/protocol.ts";
 import type { ArenaHandle } from "../memory/arena.ts";
 import type { NodeMemoryHandle } from "../memory/node-memory.ts";
@@ -83,5 +84,5 @@ export type Outcome = Readonly<{ result?: unknown; error?: ErrorData; readings?:
 export type BetweenPeers = Invitation | Readonly<{ kind: "outcome"; jobId: number; outcome: Outcome }>;
 
 export function report(message: Report | Readonly<{ kind: "ready" }>): void {
-  parentPort?.postMessage(message);
+  postSoon(message);
 }

@@ -34,7 +34,11 @@ export class WorkerPool {
     private readonly compilers: CompilerThreads,
   ) {
     this.runsLed = workers.map(() => 0);
-    for (const worker of workers) worker.on("message", (message: FromWorker) => this.receive(message, worker));
+    for (const worker of workers) {
+      worker.on("message", (messages: readonly FromWorker[]) => {
+        for (const message of messages) this.receive(message, worker);
+      });
+    }
   }
 
   async publish(catalog: CatalogSnapshot): Promise<void> {

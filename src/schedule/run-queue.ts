@@ -1,4 +1,5 @@
 // Shares one worker thread among queries, a short slice at a time.
+import { postIfDue } from "../mailbox/post.ts";
 import { type Arena, enterArena } from "../memory/arena.ts";
 import { idleMeter, type Meter, switchTo } from "../operators/meter.ts";
 import type { Steps } from "../operators/operator.ts";
@@ -55,6 +56,7 @@ function runSlice(): void {
     task.meter = switchTo(idleMeter);
     const startMs = nowMs;
     nowMs = performance.now();
+    postIfDue(nowMs);
     task.account.usedMs += nowMs - startMs;
     if (!task.account.isSecondary) lastPrimaryMs = nowMs;
     if (done) task.onEnd?.();

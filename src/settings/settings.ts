@@ -111,12 +111,12 @@ function findPerName(key: string): Readonly<{ field: string; setting: Setting<un
 }
 
 function changed<Values extends object>(values: Values, pairs: Pairs, index: Index): Values {
-  const result = { ...values } as Record<string, unknown>;
+  let result = values;
   for (const [spelling, text] of pairs) {
     const entry = index.get(spelling.toLowerCase());
-    if (entry) result[entry[0]] = readSetting(entry[1], spelling, text);
+    if (entry) result = { ...result, [entry[0]]: readSetting(entry[1], spelling, text) };
   }
-  return result as Values;
+  return result;
 }
 
 function defaultsOf<Rows extends Declarations>(rows: Rows): ValuesOf<Rows> {
