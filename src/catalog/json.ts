@@ -20,11 +20,12 @@ function keepDigits(_key: string, value: unknown, context?: { source?: string })
   return isExact ? value : rawJson.rawJSON(context.source);
 }
 
-/** Also takes bigints, maps and bytes (as hex). */
+/** Also takes bigints, maps, bytes (as hex), and NaN and the infinities (as text). */
 export function stringifyJson(value: unknown): string {
   return JSON.stringify(value, function (this: JsonObject, key, item) {
     const original = this[key];
     if (original instanceof Uint8Array) return Buffer.from(original).toString("hex");
+    if (typeof item === "number" && !Number.isFinite(item)) return String(item);
     if (item instanceof Map) return Object.fromEntries(item);
     return typeof item === "bigint" ? rawJson.rawJSON(String(item)) : item;
   });

@@ -38,7 +38,11 @@ export const tasks = {
   async plan(source: Source, threadCount: number): Promise<Layout> {
     const format = await formats[source.format]();
     try {
-      return await format.plan(source, threadCount);
+      const layout = await format.plan(source, threadCount);
+      const names = layout.names?.toSorted() ?? [];
+      const repeated = names.find((name, index) => name === names[index + 1]);
+      if (repeated !== undefined) throw new Error(`it has two columns called ${repeated}`);
+      return layout;
     } catch (error) {
       throw unreadable(source.name, error);
     }

@@ -57,12 +57,12 @@ test.each(["null", "deflate", "snappy", "zstandard"])("Avro with the codec %s ke
   expect(place.rows()[0]).toEqual([-1500n, 2]);
 });
 
-test("an Avro long keeps all 64 bits", async () => {
+test.each(['"long"', '{"type":"long"}'])("an Avro %s keeps all 64 bits", async (long) => {
   // A fixed of these bytes is the zigzag form of the largest long.
   const largest = Buffer.from("feffffffffffffffff01", "hex");
   const fixed = { type: "fixed", name: "F", size: 10 };
   const text = (await avroFile({ n: fixed }, [{ n: largest }], "null")).toString("latin1");
-  const asLong = text.replace(/\{[^{]*"fixed"[^}]*\}/, (schema) => '"long"'.padEnd(schema.length));
+  const asLong = text.replace(/\{[^{]*"fixed"[^}]*\}/, (schema) => long.padEnd(schema.length));
   expect((await place.imported("f.avro", Buffer.from(asLong, "latin1"))).rows).toEqual([[2n ** 63n - 1n]]);
 });
 
@@ -233,4 +233,61 @@ test("Arrow timestamps are exact in every unit, in lists too", async () => {
   const { rows, notes } = await place.imported("f.arrow", arrow.tableToIPC(table));
   expect(rows).toEqual([[1767323045000n, 1767323045678n, [1767323045678n]]]);
   expect(notes).toEqual([expect.stringContaining("05.678999999Z")]);
+});
+
+const fixture = (name) => readFileSync(`${import.meta.dirname}/files/${name}`);
+
+// Both were written by PyArrow from one table; the Parquet file with LZ4 and checksums.
+test.each(["types.arrow", "types.parquet"])("the rarer types of %s keep their values", async (name) => {
+  const { columns, rows } = await place.imported(name, fixture(name));
+  expect(columns.map((column, index) => [column, ...rows.map((row) => row[index])])).toEqual([
+    ["wide BIG_DECIMAL", `-1${"0".repeat(50)}.25`, null],
+    ["marked STRING", "\ufeffa", ""],
+    ["large LONG ARRAY", [1n, null], null],
+    ["view BYTES", Uint8Array.of(255), null],
+    ["dates JSON", '{"2020-01-02T00:00:00.000Z":1}', "{}"],
+    ["names JSON", '{"__proto__":1,"size":2}', "{}"],
+    ["id STRING", "00000000-0000-0000-0000-000000000005", null],
+    ["json JSON", '{"a":12345678901234567890}', '"12"'],
+    ["record JSON", '{"toJSON":"NaN"}', null],
+  ]);
+});
+
+test("a Parquet page that fails its checksum is refused", async () => {
+  const bytes = fixture("types.parquet");
+  bytes[bytes.indexOf("1234567890")] ^= 1;
+  await expect(place.imported("f.parquet", bytes)).rejects.toThrow("a page fails its checksum");
+});
+
+// The expected rows are those that PyArrow reads.
+test("Parquet's older lists of two levels are read", async () => {
+  expect((await place.imported("f.parquet", fixture("two-level-lists.parquet"))).rows).toEqual([
+    [[1, 2], '[{"a":1,"b":2},{"a":3,"b":null}]', '[{"a":1},{"a":2}]', "[[1,2],[],[3]]"],
+    [[], "[]", "[]", "[]"],
+    [null, null, null, null],
+  ]);
+});
+
+test("an Arrow file may have no batch, but not two columns of one name", async () => {
+  const field = new arrow.Field("a", new arrow.List(new arrow.Field("item", new arrow.Int32())));
+  const written = (...fields) => {
+    const writer = new arrow.RecordBatchStreamWriter().reset(undefined, new arrow.Schema(fields));
+    return writer.finish().toUint8Array(true);
+  };
+  expect(await place.imported("f.arrow", written(field))).toMatchObject({ columns: ["a INT ARRAY"], rows: [] });
+  await expect(place.imported("f.arrow", written(field, field))).rejects.toThrow("two columns called a");
+});
+
+test("Avro's logical types are followed on the types that they are for, and ignored on others", async () => {
+  const fields = {
+    time: { type: "long", logicalType: "time-micros" },
+    text: { type: "string", logicalType: "date" },
+    id: { type: "fixed", name: "Id", size: 16, logicalType: "uuid" },
+    amount: { type: "bytes", logicalType: "big-decimal" },
+  };
+  const record = { time: 5, text: "soon", id: Buffer.alloc(16, 0xab), amount: Buffer.of(2, 125, 4) };
+  expect(await place.imported("f.avro", await avroFile(fields, [record], "null"))).toMatchObject({
+    columns: ["time LONG", "text STRING", "id STRING", "amount BIG_DECIMAL"],
+    rows: [[5n, "soon", "abababab-abab-abab-abab-abababababab", "1.25"]],
+  });
 });

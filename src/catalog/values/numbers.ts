@@ -4,7 +4,7 @@ import { formatDecimal, parseDecimal } from "../../columns/decimal.ts";
 export type DecimalSeparator = "." | ",";
 
 /** The most digits that a decimal may have on either side of its point. */
-const DECIMAL_DIGITS_MAX = 1000;
+export const DECIMAL_DIGITS_MAX = 1000;
 
 const PLAIN = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?$/;
 

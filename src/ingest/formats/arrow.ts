@@ -4,18 +4,16 @@ import { zstdDecompressSync } from "node:zlib";
 import {
   CompressionType,
   compressionRegistry,
-  type Data,
   DataType,
-  Int64,
+  type Field,
   Precision,
   RecordBatchReader,
   TimeUnit,
-  util,
-  Vector,
 } from "apache-arrow";
 import { decompress } from "lz4js";
 import { CountedDate } from "../../catalog/values/convert.ts";
 import * as types from "../../columns/types.ts";
+import { readerOf } from "./arrow-values.ts";
 import type { Layout, Rows, Source } from "./format.ts";
 import {
   BLOCK_BYTES_MAX,
@@ -26,6 +24,8 @@ import {
   mapOf,
   recordOf,
   type TypedColumn,
+  UUID_COLUMN,
+  unsupportedColumn,
 } from "./typed.ts";
 
 // Arrow views the result as wider numbers, so it needs a buffer of its own.
@@ -45,8 +45,10 @@ export async function* read(source: Source): AsyncIterable<Rows> {
   const { reader, names, columns } = await openReader(file);
   let firstRow = 1;
   for await (const batch of reader) {
-    const vectors = batch.data.children.map((data) => new Vector([withCounts(data)]));
-    const valueAt = (column: number, row: number) => vectors[column]?.get(row);
+    // The library makes up an empty batch for a file that has none.
+    if (batch.numRows === 0) continue;
+    const readers = batch.data.children.map(readerOf);
+    const valueAt = (column: number, row: number) => readers[column](row);
     yield* batchesOf({ names, columns, rowCount: batch.numRows, byteLength: batch.data.byteLength, firstRow, valueAt });
     firstRow += batch.numRows;
   }
@@ -56,20 +58,20 @@ async function openReader(file: Awaited<ReturnType<typeof open>>) {
   const reader = await (await RecordBatchReader.from(file)).open();
   if (!reader.schema) throw new Error("it is not an Arrow file");
   const { fields } = reader.schema;
-  return { reader, names: fields.map(({ name }) => name), columns: fields.map(({ type }) => columnOf(type)) };
-}
-
-/** With timestamps as the integers that the file holds. The library would round them to a double. */
-function withCounts(data: Data): Data {
-  const type = DataType.isTimestamp(data.type) ? new Int64() : data.type;
-  const copy = data.clone(type, data.offset, data.length, data.nullCount, undefined, data.children.map(withCounts));
-  copy.dictionary = data.dictionary && new Vector(data.dictionary.data.map(withCounts));
-  return copy;
+  return { reader, names: fields.map(({ name }) => name), columns: fields.map(columnOfField) };
 }
 
 function dateOfUnits(count: bigint, unit: TimeUnit): CountedDate {
   if (unit === TimeUnit.SECOND) return new CountedDate(1000 * Number(count), count);
   return dateOfCount(count, 1000 ** (unit - TimeUnit.MILLISECOND));
+}
+
+/** Arrow's canonical extension types are named in a field's metadata. */
+function columnOfField({ type, metadata }: Field): TypedColumn {
+  const extension = metadata.get("ARROW:extension:name");
+  if (extension === "arrow.uuid") return UUID_COLUMN;
+  if (extension === "arrow.bool8") return { type: types.BOOLEAN, read: (byte: number) => byte !== 0 };
+  return extension === "arrow.json" ? { type: types.JSON_TEXT } : columnOf(type);
 }
 
 function columnOf(type: DataType): TypedColumn {
@@ -80,11 +82,7 @@ function columnOf(type: DataType): TypedColumn {
     return { type: bits <= 32 ? types.INT : bits <= 64 ? types.LONG : types.WIDE_DECIMAL };
   }
   if (DataType.isFloat(type)) return { type: type.precision === Precision.DOUBLE ? types.DOUBLE : types.FLOAT };
-  if (DataType.isDecimal(type)) {
-    const read = (words: Uint32Array) =>
-      decimalOfUnits(BigInt(util.bigNumToString(util.BN.new(words, true))), type.scale);
-    return { type: types.WIDE_DECIMAL, read };
-  }
+  if (DataType.isDecimal(type)) return { type: types.WIDE_DECIMAL, read: (units) => decimalOfUnits(units, type.scale) };
   if (DataType.isTimestamp(type)) return { type: types.TIMESTAMP, read: (count) => dateOfUnits(count, type.unit) };
   if (DataType.isDate(type)) {
     return {
@@ -93,10 +91,13 @@ function columnOf(type: DataType): TypedColumn {
     };
   }
   if (DataType.isTime(type) || DataType.isDuration(type)) return { type: types.LONG };
-  if (DataType.isBinary(type) || DataType.isLargeBinary(type) || DataType.isFixedSizeBinary(type))
-    return { type: types.BYTES };
-  if (DataType.isStruct(type)) return recordOf(type.children.map((child) => [child.name, columnOf(child.type)]));
-  if (DataType.isMap(type)) return mapOf(columnOf(type.valueType));
-  if (DataType.isList(type) || DataType.isFixedSizeList(type)) return listOf(columnOf(type.valueType));
-  return { type: types.STRING };
+  if (DataType.isBinary(type) || DataType.isLargeBinary(type)) return { type: types.BYTES };
+  if (DataType.isBinaryView(type) || DataType.isFixedSizeBinary(type)) return { type: types.BYTES };
+  if (DataType.isStruct(type)) return recordOf(type.children.map((child) => [child.name, columnOfField(child)]));
+  if (DataType.isMap(type)) return mapOf(columnOf(type.keyType), columnOf(type.valueType));
+  if (DataType.isList(type) || DataType.isLargeList(type) || DataType.isFixedSizeList(type)) {
+    return listOf(columnOfField(type.children[0]));
+  }
+  if (DataType.isUnion(type)) return unsupportedColumn("Arrow's type Union");
+  return DataType.isInterval(type) ? unsupportedColumn("Arrow's type Interval") : { type: types.STRING };
 }

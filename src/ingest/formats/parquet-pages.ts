@@ -1,5 +1,6 @@
 // A flat Parquet column of one row group, kept as hyparquet decodes its pages, so that a value in a dictionary is
 // converted once and not once for each row.
+import { crc32 } from "node:zlib";
 import type { DecodedArray } from "hyparquet";
 import { parquetHeader } from "hyparquet/src/column.js";
 import { convert } from "hyparquet/src/convert.js";
@@ -12,7 +13,7 @@ import { countWhile } from "../../storage/indexes/lookup.ts";
 import { bufferFor } from "../../storage/writer.ts";
 import type { Destination } from "./format.ts";
 import { appendPlain } from "./parquet-plain.ts";
-import { readValue, type TypedColumn } from "./typed.ts";
+import { BLOCK_BYTES_MAX, readValue, type TypedColumn } from "./typed.ts";
 
 export type Decoder = Parameters<typeof convert>[1];
 
@@ -21,6 +22,24 @@ type Entries = { readonly raw: DecodedArray; converted?: DecodedArray; buffers?:
 
 /** Without `positions`, its rows are its entries. */
 type Page = Readonly<{ firstRow: number; rowCount: number; entries: Entries; positions?: Uint32Array }>;
+
+type StoredPage = Readonly<{ header: ReturnType<typeof parquetHeader>; bytes: Uint8Array }>;
+
+/** The pages of a column chunk, still compressed. One that is too large or fails its checksum is refused. */
+export function pagesOf(chunk: Uint8Array): StoredPage[] {
+  const pages: StoredPage[] = [];
+  const reader = { view: new DataView(chunk.buffer, chunk.byteOffset, chunk.length), offset: 0 };
+  while (reader.offset < chunk.length) {
+    const header = parquetHeader(reader);
+    if (!(header.compressed_page_size >= 0)) throw new Error("a page has no size");
+    if (header.uncompressed_page_size > BLOCK_BYTES_MAX) throw new Error("a page is larger than 1 GiB");
+    const bytes = chunk.subarray(reader.offset, reader.offset + header.compressed_page_size);
+    if (header.crc !== undefined && crc32(bytes) !== header.crc >>> 0) throw new Error("a page fails its checksum");
+    reader.offset += header.compressed_page_size;
+    pages.push({ header, bytes });
+  }
+  return pages;
+}
 
 export class PagedColumn {
   private readonly pages: Page[] = [];
@@ -31,22 +50,21 @@ export class PagedColumn {
     private readonly decoder: Decoder,
     private readonly column: TypedColumn,
   ) {
-    const reader = { view: new DataView(chunk.buffer, chunk.byteOffset, chunk.length), offset: 0 };
     const unpack = (bytes: Uint8Array, length: number) =>
       decompressPage(bytes, length, decoder.codec, decoder.compressors);
     let dictionary: Entries | undefined;
-    for (let firstRow = 0; firstRow < rowCount; ) {
-      const header = parquetHeader(reader);
+    let firstRow = 0;
+    for (const { header, bytes } of pagesOf(chunk)) {
       const { dictionary_page_header: ofDictionary, data_page_header: ofData, uncompressed_page_size: length } = header;
-      if (!(header.compressed_page_size >= 0)) throw new Error("a page has no size");
-      const bytes = chunk.subarray(reader.offset, reader.offset + header.compressed_page_size);
-      reader.offset += header.compressed_page_size;
       if (ofDictionary) {
         const { buffer, byteOffset } = unpack(bytes, length);
         const plain = { view: new DataView(buffer, byteOffset, length), offset: 0 };
         dictionary = { raw: readPlain(plain, decoder.type, ofDictionary.num_values, decoder.element.type_length) };
         continue;
       }
+      const valueCount = (ofData ?? header.data_page_header_v2)?.num_values;
+      if (valueCount === undefined) continue;
+      if (firstRow + valueCount > rowCount) throw new Error("a column has more rows than its row group");
       const { dataPage, definitionLevels } = ofData
         ? readDataPage(unpack(bytes, length), ofData, decoder)
         : readDataPageV2(bytes, header, decoder);
@@ -58,6 +76,7 @@ export class PagedColumn {
       this.pages.push(page);
       firstRow += page.rowCount;
     }
+    if (firstRow < rowCount) throw new Error("a column has fewer rows than its row group");
   }
 
   /** In hyparquet's form. */

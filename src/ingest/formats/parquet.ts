@@ -3,6 +3,7 @@ import { brotliDecompressSync, gunzipSync, zstdDecompressSync } from "node:zlib"
 import {
   type ColumnChunk,
   type ColumnData,
+  type ColumnMetaData,
   type Compressors,
   parquetMetadataAsync,
   parquetRead,
@@ -10,12 +11,13 @@ import {
   type SchemaTree,
 } from "hyparquet";
 import { DEFAULT_PARSERS } from "hyparquet/src/convert.js";
-import { parseJson } from "../../catalog/json.ts";
+import { decompressBlock } from "lz4js";
+import { type JsonObject, parseJson } from "../../catalog/json.ts";
 import * as types from "../../columns/types.ts";
 import { unreadable } from "../unreadable.ts";
 import { joinedPieces, readBytes, threadsWorth } from "./chunks.ts";
 import type { Layout, Piece, Rows, Source } from "./format.ts";
-import { PagedColumn } from "./parquet-pages.ts";
+import { PagedColumn, pagesOf } from "./parquet-pages.ts";
 import {
   batchesOf,
   dateOfCount,
@@ -23,8 +25,10 @@ import {
   decimalOfUnits,
   listOf,
   mapOf,
+  readValue,
   recordOf,
   type TypedColumn,
+  unsupportedColumn,
 } from "./typed.ts";
 
 /** hyparquet has Snappy of its own. */
@@ -32,6 +36,11 @@ const compressors: Compressors = {
   GZIP: (input, maxOutputLength) => gunzipSync(input, { maxOutputLength }),
   ZSTD: (input, maxOutputLength) => zstdDecompressSync(input, { maxOutputLength }),
   BROTLI: (input, maxOutputLength) => brotliDecompressSync(input, { maxOutputLength }),
+  LZ4_RAW(input, length) {
+    const output = new Uint8Array(length);
+    if (decompressBlock(input, output, 0, input.length, 0) !== length) throw new Error("a page is damaged");
+    return output;
+  },
 };
 
 const parsers = {
@@ -90,6 +99,10 @@ export async function* read(source: Source, _layout: Layout, piece: Piece): Asyn
       for (let row = 0; row < columnData.length; row++) target[rowStart - start + row] = columnData[row];
     };
     const options = { file, metadata, compressors, parsers, utf8: false, rowStart: start, rowEnd: end };
+    // hyparquet checks neither the size nor the checksum of a page.
+    for (const { meta_data: chunk } of chunks) {
+      if (chunk && values.has(chunk.path_in_schema[0])) pagesOf(bytesOf(source, chunk));
+    }
     if (nested.length > 0) await parquetRead({ ...options, columns: nested, onChunk });
 
     const pagedColumns: PagedColumn[] = [];
@@ -121,14 +134,18 @@ function readPages(
   try {
     const chunk = chunks.find(({ meta_data }) => meta_data?.path_in_schema[0] === element.name)?.meta_data;
     if (!chunk) throw new Error(`a row group lacks the column ${element.name}`);
-    const start = Number(chunk.dictionary_page_offset || chunk.data_page_offset);
-    const bytes = readBytes(source, start, Math.min(Number(chunk.total_compressed_size), source.byteLength));
+    const bytes = bytesOf(source, chunk);
     const { type, codec } = chunk;
     const decoder = { pathInSchema: path, type, element, schemaPath, codec, compressors, utf8: false };
     return new PagedColumn(bytes, rowCount, { ...decoder, parsers: { ...DEFAULT_PARSERS, ...parsers } }, column);
   } catch (error) {
     throw unreadable(source.name, error);
   }
+}
+
+function bytesOf(source: Source, chunk: ColumnMetaData): Buffer {
+  const start = Number(chunk.dictionary_page_offset || chunk.data_page_offset);
+  return readBytes(source, start, Math.min(Number(chunk.total_compressed_size), source.byteLength));
 }
 
 async function open(source: Source) {
@@ -154,17 +171,38 @@ function columnOf(node: SchemaTree): TypedColumn {
   return node.element.repetition_type === "REPEATED" ? listOf(column) : column;
 }
 
+/** hyparquet knows only some forms of lists and maps. Without their annotation, it gives the groups as they are. */
 function groupOf({ element, children }: SchemaTree): TypedColumn {
   const [repeated] = children;
   const kind = element.converted_type ?? element.logical_type?.type;
   if (kind === "VARIANT") return { type: types.JSON_TEXT };
-  if (kind === "LIST")
-    return repeated.children.length === 1 ? listOf(columnOf(repeated.children[0])) : columnOf(repeated);
-  if (kind === "MAP") return mapOf(columnOf(repeated.children[1]));
-  return recordOf(children.map((child) => [child.element.name, columnOf(child)]));
+  const isMap = (kind === "MAP" || kind === "MAP_KEY_VALUE") && repeated.children.length === 2;
+  if ((kind !== "LIST" && !isMap) || repeated.element.repetition_type !== "REPEATED") {
+    return recordOf(children.map((child) => [child.element.name, columnOf(child)]));
+  }
+  const { name } = repeated.element;
+  // The format's rules for older writers: in these cases the repeated field is itself the element.
+  const isElement = repeated.children.length !== 1 || name === "array" || name === `${element.name}_tuple`;
+  if (element.converted_type === "LIST" && !isElement) return listOf(columnOf(repeated.children[0]));
+  element.converted_type = undefined;
+  if (!isMap && isElement) return within(columnOf(repeated), (group) => group[name]);
+
+  repeated.element.converted_type = undefined;
+  const [first, second] = repeated.children;
+  const entriesOf = (group: JsonObject) => group[name] as JsonObject[];
+  if (!isMap) {
+    return within(listOf(columnOf(first)), (group) => entriesOf(group).map((entry) => entry[first.element.name]));
+  }
+  return within(mapOf(columnOf(first), columnOf(second)), (group) =>
+    entriesOf(group).map((entry) => [entry[first.element.name], entry[second.element.name]]),
+  );
 }
 
-function leafOf({ element }: SchemaTree): TypedColumn {
+function within(column: TypedColumn, unwrap: (group: JsonObject) => unknown): TypedColumn {
+  return { type: column.type, read: (group: JsonObject) => readValue(column, unwrap(group)) };
+}
+
+function leafOf({ element, path }: SchemaTree): TypedColumn {
   const { logical_type: logical, converted_type: converted, type: physical } = element;
   if (converted === "DECIMAL" || logical?.type === "DECIMAL") {
     // hyparquet would round it to a double. Without the annotation, it hands over the integer.
@@ -172,6 +210,11 @@ function leafOf({ element }: SchemaTree): TypedColumn {
     const scale = logical?.type === "DECIMAL" ? logical.scale : (element.scale ?? 0);
     return { type: types.WIDE_DECIMAL, scale, read: (units) => decimalOfUnits(units, scale) };
   }
-  if (converted === "ENUM") element.converted_type = "UTF8";
+  if (converted === "INTERVAL" || converted === "BSON") {
+    element.converted_type = undefined;
+    return unsupportedColumn(`Parquet's type ${converted}`);
+  }
+  // A whole column of JSON stays text, or the string "1" could not be told from the number.
+  if (converted === "ENUM" || (converted === "JSON" && path.length === 1)) element.converted_type = "UTF8";
   return { type: TYPES[logical?.type ?? ""] ?? TYPES[converted ?? ""] ?? TYPES[physical ?? ""] ?? types.BYTES };
 }

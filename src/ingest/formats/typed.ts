@@ -1,8 +1,10 @@
 // What the formats that declare their types share: dates, decimals, lists, and rows held as columns.
 import { type ExactNumber, exactNumber, type JsonObject } from "../../catalog/json.ts";
-import { CountedDate } from "../../catalog/values/convert.ts";
+import { CountedDate, convert } from "../../catalog/values/convert.ts";
+import { DECIMAL_DIGITS_MAX } from "../../catalog/values/numbers.ts";
 import { formatDecimal } from "../../columns/decimal.ts";
-import { arrayOf, type DataType, JSON_TEXT } from "../../columns/types.ts";
+import { arrayOf, type DataType, JSON_TEXT, STRING } from "../../columns/types.ts";
+import { SoleraError } from "../../errors/errors.ts";
 import type { Destination, Rows } from "./format.ts";
 import { BATCH_RECORDS } from "./records.ts";
 
@@ -33,6 +35,8 @@ export function dateOfCount(count: number | bigint, perMillisecond: number): Cou
 
 /** Bytes are a big-endian integer in two's complement. */
 export function decimalOfUnits(units: number | bigint | Uint8Array, scale: number): ExactNumber {
+  // The text of a decimal has a digit for each step of its scale.
+  if (!(Math.abs(scale) <= DECIMAL_DIGITS_MAX)) throw new SoleraError("badInput", `A decimal has a scale of ${scale}.`);
   const integer =
     units instanceof Uint8Array
       ? BigInt.asIntN(8 * units.length, BigInt(`0x0${Buffer.from(units).toString("hex")}`))
@@ -53,13 +57,32 @@ export function listOf(element: TypedColumn): TypedColumn {
   };
 }
 
-/** Takes an object, or anything that gives pairs. */
-export function mapOf(member: TypedColumn): TypedColumn {
-  const read = (map: JsonObject | Iterable<[unknown, unknown]>) => {
-    const entries = Symbol.iterator in map ? [...map] : Object.entries(map);
-    return Object.fromEntries(entries.map(([key, value]) => [key, readValue(member, value)]));
+/** Takes an object, or an array of pairs. A key becomes the text that a STRING column would get. */
+export function mapOf(key: TypedColumn, member: TypedColumn): TypedColumn {
+  const read = (map: JsonObject | readonly (readonly [unknown, unknown])[]) => {
+    const pairs = Array.isArray(map) ? map : Object.entries(map);
+    return Object.fromEntries(
+      pairs.map(([name, value]) => [convert(readValue(key, name), STRING, {}), readValue(member, value)]),
+    );
   };
   return { type: JSON_TEXT, read };
+}
+
+/** Of sixteen bytes. */
+export const UUID_COLUMN: TypedColumn = {
+  type: STRING,
+  read: (bytes: Uint8Array) =>
+    Buffer.from(bytes)
+      .toString("hex")
+      .replace(/^(.{8})(.{4})(.{4})(.{4})/, "$1-$2-$3-$4-"),
+};
+
+/** It fails only a load that needs one of its values. */
+export function unsupportedColumn(description: string): TypedColumn {
+  const read = () => {
+    throw new SoleraError("unsupported", `${description} is not supported. Load the file into a table without it.`);
+  };
+  return { type: STRING, read };
 }
 
 export function recordOf(members: readonly (readonly [string, TypedColumn])[]): TypedColumn {
