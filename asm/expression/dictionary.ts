@@ -1,4 +1,6 @@
 // Makes and searches dictionaries: views of distinct values in byte order.
+import { mixView } from "../common/hash";
+import { after, hashIn, homeOf, slotOf, touch } from "../common/slots";
 import { get, put } from "../common/vector";
 import { compareViews, VIEW_BYTES, viewAt, viewsEqual } from "../common/view";
 
@@ -54,6 +56,57 @@ export function makeDictionary(views: usize, count: usize, work: usize, dictiona
     put<i64>(codes, row, size - 1);
   }
   return size;
+}
+
+export function countRuns(views: usize, count: usize): u32 {
+  let runCount: u32 = 1;
+  for (let row: u32 = 1; row < count; row++) runCount += u32(!precedes(views, row - 1, row));
+  return runCount;
+}
+
+/**
+ * Writes each view's i64 index in `distinct`, to which it adds those that are new, and gives that list's length.
+ * A slot holds an index plus one. `work` has 8 bytes a view.
+ */
+export function numberViews(
+  views: usize,
+  count: usize,
+  slots: usize,
+  bits: u32,
+  distinct: usize,
+  distinctCount: u32,
+  work: usize,
+  numbers: usize,
+): u32 {
+  for (let row: usize = 0; row < count; row++) put<u32>(work, row, <u32>(mixView(0, viewAt(views, row)) >>> 32));
+  touch(slots, bits, 0, work, 0, count, work + 4 * count);
+  for (let row: usize = 0; row < count; row++) {
+    const view = viewAt(views, row);
+    const hash = get<u32>(work, row);
+    let position = homeOf(hash, bits);
+    let slot = get<u64>(slots, position);
+    while (slot !== 0 && !(hashIn(slot) === hash && viewsEqual(view, viewAt(distinct, <u32>slot - 1)))) {
+      position = after(position, bits);
+      slot = get<u64>(slots, position);
+    }
+    if (slot === 0) {
+      put<v128>(distinct, distinctCount++, v128.load(view));
+      slot = slotOf(hash, distinctCount);
+      put<u64>(slots, position, slot);
+    }
+    put<i64>(numbers, row, <u32>slot - 1);
+  }
+  return distinctCount;
+}
+
+export function moveSlots(slots: usize, bits: u32, larger: usize, largerBits: u32): void {
+  for (let index: usize = 0; index < (<usize>1) << bits; index++) {
+    const slot = get<u64>(slots, index);
+    if (slot === 0) continue;
+    let position = homeOf(hashIn(slot), largerBits);
+    while (get<u64>(larger, position) !== 0) position = after(position, largerBits);
+    put<u64>(larger, position, slot);
+  }
 }
 
 /** How many of the dictionary's values are less than the view, or with `orEqual`, not greater. */

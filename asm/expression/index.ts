@@ -2,3 +2,4 @@
 export * from "./arithmetic";
 export * from "./convert";
 export * from "./dictionary";
+export * from "./tables";

@@ -1,5 +1,5 @@
 // Copies between vectors, by lists of row numbers or by masks.
-import { get, isValid, put } from "../common/vector";
+import { get, put } from "../common/vector";
 
 function gather<T, Index>(source: usize, rows: usize, count: usize, target: usize): void {
   for (let row: usize = 0; row < count; row++) {
@@ -80,12 +80,5 @@ export function sequence(first: u32, step: u32, count: usize, target: usize): vo
   for (let row: usize = 0; row < count; row += 4) {
     v128.store(target + row * 4, numbers);
     numbers = i32x4.add(numbers, advance);
-  }
-}
-
-/** Gives NULL rows the code `nullCode`, so that a table can hold an entry for them. */
-export function codeNulls(codes: usize, validity: usize, count: usize, nullCode: u32, target: usize): void {
-  for (let row: usize = 0; row < count; row++) {
-    put<u64>(target, row, select<u64>(get<u64>(codes, row), nullCode, isValid(validity, row)));
   }
 }

@@ -20,7 +20,12 @@ export function quotient(dividend: u64, divisor: u64): u64 {
 
 // @inline
 export function dayOf(time: i64): u64 {
-  return <u64>floorDivide(time, MS_PER_DAY) + EPOCH_DAY;
+  return dayAfterEpoch(floorDivide(time, MS_PER_DAY));
+}
+
+// @inline
+export function dayAfterEpoch(days: i64): u64 {
+  return <u64>days + EPOCH_DAY;
 }
 
 /** The year in the high half, and the day within it in the low. */

@@ -1,6 +1,7 @@
 // Calendar fields of times, and arithmetic in months.
 import { get, isValid, put } from "../common/vector";
 import {
+  dayAfterEpoch,
   dayOf,
   dayOfMonthOf,
   dayOfYearOf,
@@ -12,9 +13,10 @@ import {
   YEAR_ZERO,
   yearOf,
 } from "./calendar";
-import { floorDivideBy } from "./spans";
 
 const YEARS_MAX: i64 = 290_000_000;
+/** The count of months begins in March, two after January. */
+const FIRST_JANUARY: u64 = 12 * YEAR_ZERO - 2;
 
 /** `time` moved to the same day of the month `to`, or to its last. */
 // @inline
@@ -26,35 +28,38 @@ function moved(time: i64, to: u64): i64 {
   return time + <i64>(target - day) * MS_PER_DAY;
 }
 
-export function year(rowCount: usize, result: usize, times: usize): void {
-  for (let row: usize = 0; row < rowCount; row++) put<i64>(result, row, yearOf(dayOf(get<i64>(times, row))));
+// Fields take days since 1970.
+
+export function year(rowCount: usize, result: usize, days: usize): void {
+  for (let row: usize = 0; row < rowCount; row++) put<i64>(result, row, yearOf(dayAt(days, row)));
 }
 
-export function month(rowCount: usize, result: usize, times: usize): void {
-  for (let row: usize = 0; row < rowCount; row++) put<i64>(result, row, monthOfYear(dayOf(get<i64>(times, row))));
+export function month(rowCount: usize, result: usize, days: usize): void {
+  for (let row: usize = 0; row < rowCount; row++) put<i64>(result, row, monthOfYear(dayAt(days, row)));
 }
 
-export function dayOfMonth(rowCount: usize, result: usize, times: usize): void {
-  for (let row: usize = 0; row < rowCount; row++) put<i64>(result, row, dayOfMonthOf(dayOf(get<i64>(times, row))));
+export function dayOfMonth(rowCount: usize, result: usize, days: usize): void {
+  for (let row: usize = 0; row < rowCount; row++) put<i64>(result, row, dayOfMonthOf(dayAt(days, row)));
 }
 
-export function dayOfYear(rowCount: usize, result: usize, times: usize): void {
-  for (let row: usize = 0; row < rowCount; row++) put<i64>(result, row, dayOfYearOf(dayOf(get<i64>(times, row))));
+export function dayOfYear(rowCount: usize, result: usize, days: usize): void {
+  for (let row: usize = 0; row < rowCount; row++) put<i64>(result, row, dayOfYearOf(dayAt(days, row)));
 }
 
-/** The start of the run of `months` that holds each time. `months` divides the 4,800 of a cycle. */
-export function floorToMonths(rowCount: usize, result: usize, times: usize, months: u32): void {
-  const inverse = 1 / <f64>months;
+/** Months since January of the year 0. */
+export function monthNumber(rowCount: usize, result: usize, days: usize): void {
+  for (let row: usize = 0; row < rowCount; row++) put<i64>(result, row, monthOf(dayAt(days, row)) - FIRST_JANUARY);
+}
+
+export function startOfMonth(rowCount: usize, result: usize, monthNumbers: usize): void {
   for (let row: usize = 0; row < rowCount; row++) {
-    const day = dayOf(get<i64>(times, row));
-    if (months === 1) {
-      put<i64>(result, row, timeOf(day + 1 - dayOfMonthOf(day)));
-    } else {
-      // The count of months begins in March, two after January.
-      const runs = floorDivideBy(monthOf(day) + 2, months, inverse);
-      put<i64>(result, row, timeOf(firstDayOf(runs * months - 2)));
-    }
+    put<i64>(result, row, timeOf(firstDayOf(get<u64>(monthNumbers, row) + FIRST_JANUARY)));
   }
+}
+
+// @inline
+function dayAt(days: usize, row: usize): u64 {
+  return dayAfterEpoch(get<i64>(days, row));
 }
 
 /** False if a result is out of range. */

@@ -38,3 +38,12 @@ export function positionInCycle(rowCount: usize, result: usize, times: usize, un
     put<i64>(result, row, floorDivideBy(time, unit, unitInverse) - count * floorDivideBy(time, cycle, cycleInverse));
   }
 }
+
+/** Undoes `floorQuotient`, with the earliest time that there is in each unit. */
+export function timeInUnit(rowCount: usize, result: usize, quotients: usize, unit: i64): void {
+  const least = i64.MIN_VALUE / unit;
+  for (let row: usize = 0; row < rowCount; row++) {
+    const quotient = get<i64>(quotients, row);
+    put<i64>(result, row, select<i64>(i64.MIN_VALUE, quotient * unit, quotient < least));
+  }
+}

@@ -1,5 +1,5 @@
 // Turns a formula into a function from a batch to a vector, for one thread.
-import { VALUE_BYTES, type Vector } from "../columns/vector.ts";
+import { type Pointer, VALUE_BYTES, type Vector } from "../columns/vector.ts";
 import { kernels } from "../memory/arena.ts";
 import type { Scratch } from "../memory/scratch.ts";
 import { repeated } from "../memory/values.ts";
@@ -76,24 +76,26 @@ function compileConstant({ shape, value }: Constant, constants: Scratch): Evalua
   };
 }
 
-function compileLookup({ shape, table, nullCode }: Lookup, input: Evaluator): Evaluator {
+function compileLookup({ shape, table, nullCode, span, entryBytes }: Lookup, input: Evaluator): Evaluator {
   return (batch) => {
     const { rowCount, scratch } = batch;
-    let { values: codes, validity } = input(batch);
-    if (nullCode !== undefined && validity !== 0) {
-      const withNulls = scratch.allocate(VALUE_BYTES.integer * rowCount);
-      kernels.rows.codeNulls(codes, validity, rowCount, nullCode, withNulls);
-      codes = withNulls;
-      validity = 0;
+    const { values, validity } = input(batch);
+    let entries = values;
+    if (span || (nullCode !== undefined && validity !== 0)) {
+      entries = scratch.allocate(VALUE_BYTES.integer * rowCount);
+      const last = span ? span.entryCount - 1 : (nullCode ?? 0);
+      kernels.expression.entriesOf(values, validity, rowCount, span?.first ?? 0n, last, entries);
     }
-    const read = (source: number, width: number) => {
+    const read = (source: Pointer, width: number, narrowBytes?: number) => {
       const target = scratch.allocate(width * rowCount);
-      kernels.rows.gatherCodes(width, source, codes, rowCount, target);
+      if (narrowBytes) kernels.expression.readNarrowEntries(narrowBytes, source, entries, rowCount, target);
+      else kernels.rows.gatherCodes(width, source, entries, rowCount, target);
       return target;
     };
+    const inputNulls = nullCode === undefined ? validity : 0;
     return {
-      values: read(table.values, VALUE_BYTES[shape.kind]),
-      validity: table.validity ? read(table.validity, 1) : validity,
+      values: read(table.values, VALUE_BYTES[shape.kind], entryBytes),
+      validity: table.validity ? read(table.validity, 1) : inputNulls,
     };
   };
 }

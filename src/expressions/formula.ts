@@ -22,7 +22,18 @@ export type FieldFormula = Step<"field", { field: Field }>;
 export type Constant = Step<"constant", { value: Value }>;
 
 /** Reads `table` at a dictionary code. A NULL row reads entry `nullCode` if there is one, and else is NULL. */
-export type Lookup = Step<"lookup", { input: Formula; table: Vector; nullCode?: number }>;
+export type Lookup = Step<
+  "lookup",
+  {
+    input: Formula;
+    table: Vector;
+    nullCode?: number;
+    /** For an input of plain integers: the one that the table begins with. */
+    span?: Readonly<{ first: bigint; entryCount: number }>;
+    /** The table's integers are unsigned, and this narrow. */
+    entryBytes?: number;
+  }
+>;
 
 /** A value's code in `dictionary`, or the code after its last. */
 export type Search = Step<"search", { input: Formula; dictionary: SearchableDictionary }>;

@@ -5,20 +5,25 @@ import { kindOf } from "../columns/types.ts";
 import type { Shape } from "../columns/vector.ts";
 import { implementationOf } from "../functions/scalar.ts";
 import type { Scratch } from "../memory/scratch.ts";
-import type { Call, Expression, Literal } from "../plan/expression.ts";
+import type { Call, ColumnId, Expression, Literal } from "../plan/expression.ts";
 import { expressionKey } from "../plan/expression-key.ts";
+import { mapArguments } from "../plan/rewrite.ts";
 import { describeArithmetic } from "./arithmetic.ts";
 import { type Fields, fieldOf, fieldsFrom } from "./batch.ts";
 import { describeConversion } from "./convert.ts";
 import { familyOf, isVolatile } from "./core.ts";
 import { decoded, type Formula, fieldFormula } from "./formula.ts";
 import { asMembership, asRange } from "./literal-tests.ts";
-import { tabulate } from "./tabulate.ts";
+import { SMALL_DICTIONARY, tabulate, valueCountOf } from "./tabulate.ts";
 
-/** A dictionary this small is always worth evaluating whole. */
-const SMALL_DICTIONARY = 1024;
-/** Results that are text get sorted into a new dictionary, on one thread, which takes more rows to pay for. */
-const ROWS_PER_TEXT_RESULT = 16;
+/** Results that are text are also numbered and copied, on one thread, which takes more rows to pay for. */
+const ROWS_PER_TEXT_RESULT = 2;
+/** Integers are tabulated if each value serves this many rows, and the table stays in the cache. */
+const ROWS_PER_INTEGER = 16;
+const INTEGERS_MAX = { forText: 2 ** 18, forNumbers: 2 ** 15 };
+/** Fewer rows are done before a table could be made. */
+const TABULATED_ROWS_MIN = 4096;
+const TABULATED_DEPTH_MAX = 16;
 
 export class Formulas {
   /** Equal expressions get one formula, which a batch then evaluates once. */
@@ -47,10 +52,13 @@ export class Formulas {
 
   private prepareCall(call: Call): Formula {
     const prepare = (input: Expression) => this.of(input);
+    const readsColumn = call.inputs.some(({ kind }) => kind === "column");
     return (
       this.asOwnOrderKey(call) ??
+      (readsColumn ? undefined : this.overDictionary(call)) ??
       asRange(call, prepare, this.lasting) ??
-      this.overDictionary(call) ??
+      (readsColumn ? this.overDictionary(call) : undefined) ??
+      this.overFewIntegers(call) ??
       asMembership(call, prepare, this.lasting) ??
       this.operation(call)
     );
@@ -68,9 +76,51 @@ export class Formulas {
     if (!field?.dictionary || call.name === "isNull") return undefined;
     const rowsPerValue = kindOf(call.type) === "bytes" ? ROWS_PER_TEXT_RESULT : 1;
     if (field.dictionary.count > Math.max(SMALL_DICTIONARY, this.estimatedRows / rowsPerValue)) return undefined;
-    const values = { ...shapeOf(field.type, field.nullable), id: field.id };
-    const formula = new Formulas(fieldsFrom([values]), this.lasting, field.dictionary.count).valuesOf(call);
-    return tabulate(formula, field, values, this.lasting);
+    return this.tabulated(call, field.id, fieldFormula(field));
+  }
+
+  /** So does a function of an integer that has few values, such as a time's day. */
+  private overFewIntegers(call: Call): Formula | undefined {
+    const givesBytes = kindOf(call.type) === "bytes";
+    if (this.estimatedRows < TABULATED_ROWS_MIN || !(givesBytes || familyOf(call) === "function")) return undefined;
+    const id = this.soleColumn(call);
+    const countMax = Math.min(
+      this.estimatedRows / ROWS_PER_INTEGER,
+      INTEGERS_MAX[givesBytes ? "forText" : "forNumbers"],
+    );
+    for (const inner of this.fields.has(id) ? this.pathToColumn(call).reverse() : []) {
+      if (kindOf(inner.type) !== "integer") continue;
+      const input = this.of(inner);
+      if (valueCountOf(input.shape) > countMax) continue;
+      const outer = this.withColumnFor(inner, call, { kind: "column", id: STAND_IN, name: "", type: inner.type });
+      if (this.soleColumn(outer) === STAND_IN) return this.tabulated(outer, STAND_IN, input);
+    }
+    return undefined;
+  }
+
+  /** `expression` reads the values of `input` as the column `id`. */
+  private tabulated(expression: Expression, id: ColumnId, input: Formula): Formula | undefined {
+    const { type, nullable, dictionary, bounds } = input.shape;
+    const values = { ...shapeOf(type, nullable, dictionary ? undefined : bounds), id };
+    const formula = new Formulas(fieldsFrom([values]), this.lasting, valueCountOf(input.shape)).valuesOf(expression);
+    return tabulate({ formula, id, input, rowCount: this.estimatedRows }, this.lasting);
+  }
+
+  /** The expressions below `call` that every row evaluates, each the first input of the one before that reads a column. */
+  private pathToColumn(call: Call): Expression[] {
+    const path: Expression[] = [];
+    for (let last: Expression | undefined = call; last?.kind === "call" && path.length < TABULATED_DEPTH_MAX; ) {
+      const isLazy: boolean = familyOf(last) === "choice" || familyOf(last) === "logic";
+      last = last.inputs.slice(0, isLazy ? 1 : undefined).find((input) => this.soleColumn(input) !== NONE);
+      if (last) path.push(last);
+    }
+    return path;
+  }
+
+  private withColumnFor(inner: Expression, expression: Expression, column: Expression): Expression {
+    if (expressionKey(expression) === expressionKey(inner)) return column;
+    if (expression.kind !== "call") return expression;
+    return mapArguments(expression, (input) => this.withColumnFor(inner, input, column));
   }
 
   /** The id of the one column that the expression reads, or `NONE` or `SEVERAL`. */
@@ -93,6 +143,8 @@ export class Formulas {
 
 const NONE = Number.MIN_SAFE_INTEGER;
 const SEVERAL = Number.MAX_SAFE_INTEGER;
+/** No plan has a column of this id. */
+const STAND_IN = NONE + 1;
 
 function constant({ type, value }: Literal): Formula {
   const integer = value !== null && kindOf(type) === "integer" ? toInteger(type, value) : 0n;

@@ -19,6 +19,7 @@ import { narrowHeldRows, pruneColumns } from "./prune-columns.ts";
 import { pushFilters } from "./push-filters.ts";
 import { dropRenames, withoutLastRenames } from "./renames.ts";
 import { shareRepeats } from "./repeats.ts";
+import { groupBeforeScaling } from "./scaled-keys.ts";
 import { inlineShared, rewriteEachPart, sharedUsesIn } from "./shared.ts";
 import { dropNullChecks, simplifyExpressions } from "./simplify.ts";
 import { dropIdleDistinct, propagateEmptiness, relaxJoin, tightenEqualities } from "./simplify-joins.ts";
@@ -59,6 +60,7 @@ const allSteps: readonly Rule[] = [
   inlineShared,
   eachNode(dropNullChecks, simplifyExpressions, extractJoinKeys, chooseBuildSide, orderConjuncts),
   eachNode(reduceArraysBeforeJoin), // After joins are ordered, which lifts projections above them.
+  eachNode(groupBeforeScaling),
   narrowHeldRows,
   eachPart(shareRepeats),
   eachNode(orderTextByKeys),

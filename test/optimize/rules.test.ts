@@ -310,3 +310,13 @@ check(
   ],
   { optimize: false },
 );
+
+check("bucket keys", [
+  [
+    "scales after grouping",
+    "SELECT units / 5 * 5 + 1, count(*) FROM sales GROUP BY 1",
+    /aggregate.* units \/ 5(?! \*)/,
+  ],
+  ["keeps a factor of zero", "SELECT units * 0, count(*) FROM sales GROUP BY 1", /aggregate.* units \* 0/],
+  ["keeps doubles", "SELECT price * 0.1, count(*) FROM products GROUP BY 1", /aggregate.* price \* 0.1/],
+]);

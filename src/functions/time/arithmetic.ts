@@ -1,10 +1,10 @@
 // The current time, and functions that move, subtract and round times.
 import { INT, LONG, TIMESTAMP } from "../../columns/types.ts";
 import { SoleraError } from "../../errors/errors.ts";
-import { call, type Expression, literal } from "../../plan/expression.ts";
+import { call, type Expression } from "../../plan/expression.ts";
 import { constantOf, type Functions, type Overload, type Resolver, type Result, scalar } from "../declare.ts";
 import { epochDayOf, FIRST_MONDAY_MS, isDate, MS_PER_DAY, MS_PER_HOUR, MS_PER_MINUTE } from "./calendar.ts";
-import { exact, floorTo, isUtc, localTime, long } from "./steps.ts";
+import { exact, floorTo, floorToMonths, isUtc, localTime, long } from "./steps.ts";
 import { DAY, MILLISECOND, millisecondsIn, rescale, spanNamed, type Unit, unitNamed, WEEK } from "./units.ts";
 
 export const TIME_RESULT = { sse: "LONG", mse: "TIMESTAMP" } as const;
@@ -86,8 +86,8 @@ export const timeArithmetic: Functions = {
     parameters: { time: "TIMESTAMP" },
     returns: TIME_RESULT,
     example: ["lastDay(TIMESTAMP '2024-02-03 04:05:06')", "2024-02-29 00:00:00.0"],
-    expand: ([time], { apply }) =>
-      exact("minus", apply("addMonths", apply("floorToMonths", time, literal(INT, 1)), long(1)), MS_PER_DAY),
+    expand: ([time], resolver) =>
+      exact("minus", resolver.apply("addMonths", floorToMonths(time, 1, resolver), long(1)), MS_PER_DAY),
   }),
   makeDate: scalar({
     summary: "The start of a day in UTC.",
@@ -152,7 +152,7 @@ export function roundedInZone(
 }
 
 export function startOf(time: Expression, { span, months }: Unit, resolver: Resolver): Expression {
-  if (span === undefined) return resolver.apply("floorToMonths", time, literal(INT, months));
+  if (span === undefined) return floorToMonths(time, months, resolver);
   return floorTo(time, millisecondsIn(span), resolver, span === WEEK ? FIRST_MONDAY_MS : 0);
 }
 

@@ -3,7 +3,7 @@ import { SoleraError } from "../../errors/errors.ts";
 import type { Expression } from "../../plan/expression.ts";
 import { canonicalName, constantOf, type Functions, type Resolver, scalar } from "../declare.ts";
 import { FIRST_MONDAY_MS, MS_PER_DAY, MS_PER_HOUR, MS_PER_MINUTE, MS_PER_SECOND, MS_PER_WEEK } from "./calendar.ts";
-import { exact, floorQuotient, floorTo, localTime, long, steps } from "./steps.ts";
+import { exact, fieldOfDay, floorQuotient, floorTo, localTime, long, steps } from "./steps.ts";
 
 type Field = Readonly<{
   summary: string;
@@ -17,41 +17,41 @@ const EXAMPLE_TIME = "TIMESTAMP '2024-12-30 13:45:10.25'";
 const FIELD_TYPE = { sse: "INT", mse: "LONG" } as const;
 
 export const FIELDS: Readonly<Record<string, Field>> = {
-  year: { summary: "The year.", example: 2024, of: (time, { apply }) => apply("yearOfTime", time) },
+  year: { summary: "The year.", example: 2024, of: (time, resolver) => fieldOfDay("year", time, resolver) },
   quarter: {
     summary: "The quarter, from 1 to 4.",
     example: 4,
-    of: (time, { apply }) => groupNumber(apply("monthOfTime", time), 3),
+    of: (time, resolver) => groupNumber(fieldOfDay("month", time, resolver), 3),
   },
   month: {
     summary: "The month, from 1 to 12.",
     aliases: ["monthOfYear"],
     example: 12,
-    of: (time, { apply }) => apply("monthOfTime", time),
+    of: (time, resolver) => fieldOfDay("month", time, resolver),
   },
   week: {
     summary: "The ISO week, from 1 to 53.",
     aliases: ["weekOfYear"],
     example: 1,
-    of: (time, resolver) => groupNumber(resolver.apply("dayOfYearOfTime", thursdayOf(time, resolver)), 7),
+    of: (time, resolver) => groupNumber(fieldOfDay("dayOfYear", thursdayOf(time, resolver), resolver), 7),
   },
   yearOfWeek: {
     summary: "The year to which the ISO week belongs.",
     aliases: ["yow", "isoYear"],
     example: 2025,
-    of: (time, resolver) => resolver.apply("yearOfTime", thursdayOf(time, resolver)),
+    of: (time, resolver) => fieldOfDay("year", thursdayOf(time, resolver), resolver),
   },
   dayOfYear: {
     summary: "The day of the year, from 1.",
     aliases: ["doy"],
     example: 365,
-    of: (time, { apply }) => apply("dayOfYearOfTime", time),
+    of: (time, resolver) => fieldOfDay("dayOfYear", time, resolver),
   },
   dayOfMonth: {
     summary: "The day of the month, from 1.",
     aliases: ["day"],
     example: 30,
-    of: (time, { apply }) => apply("dayOfMonthOfTime", time),
+    of: (time, resolver) => fieldOfDay("dayOfMonth", time, resolver),
   },
   dayOfWeek: {
     summary: "From 1 for Monday to 7 for Sunday.",
@@ -68,9 +68,9 @@ export const FIELDS: Readonly<Record<string, Field>> = {
 /** Fields that only `extract` has. */
 const EXTRA_FIELDS: Readonly<Record<string, Field["of"]>> = {
   epoch: (time, resolver) => floorQuotient(time, MS_PER_SECOND, resolver),
-  decade: (time, resolver) => floorQuotient(resolver.apply("yearOfTime", time), 10, resolver),
-  century: (time, { apply }) => groupNumber(apply("yearOfTime", time), 100),
-  millennium: (time, { apply }) => groupNumber(apply("yearOfTime", time), 1000),
+  decade: (time, resolver) => floorQuotient(fieldOfDay("year", time, resolver), 10, resolver),
+  century: (time, resolver) => groupNumber(fieldOfDay("year", time, resolver), 100),
+  millennium: (time, resolver) => groupNumber(fieldOfDay("year", time, resolver), 1000),
 };
 
 const fieldsByName = new Map([

@@ -1,5 +1,6 @@
 // The syntax of Joda-Time patterns, such as `yyyy-MM-dd'T'HH:mm:ss.SSSZZ`, and the English names that they use.
 import { SoleraError } from "../../errors/errors.ts";
+import { MS_PER_DAY, MS_PER_HOUR, MS_PER_MINUTE } from "./calendar.ts";
 
 /** A run of `width` of one letter, or literal text, whose `letter` is empty. */
 export type Token = Readonly<{ letter: string; width: number; text: string }>;
@@ -29,6 +30,14 @@ export function tokensOf(pattern: string): Token[] {
     }
     return { letter, width: run.length, text: letter ? "" : run.replace(/''|'/g, (quotes) => quotes.slice(1)) };
   });
+}
+
+/** Times in one day, hour or minute on the clock are written alike, unless this is 1. */
+export function finestUnitMs(tokens: readonly Token[]): number {
+  const has = (letters: RegExp) => tokens.some(({ letter }) => letters.test(letter));
+  if (has(/[sSzZ]/)) return 1;
+  if (has(/m/)) return MS_PER_MINUTE;
+  return has(/[aKhHk]/) ? MS_PER_HOUR : MS_PER_DAY;
 }
 
 /** The full names, for a token that stands for a name rather than a number. */

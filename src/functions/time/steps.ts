@@ -1,4 +1,5 @@
 // The few kernels and core operations from which the date and time functions are put together.
+import { around, contains, LONG_BOUNDS } from "../../columns/bounds.ts";
 import { LONG } from "../../columns/types.ts";
 import type { Bounds, Pointer, Shape } from "../../columns/vector.ts";
 import { kernels } from "../../memory/arena.ts";
@@ -11,23 +12,34 @@ import { type ShiftTable, TABLE_END_MS, zoneNamed } from "./zones.ts";
 
 const DAY = BigInt(MS_PER_DAY);
 
-/** All take and give LONG epoch milliseconds. */
+/**
+ * All take and give LONGs. The calendar's fields are functions of the day, which has few enough values for them
+ * to be looked up.
+ */
 export const steps: Functions = {
   toLocalTime: shifting("toLocal"),
   fromLocalTime: shifting("toUtc"),
-  yearOfTime: calendarField("year", ([{ bounds }]) => {
-    // A year has 365 or 366 days, and this need only be close.
-    const [shortYear, longYear] = [365n * DAY, 366n * DAY];
-    if (!bounds) return undefined;
-    const { min, max } = bounds;
-    return {
-      min: 1970n + (min < 0n ? min / shortYear - 1n : min / longYear),
-      max: 1970n + (max < 0n ? 0n : max / shortYear),
-    };
+  yearOfDay: calendarField("year", ([{ bounds }]) => bounds && yearsAround(bounds)),
+  monthOfDay: calendarField("month", () => ({ min: 1n, max: 12n })),
+  dayOfMonthOfDay: calendarField("dayOfMonth", () => ({ min: 1n, max: 31n })),
+  dayOfYearOfDay: calendarField("dayOfYear", () => ({ min: 1n, max: 366n })),
+  monthNumberOfDay: calendarField("monthNumber", ([{ bounds }]) => {
+    const years = bounds && yearsAround(bounds);
+    return years && { min: 12n * years.min, max: 12n * years.max + 11n };
   }),
-  monthOfTime: calendarField("month", () => ({ min: 1n, max: 12n })),
-  dayOfMonthOfTime: calendarField("dayOfMonth", () => ({ min: 1n, max: 31n })),
-  dayOfYearOfTime: calendarField("dayOfYear", () => ({ min: 1n, max: 366n })),
+  startOfMonth: calendarField("startOfMonth", ([{ bounds }]) => {
+    // A month has 28 to 31 days.
+    const times = (months: bigint) => [28n, 31n].map((days) => (months - 12n * 1970n) * days * DAY);
+    const all = bounds && around([...times(bounds.min), ...times(bounds.max)]);
+    return all && contains(LONG_BOUNDS, all) ? all : undefined;
+  }),
+  timeInUnit: internal({
+    parameters: { quotient: "LONG", unit: "literal LONG" },
+    returns: "LONG",
+    kernel: loop(({ count, result, input }, { inputs }) =>
+      kernels.time.timeInUnit(count, result, input(0), constantOf(inputs[1])),
+    ),
+  }),
   positionInCycle: internal({
     parameters: { time: "LONG", unit: "literal LONG", count: "literal LONG" },
     returns: "LONG",
@@ -44,15 +56,6 @@ export const steps: Functions = {
     ),
     bounds: ([{ bounds }, { bounds: unit }]) =>
       bounds && unit && { min: bounds.min / unit.max - (bounds.min < 0n ? 1n : 0n), max: bounds.max / unit.max },
-  }),
-  floorToMonths: internal({
-    parameters: { time: "LONG", months: "literal INT" },
-    returns: "LONG",
-    kernel: loop(({ count, result, input }, { inputs }) =>
-      kernels.time.floorToMonths(count, result, input(0), constantOf(inputs[1])),
-    ),
-    bounds: ([{ bounds }, { bounds: months }]) =>
-      bounds && months && { min: bounds.min - months.max * 31n * DAY, max: bounds.max },
   }),
   addMonths: internal({
     parameters: { time: "LONG", months: "LONG" },
@@ -98,6 +101,19 @@ export function floorTo(
   return exact("plus", exact("times", floorQuotient(exact("minus", time, origin), size, resolver), size), origin);
 }
 
+export function fieldOfDay(
+  field: "year" | "month" | "dayOfMonth" | "dayOfYear" | "monthNumber",
+  time: Expression,
+  resolver: Resolver,
+): Expression {
+  return resolver.apply(`${field}OfDay`, floorQuotient(time, MS_PER_DAY, resolver));
+}
+
+/** The start of the run of `months` that holds `time`, where one begins with the year 0. */
+export function floorToMonths(time: Expression, months: number, resolver: Resolver): Expression {
+  return resolver.apply("startOfMonth", floorTo(fieldOfDay("monthNumber", time, resolver), months, resolver));
+}
+
 /** What clocks in `zone` show at `time`, as if that were UTC. */
 export function localTime(time: Expression, zone: Expression | undefined, { apply, cast }: Resolver): Expression {
   return isUtc(zone) ? cast(time, LONG) : apply("toLocalTime", time, zone as Expression);
@@ -108,12 +124,17 @@ export function isUtc(zone: Expression | undefined): boolean {
   return zoneNamed(zone.value as string).toLocal.shifts.every((shift) => shift === 0);
 }
 
+/** A year has 365 or 366 days, and this need only be close. */
+function yearsAround({ min, max }: Bounds): Bounds {
+  return { min: 1970n + (min < 0n ? min / 365n - 1n : min / 366n), max: 1970n + (max < 0n ? 0n : max / 365n) };
+}
+
 function calendarField(
-  name: "year" | "month" | "dayOfMonth" | "dayOfYear",
+  name: "year" | "month" | "dayOfMonth" | "dayOfYear" | "monthNumber" | "startOfMonth",
   bounds: (inputs: readonly Shape[]) => Bounds | undefined,
 ): ScalarFunction {
   return internal({
-    parameters: { time: "LONG" },
+    parameters: { number: "LONG" },
     returns: "LONG",
     kernel: loop((rows) => kernels.time[name](rows.count, rows.result, rows.input(0))),
     bounds,

@@ -9,9 +9,9 @@ import { compiledLoop, preparedLoop, type Reader, writeWithFallback } from "../l
 import { TIME_RESULT } from "./arithmetic.ts";
 import { utcDateOf } from "./calendar.ts";
 import { layoutReader } from "./layouts.ts";
-import { tokensOf } from "./pattern.ts";
+import { finestUnitMs, tokensOf } from "./pattern.ts";
 import { compileParser } from "./reading.ts";
-import { localTime, shifter } from "./steps.ts";
+import { floorQuotient, localTime, long, shifter } from "./steps.ts";
 import { compileWriter, Input } from "./writing.ts";
 import { zoneNamed } from "./zones.ts";
 
@@ -29,7 +29,12 @@ export const timeText: Functions = {
       const names = ["short", "long"].map((style) =>
         namesZone ? resolver.apply("zoneName", time, zone, literal(STRING, style)) : literal(STRING, ""),
       );
-      return resolver.apply("writeTime", pattern, localTime(time, zone, resolver), time, zone, ...names);
+      const local = localTime(time, zone, resolver);
+      const unitMs = tokens ? finestUnitMs(tokens) : 1;
+      if (unitMs === 1) return resolver.apply("writeTime", pattern, local, time, zone, ...names);
+      // The text is then a function of the day or hour, which has few enough values for each to be written once.
+      const start = resolver.apply("timeInUnit", floorQuotient(local, unitMs, resolver), long(unitMs));
+      return resolver.apply("writeTime", pattern, start, start, literal(STRING, ""), ...names);
     },
   }),
   fromDateTime: scalar({

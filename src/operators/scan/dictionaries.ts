@@ -3,8 +3,8 @@
 import type { ColumnSnapshot, SegmentSnapshot, TableSnapshot } from "../../catalog/snapshot.ts";
 import { type Dictionary, type Pointer, VALUE_BYTES } from "../../columns/vector.ts";
 import { assert } from "../../errors/errors.ts";
+import { encode, takeOwnership } from "../../expressions/dictionary.ts";
 import { makeSearchable, type SearchableDictionary } from "../../expressions/search.ts";
-import { encode } from "../../expressions/tabulate.ts";
 import { heap, kernels, pages } from "../../memory/arena.ts";
 import { openBudget } from "../../memory/budget.ts";
 import { nodeMemory } from "../../memory/node-memory.ts";
@@ -130,7 +130,8 @@ function merge(columns: readonly (StoredColumn | undefined)[], lasting: Scratch)
     start += counts[index];
   }
   const { dictionary, codes } = encode(views, total, lasting);
-  takeOwnership(dictionary, work, lasting);
+  // Each distinct value is copied once, so that the segments' own lists can go.
+  takeOwnership(dictionary.views, dictionary.count, work, lasting);
   work.release();
   const codeMaps = counts.map((count, index) => {
     const codeMap = codes + VALUE_BYTES.integer * starts[index];
@@ -138,11 +139,4 @@ function merge(columns: readonly (StoredColumn | undefined)[], lasting: Scratch)
     return keepsCodes ? 0 : codeMap;
   });
   return { dictionary, codeMaps };
-}
-
-/** Copies each distinct value once, so that the segments' own lists can go. */
-function takeOwnership({ views, count }: Dictionary, work: Scratch, lasting: Scratch): void {
-  const addresses = work.allocate(4 * count);
-  kernels.rows.sequence(views, VALUE_BYTES.bytes, count, addresses);
-  kernels.rows.writeOwnedViews(views, addresses, 0, count, lasting.allocate(kernels.rows.outsideBytes(views, count)));
 }

@@ -1,4 +1,5 @@
 // Gathers and writes a column of the bytes kind: with a dictionary if its values repeat, else as they are.
+import { isCollection } from "../../columns/classes.ts";
 import { fromBytes, toBytes } from "../../columns/codec.ts";
 import type { DataType, Value } from "../../columns/types.ts";
 import { blockWords, setInteger, type Words } from "../blocks.ts";
@@ -10,6 +11,8 @@ import { DistinctValues, viewOf } from "./distinct-values.ts";
 
 /** A dictionary of this size is kept however few the rows are. */
 const SMALL_DICTIONARY_ENTRIES = 4096;
+/** Arrays are read element by element, which from a large dictionary misses the cache for each row. */
+const ROWS_PER_COLLECTION_ENTRY = 16;
 const UTF8_BYTES_PER_UNIT_MAX = 3;
 /** If nearly all of the first rows differ, the rest are stored without looking for repeats, which is much quicker. */
 const TRIAL_ROWS = 2 ** 15;
@@ -65,7 +68,8 @@ export class BytesBuffer extends ColumnBuffer {
     for (let value = 0; value < count; value++) sketch.addHash(hashes[value]);
     const { mayRepeat } = this.distinct;
     const distinctCount = mayRepeat ? sketch.estimate() : count;
-    if (!keepsOrder && distinctCount > Math.max(SMALL_DICTIONARY_ENTRIES, this.rowCount / 2)) {
+    const rowsPerEntry = isCollection(this.type) ? ROWS_PER_COLLECTION_ENTRY : 2;
+    if (!keepsOrder && distinctCount > Math.max(SMALL_DICTIONARY_ENTRIES, this.rowCount / rowsPerEntry)) {
       return {
         encoding: { kind: "bytes" },
         sketch,
