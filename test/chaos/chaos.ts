@@ -4,6 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Command, Option } from "commander";
 import { Random } from "../../bench/workloads/generate.ts";
+import { unlessInterrupted } from "../support/runs.ts";
 import { anyFault } from "./faults.ts";
 import { Trial } from "./trial.ts";
 
@@ -50,10 +51,7 @@ function saveLogs({ nodes }) {
 
 console.log(`seed ${options.seed}`);
 const trial = await Trial.start(options.seed, options);
-const interrupted = new Promise((_, reject) => {
-  for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => reject(new Error("Interrupted.")));
-});
-const failure = await Promise.race([run(trial), interrupted]).catch((error) => error);
+const failure = await unlessInterrupted(run(trial)).catch((error) => error);
 const { answerCount, errors, ledgers } = trial.traffic;
 for (const [message, count] of [...errors].sort()) console.log(`${String(count).padStart(6)} ${message}`);
 const batchCount = ledgers.reduce((count, { acknowledged }) => count + acknowledged.length, 0);

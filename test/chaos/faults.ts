@@ -3,6 +3,7 @@ import { existsSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSyn
 import { join } from "node:path";
 import { any } from "../sql/fuzz/tables.ts";
 import { AILMENTS } from "../support/proxy.ts";
+import { anyByWeight } from "../support/runs.ts";
 
 function killed({ nodes }, random) {
   const node = any(random, nodes);
@@ -121,8 +122,7 @@ export const FAULTS = new Map([
 ]);
 
 export function anyFault(world, random) {
-  const kinds = [...FAULTS].flatMap(([kind, weight]) => Array(weight).fill(kind));
-  return any(random, kinds)(world, random) ?? anyFault(world, random);
+  return anyByWeight(random, FAULTS)(world, random) ?? anyFault(world, random);
 }
 
 function segmentsIn(folder) {

@@ -4,6 +4,10 @@ export const BATCH_COLUMNS = { batch: "INT", n: "INT", label: "STRING" };
 
 const sizeOf = (batch) => 1 + ((batch * 37) % 200);
 
+export function rowsOfBatch(batch) {
+  return Array.from({ length: sizeOf(batch) }, (_, n) => ({ batch, n, label: `batch ${batch}` }));
+}
+
 export class Ledger {
   sentCount = 0;
   /** In the order of their replies. */
@@ -17,7 +21,7 @@ export class Ledger {
 
   nextBatch() {
     const batch = this.sentCount++;
-    return { batch, rows: Array.from({ length: sizeOf(batch) }, (_, n) => ({ batch, n, label: `batch ${batch}` })) };
+    return { batch, rows: rowsOfBatch(batch) };
   }
 
   /** Throws unless each batch in an answer to `sql` was sent, and is there whole and once. */

@@ -1,5 +1,6 @@
 // Tables that never change, and queries on them with answers that plain JavaScript works out.
 import { expect } from "bun:test";
+import { configOf } from "../support/client.ts";
 
 const SEGMENT_COUNT = 6;
 const ORDER_COUNT = 24_000;
@@ -20,10 +21,13 @@ export function csvOf(rows) {
   return [Object.keys(rows[0]), ...rows.map(Object.values)].map((cells) => `${cells.join()}\n`).join("");
 }
 
-export async function loadFixedTables(cluster) {
-  await cluster.createTable("orders", { id: "INT", shop: "INT", amount: "LONG", note: "STRING" }, REPLICATED);
-  await cluster.createTable("shops", { shop: "INT", town: "STRING" }, REPLICATED);
-  const load = async (table, rows) => expect((await cluster.client.upload(table, csvOf(rows))).status).toBe(200);
+export async function loadFixedTables(client) {
+  await client.createTable("orders", { id: "INT", shop: "INT", amount: "LONG", note: "STRING" });
+  await client.createTable("shops", { shop: "INT", town: "STRING" });
+  for (const table of ["orders", "shops"]) {
+    await client.controller(`PUT /tables/${table}`, { ...configOf(table), ...REPLICATED });
+  }
+  const load = async (table, rows) => expect((await client.upload(table, csvOf(rows))).status).toBe(200);
   for (const rows of Map.groupBy(orders, ({ id }) => id % SEGMENT_COUNT).values()) await load("orders", rows);
   await load("shops", shops);
 }

@@ -35,7 +35,7 @@ export class Traffic {
 
   async start() {
     const { cluster, kafka, kafkaAddress } = this.world;
-    await loadFixedTables(cluster);
+    await loadFixedTables(cluster.client);
     for (const { table } of [this.uploaded, this.appended, this.replaced]) {
       await cluster.createTable(table, BATCH_COLUMNS, REPLICATED);
     }

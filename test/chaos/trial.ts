@@ -81,6 +81,7 @@ export class Trial {
       const dead = this.world.nodes.find((node) => !node.isRunning);
       if (dead) throw new Error(`${dead.name} has ended by itself:\n${dead.output.slice(-3000)}`);
       if (await isReached()) return;
+      if (tries === RECOVERY_TRIES / 6) console.log(`  still waiting for ${goal}`);
       await Bun.sleep(RECOVERY_REST_MS);
     }
     throw new Error(`The cluster did not recover: it waited in vain for ${goal}.`);
