@@ -1,4 +1,5 @@
 // One receiver's mailboxes from all the workers of a stage, on the main thread.
+import type { MailboxAllowance } from "./allowance.ts";
 import { mailboxGauges } from "./gauges.ts";
 import type { Chunk, Delivery, Header, MailboxStream } from "./protocol.ts";
 import { Signal } from "./signal.ts";
@@ -12,7 +13,10 @@ export class Inbox {
   private readonly changed = new Signal();
   private failure: unknown;
 
-  constructor(private readonly streams: readonly MailboxStream[]) {
+  constructor(
+    private readonly streams: readonly MailboxStream[],
+    private readonly allowance: MailboxAllowance,
+  ) {
     this.openSenders = new Set(streams.keys());
     for (const sender of streams.keys()) this.collect(sender);
   }
@@ -44,28 +48,39 @@ export class Inbox {
       return (sender === undefined ? this.openSenders.size > 0 : this.openSenders.has(sender)) ? undefined : {};
     });
     if (!arrival) return undefined;
-    mailboxGauges.inboundBytes -= arrival.chunk.bytes.length;
+    this.count(-arrival.chunk.bytes.length);
     if (this.openSenders.has(arrival.sender)) this.streams[arrival.sender].grant(arrival.chunk.bytes.length);
     const isLast = this.openSenders.size === 0 && this.arrivals.length === 0 && !this.failure;
     return { ...arrival.chunk, isLast };
   }
 
-  /** Readers then get the end or, if it is given, `error`. */
-  close(error?: Error): void {
+  /** Readers then get `error`. */
+  fail(error: Error): void {
     this.failure ??= error;
+    this.close();
+  }
+
+  /** Readers then get the end. */
+  close(): void {
     for (const sender of this.openSenders) this.streams[sender].close();
     this.openSenders.clear();
-    for (const { chunk } of this.arrivals.splice(0)) mailboxGauges.inboundBytes -= chunk.bytes.length;
+    for (const { chunk } of this.arrivals.splice(0)) this.count(-chunk.bytes.length);
     this.changed.raise();
+  }
+
+  private count(byteCount: number): void {
+    mailboxGauges.inboundBytes += byteCount;
+    this.allowance.charge(this, byteCount);
   }
 
   private async collect(sender: number): Promise<void> {
     const stream = this.streams[sender];
     try {
       for (let chunk = await stream.next(); chunk && this.openSenders.has(sender); chunk = await stream.next()) {
-        mailboxGauges.inboundBytes += chunk.bytes.length;
+        this.count(chunk.bytes.length);
         this.arrivals.push({ sender, chunk });
         this.changed.raise();
+        this.allowance.enforce();
       }
     } catch (error) {
       if (this.openSenders.has(sender)) this.failure ??= error;

@@ -1,4 +1,5 @@
 // What one stage worker has written, on the main thread, until each receiver has credit for it.
+import type { MailboxAllowance } from "./allowance.ts";
 import { mailboxGauges } from "./gauges.ts";
 import {
   type Chunk,
@@ -34,6 +35,7 @@ export class Outbox {
     id: number,
     receiverCount: number,
     private readonly marks: WaterMarks,
+    private readonly allowance: MailboxAllowance,
   ) {
     const credits = new Int32Array(new SharedArrayBuffer(4 * Credit.count));
     this.address = { id, credits, highWaterBytes: marks.highWaterBytes };
@@ -56,7 +58,7 @@ export class Outbox {
   accept(letter: Letter): void {
     if (this.failure) return;
     this.lettersArrived++;
-    mailboxGauges.outboundBytes += bytesIn(letter);
+    this.count(bytesIn(letter));
     mailboxGauges.reorderingBytes += bytesIn(letter);
     if (letter.part === undefined) this.deliver(letter);
     else this.early.getOrInsert(letter.part, []).push(letter);
@@ -66,6 +68,7 @@ export class Outbox {
       if (due[due.length - 1].endsPart) this.currentPart++;
     }
     this.publish();
+    this.allowance.enforce();
   }
 
   /** Letters from other threads may still be on their way, so the end is told by their number. */
@@ -143,9 +146,14 @@ export class Outbox {
 
   private release(parcel: Parcel): void {
     if (--parcel.waiting > 0) return;
-    mailboxGauges.outboundBytes -= parcel.chunk.bytes.length;
+    this.count(-parcel.chunk.bytes.length);
     Atomics.sub(this.address.credits, Credit.sendable, creditsFor(parcel.chunk));
     Atomics.sub(this.address.credits, Credit.outstanding, creditsFor(parcel.chunk));
+  }
+
+  private count(byteCount: number): void {
+    mailboxGauges.outboundBytes += byteCount;
+    this.allowance.charge(this, byteCount);
   }
 
   private close(receiver: Receiver): void {

@@ -27,7 +27,8 @@ export class OutboxWriter {
     while (true) {
       const version = read(Credit.version);
       const isFull = read(Credit.isPaused) === 1 || 1024 * read(Credit.outstanding) >= this.address.highWaterBytes;
-      if (!isFull || (read(Credit.currentPart) === part && read(Credit.sendable) === 0)) return;
+      if (!isFull || read(Credit.isClosed) === 1) return;
+      if (read(Credit.currentPart) === part && read(Credit.sendable) === 0) return;
       yield changeFrom(credits, Credit.version, version);
     }
   }

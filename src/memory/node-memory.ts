@@ -4,15 +4,21 @@ import { OWNER_COUNT, type Owner, PAGE_BYTES, PAGE_COUNT, type PageTable } from 
 export const ARENA_BYTES = PAGE_BYTES * PAGE_COUNT;
 
 /** Parts of the budget. The last eighth is for the other queries while an evicted one lets go. */
-const Share = { idle: 1 / 8, oneQuery: 3 / 4, queueing: 4 / 5, evicting: 7 / 8 } as const;
+const Share = { idle: 1 / 8, mailboxes: 1 / 2, oneQuery: 3 / 4, queueing: 4 / 5, evicting: 7 / 8 } as const;
 
 /** What the threads of a node share. It can be posted. */
-export type NodeMemoryHandle = Readonly<{ bytesMax: number; alarm: Int32Array; evictions: readonly Uint8Array[] }>;
+export type NodeMemoryHandle = Readonly<{
+  bytesMax: number;
+  alarm: Int32Array;
+  mailboxBytes: Float64Array;
+  evictions: readonly Uint8Array[];
+}>;
 
 export function createNodeMemory(bytesMax: number, arenaCount: number): NodeMemoryHandle {
   return {
     bytesMax: Math.min(bytesMax, arenaCount * ARENA_BYTES),
     alarm: new Int32Array(new SharedArrayBuffer(4)),
+    mailboxBytes: new Float64Array(new SharedArrayBuffer(8)),
     evictions: Array.from({ length: arenaCount }, () => new Uint8Array(new SharedArrayBuffer(OWNER_COUNT))),
   };
 }
@@ -26,7 +32,20 @@ export class NodeMemory {
   ) {}
 
   get bytesUsed(): number {
-    return bytesUsedIn(this.tables);
+    return bytesUsedIn(this.tables) + this.mailboxBytes;
+  }
+
+  /** Rows between stages, or on their way to a client. They lie outside the arenas, and only the main thread counts them. */
+  get mailboxBytes(): number {
+    return this.handle.mailboxBytes[0];
+  }
+
+  set mailboxBytes(bytes: number) {
+    this.handle.mailboxBytes[0] = bytes;
+  }
+
+  get mailboxBytesMax(): number {
+    return Share.mailboxes * this.handle.bytesMax;
   }
 
   get bytesIdle(): number {
@@ -52,7 +71,7 @@ export class NodeMemory {
     const asker = { pages, owner, bytes: pages.bytesHeldBy(owner) + byteLength };
     return (
       this.makeRoomIn([pages], ARENA_BYTES, asker, byteLength) &&
-      this.makeRoomIn(this.tables, this.handle.bytesMax, asker, byteLength) &&
+      this.makeRoomIn(this.tables, this.handle.bytesMax - this.mailboxBytes, asker, byteLength) &&
       !this.isEvicted(pages, owner)
     );
   }

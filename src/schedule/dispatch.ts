@@ -3,6 +3,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { CatalogSnapshot } from "../catalog/snapshot.ts";
 import { type ErrorData, fromErrorData, toErrorData } from "../errors/errors.ts";
+import type { MailboxAllowance } from "../mailbox/allowance.ts";
 import { type Chunk, discard } from "../mailbox/protocol.ts";
 import type { Plan } from "../plan/plan.ts";
 import { type Slot, type Stage, sameSlot, stageOf } from "../plan/stage.ts";
@@ -26,7 +27,11 @@ type Dispatch = Readonly<{ stages: readonly Stage[]; catalog: CatalogSnapshot; s
 
 const NO_PLAN: Plan = { kind: "values", columns: [], rows: [] };
 
-export function dispatch({ stages, catalog, settings, arrivalMs }: Dispatch, network: Network): Dispatched {
+export function dispatch(
+  { stages, catalog, settings, arrivalMs }: Dispatch,
+  network: Network,
+  allowance: MailboxAllowance,
+): Dispatched {
   const queryId = crypto.randomUUID();
   const timeLeftMs = arrivalMs + settings.timeoutMs - Date.now();
   const stopping = new AbortController();
@@ -44,7 +49,11 @@ export function dispatch({ stages, catalog, settings, arrivalMs }: Dispatch, net
     if (outcome.error) noteFailure(outcome.error);
   });
   const { windowBytes } = settings;
-  const inbox = openInbox({ queryId, sender: stageOf(stages, 1), receiver: 0, filters: [], windowBytes }, network);
+  const inbox = openInbox(
+    { queryId, sender: stageOf(stages, 1), receiver: 0, filters: [], windowBytes },
+    network,
+    allowance,
+  );
   const callOff = onDeadline(timeLeftMs, () => stop(toErrorData(timedOut(settings.timeoutMs))));
 
   /** A slot that is only cancelled was stopped by another, whose own report says why and is on its way. */
@@ -56,7 +65,7 @@ export function dispatch({ stages, catalog, settings, arrivalMs }: Dispatch, net
   function stop(error: ErrorData): void {
     errors.push(error);
     callOff();
-    inbox.close(fromErrorData(error));
+    inbox.fail(fromErrorData(error));
     stopping.abort();
   }
 

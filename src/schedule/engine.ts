@@ -5,6 +5,7 @@ import { MessageChannel, type MessagePort, Worker } from "node:worker_threads";
 import { Admission } from "../admission/admission.ts";
 import type { CatalogSnapshot } from "../catalog/snapshot.ts";
 import { compileKernels } from "../kernels/kernels.ts";
+import { MailboxAllowance } from "../mailbox/allowance.ts";
 import type { MailboxRequest, MailboxStream } from "../mailbox/protocol.ts";
 import { createArena } from "../memory/arena.ts";
 import { ARENA_BYTES, createNodeMemory, NodeMemory } from "../memory/node-memory.ts";
@@ -40,8 +41,9 @@ export async function startEngine({ threadCount, memoryBytesMax, network }: Engi
   const pageTables = arenas.map(({ pageTable }) => new PageTable(pageTable));
   // This thread has no more use for the arenas. While they count as its heap, the buffers of a stream pile up.
   setTimeout(collectGarbage).unref();
-  const pool = new WorkerPool(workers, new CompilerThreads(cores));
-  return new LocalEngine(pool, new NodeMemory(memory, pageTables), threadCount, network);
+  const nodeMemory = new NodeMemory(memory, pageTables);
+  const pool = new WorkerPool(workers, new MailboxAllowance(nodeMemory), new CompilerThreads(cores));
+  return new LocalEngine(pool, nodeMemory, threadCount, network);
 }
 
 /** A channel between every two threads. Each lists the others from itself on, so that they invite different peers first. */

@@ -2,6 +2,7 @@
 import type { Worker } from "node:worker_threads";
 import type { CatalogSnapshot } from "../catalog/snapshot.ts";
 import { toErrorData } from "../errors/errors.ts";
+import type { MailboxAllowance } from "../mailbox/allowance.ts";
 import type { Question } from "../mailbox/office.ts";
 import { Outbox } from "../mailbox/outbox.ts";
 import type { Chunk } from "../mailbox/protocol.ts";
@@ -31,6 +32,7 @@ export class WorkerPool {
 
   constructor(
     private readonly workers: readonly Worker[],
+    readonly allowance: MailboxAllowance,
     private readonly compilers: CompilerThreads,
   ) {
     this.runsLed = workers.map(() => 0);
@@ -79,9 +81,10 @@ export class WorkerPool {
 
   private addOutbox(receiverCount: number, settings: Settings): Outbox {
     const { hasBackpressure, queryMemoryBytesMax } = settings;
-    const highWaterBytes = hasBackpressure ? settings.highWaterBytes : queryMemoryBytesMax;
+    const wantedBytes = hasBackpressure ? settings.highWaterBytes : queryMemoryBytesMax;
+    const highWaterBytes = Math.min(wantedBytes, this.allowance.boxBytesMax);
     const lowWaterBytes = Math.min(hasBackpressure ? settings.lowWaterBytes : queryMemoryBytesMax, highWaterBytes);
-    const outbox = new Outbox(++this.lastId, receiverCount, { highWaterBytes, lowWaterBytes });
+    const outbox = new Outbox(++this.lastId, receiverCount, { highWaterBytes, lowWaterBytes }, this.allowance);
     this.outboxes.set(outbox.address.id, outbox);
     return outbox;
   }

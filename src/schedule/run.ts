@@ -44,7 +44,7 @@ export class Run {
     this.failure ??= error;
     requestStop(this.stop);
     for (const outbox of this.outboxes.values()) outbox.fail(error);
-    for (const inbox of this.inboxes.values()) inbox.close(error);
+    for (const inbox of this.inboxes.values()) inbox.fail(error);
   }
 
   /** A thread that fails only sets the flag, but others of the run may be waiting for a mailbox. */

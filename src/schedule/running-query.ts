@@ -43,7 +43,7 @@ export function runQuery(
     run.outboxes.get(1)?.end(0);
     if (isCancelled) return planned;
     const work = { ...planned.dispatch, settings: planned.columns.settings, arrivalMs };
-    const start = () => dispatch(work, network);
+    const start = () => dispatch(work, network, pool.allowance);
     const dispatched = planned.admission ? whenAdmitted(planned, arrivalMs, admission, start) : start();
     run.snapshotReleased = dispatched.ended;
     supply = dispatched;

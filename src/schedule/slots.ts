@@ -1,5 +1,6 @@
 // The slots that brokers have dispatched to this node, and their mailboxes as other nodes see them.
 import { SoleraError, toErrorData } from "../errors/errors.ts";
+import type { MailboxAllowance } from "../mailbox/allowance.ts";
 import { Inbox } from "../mailbox/inbox.ts";
 import type { Outbox } from "../mailbox/outbox.ts";
 import type { KeyFilter, MailboxKey, MailboxRequest, MailboxStream } from "../mailbox/protocol.ts";
@@ -32,7 +33,11 @@ export class Slots {
         const sender = stageOf(stages, stageId);
         const { output } = sender;
         const receiver = output.kind === "exchange" ? workerIn(stageOf(stages, output.receiverStageId), slot) : 0;
-        return openInbox({ queryId, sender, receiver, filters, windowBytes: settings.windowBytes }, this.network);
+        return openInbox(
+          { queryId, sender, receiver, filters, windowBytes: settings.windowBytes },
+          this.network,
+          this.pool.allowance,
+        );
       },
       assign: (setup) => ({ kind: "slot", work, ...setup }),
     });
@@ -101,12 +106,14 @@ type InboxRequest = Readonly<{
 }>;
 
 /** Opens the mailboxes from all of a stage's workers to one receiver. */
-export function openInbox({ queryId, sender, receiver, filters, windowBytes }: InboxRequest, network: Network): Inbox {
+export function openInbox(request: InboxRequest, network: Network, allowance: MailboxAllowance): Inbox {
+  const { queryId, sender, receiver, filters } = request;
+  const windowBytes = Math.min(request.windowBytes, Math.ceil(allowance.boxBytesMax / sender.workers.length));
   const streams = sender.workers.map(({ slot }, index) => {
     const key = { queryId, stageId: sender.id, sender: index, receiver };
     return network.openMailbox(slot.nodeId, { key, filters, windowBytes });
   });
-  return new Inbox(streams);
+  return new Inbox(streams, allowance);
 }
 
 function nameOf({ queryId, stageId, sender }: Omit<MailboxKey, "receiver">): string {

@@ -1,8 +1,6 @@
-// Real engines behind real ports in the test's process, and stages written by hand to run on them.
-import { once } from "node:events";
-import { connect, createServer } from "node:net";
 import { basename } from "node:path";
 import { INT, STRING } from "../../src/columns/types.ts";
+import { MailboxAllowance } from "../../src/mailbox/allowance.ts";
 import { createNetwork } from "../../src/network/network.ts";
 import { stageRoutes } from "../../src/network/routes.ts";
 import { startRpcServer } from "../../src/rpc/server.ts";
@@ -54,7 +52,12 @@ export const scanOf = (segments) => ({ kind: "scan", table: "numbers", columns: 
 export const resultStage = (...workers) => ({ id: 1, columnIds: [1, 2], output: { kind: "broker" }, workers });
 
 export function run(stages, { catalog }, network, settings = {}) {
-  return dispatch({ stages, catalog, settings: { ...defaultSettings, ...settings }, arrivalMs: Date.now() }, network);
+  const allowance = new MailboxAllowance({ mailboxBytes: 0, mailboxBytesMax: 2 ** 30 });
+  return dispatch(
+    { stages, catalog, settings: { ...defaultSettings, ...settings }, arrivalMs: Date.now() },
+    network,
+    allowance,
+  );
 }
 
 export async function readAll(supply) {
@@ -66,30 +69,4 @@ export async function readAll(supply) {
     readError = error;
   }
   return { rows: JSON.parse(`[${json.slice(1)}]`), ...(await supply.outcome(readError)) };
-}
-
-/** Passes bytes to and from `url` until it is frozen. Then it is as silent as a machine that has lost power. */
-export async function startRelay(url) {
-  const sockets = new Set();
-  const relay = { isFrozen: false, connectionCount: 0 };
-  const pass = (from, to) => {
-    sockets.add(from);
-    from.on("data", (bytes) => relay.isFrozen || to.write(bytes));
-    from.on("close", () => relay.isFrozen || to.destroy());
-    from.on("error", () => from.destroy());
-  };
-  const server = createServer((caller) => {
-    relay.connectionCount++;
-    const callee = connect(Number(new URL(url).port), "127.0.0.1");
-    pass(caller, callee);
-    pass(callee, caller);
-  });
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  return Object.assign(relay, {
-    url: `http://127.0.0.1:${server.address().port}`,
-    [Symbol.dispose]() {
-      for (const socket of sockets) socket.destroy();
-      server.close();
-    },
-  });
 }

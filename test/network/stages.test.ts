@@ -3,19 +3,8 @@ import { afterAll, afterEach, describe, expect, test } from "bun:test";
 import { mailboxGauges } from "../../src/mailbox/gauges.ts";
 import { reference } from "../../src/plan/expression.ts";
 import { eventually } from "../support/client.ts";
-import {
-  ID,
-  NAME,
-  nameOf,
-  networkTo,
-  on,
-  readAll,
-  resultStage,
-  run,
-  scanOf,
-  startRelay,
-  startServers,
-} from "./nodes.ts";
+import { TcpProxy } from "../support/proxy.ts";
+import { ID, NAME, nameOf, networkTo, on, readAll, resultStage, run, scanOf, startServers } from "./nodes.ts";
 
 const ROW_COUNT = 200_000;
 const servers = await startServers(ROW_COUNT);
@@ -126,11 +115,11 @@ describe("a stalled reader", () => {
   });
 
   test("whose broker goes silent has its stages ended", async () => {
-    using relay = await startRelay(nodes[0].rpcUrl);
+    using relay = await TcpProxy.start(new URL(nodes[0].rpcUrl).port);
     using hanging = networkTo([{ id: "a", rpcUrl: relay.url }], { silenceMsMax: 300, failureDetector: "NO_OP" });
     const supply = run(wholeTable, servers, hanging, small);
     await eventually(() => mailboxGauges.outboundBytes > 0);
-    relay.isFrozen = true;
+    relay.suffer("stalled");
     await eventually(() => nodes[0].engine.memoryBytesUsed() === 0);
     expect(mailboxGauges.outboundBytes).toBe(0);
     supply.cancel();
@@ -154,22 +143,22 @@ describe("a silent server", () => {
   const fewRows = [resultStage(on("a", { kind: "limit", input: scanOf(segments), offset: 0, limit: 1 }))];
 
   test("is lost until it answers a probe", async () => {
-    using relay = await startRelay(nodes[0].rpcUrl);
+    using relay = await TcpProxy.start(new URL(nodes[0].rpcUrl).port);
     using watching = networkTo([{ id: "a", rpcUrl: relay.url }], { silenceMsMax: 300, probeDelayMs: 10 });
-    relay.isFrozen = true;
+    relay.suffer("stalled");
     const { error } = await readAll(run(fewRows, servers, watching));
     expect(error).toMatchObject({ code: "unavailable", details: { nodeId: "a" } });
     expect(watching.lostNodes()).toEqual(["a"]);
-    relay.isFrozen = false;
+    relay.suffer(undefined);
     await eventually(() => watching.lostNodes().length === 0);
     expect((await readAll(run(fewRows, servers, watching))).rows).toHaveLength(1);
   });
 
   test("is not lost once it has a new address", async () => {
-    using relay = await startRelay(nodes[0].rpcUrl);
+    using relay = await TcpProxy.start(new URL(nodes[0].rpcUrl).port);
     const listed = [{ id: "a", rpcUrl: relay.url }];
     using watching = networkTo(listed, { silenceMsMax: 100 });
-    relay.isFrozen = true;
+    relay.suffer("stalled");
     await readAll(run(fewRows, servers, watching));
     expect(watching.lostNodes()).toEqual(["a"]);
     listed[0] = nodes[0];
@@ -177,10 +166,10 @@ describe("a silent server", () => {
   });
 
   test("is left to keep-alive when the detector is off", async () => {
-    using relay = await startRelay(nodes[0].rpcUrl);
+    using relay = await TcpProxy.start(new URL(nodes[0].rpcUrl).port);
     const settings = { failureDetector: "NO_OP", silenceMsMax: 100, keepAliveMs: 200, keepAliveTimeoutMs: 200 };
     using pinging = networkTo([{ id: "a", rpcUrl: relay.url }], settings);
-    relay.isFrozen = true;
+    relay.suffer("stalled");
     const { error } = await readAll(run(fewRows, servers, pinging));
     expect(error.message).toBe("a is unavailable: PING timed out");
     expect(pinging.lostNodes()).toEqual([]);

@@ -22,6 +22,10 @@ export class TcpProxy {
     return this.#server.address().port;
   }
 
+  get url() {
+    return `http://127.0.0.1:${this.port}`;
+  }
+
   /** With no ailment, it is well again, and the bytes that it held go on. */
   suffer(ailment) {
     this.ailment = ailment;
