@@ -33,7 +33,7 @@ type Publish = (snapshot: CatalogSnapshot) => Promise<void>;
 export interface Distributor {
   serverCount(config: TableConfig): number;
   /** Copies a segment's file from the store to `path`. */
-  fetch(fileName: string, path: string): Promise<void>;
+  fetch(table: string, fileName: string, path: string): Promise<void>;
   /** Has servers load the files, calls `commit`, and waits until every broker shows the change. */
   distribute<Result>(config: TableConfig, written: readonly WrittenSegment[], commit: () => Result): Promise<Result>;
 }
@@ -190,9 +190,9 @@ export class Catalog extends WritableCopy {
   }
 
   /** Where this process can read a segment. In a cluster that is a copy at `temporaryPath`, which the caller removes. */
-  async segmentPath(fileName: string, temporaryPath: () => string): Promise<string> {
+  async segmentPath(table: string, fileName: string, temporaryPath: () => string): Promise<string> {
     const path = this.distributor ? temporaryPath() : join(this.files.segments, fileName);
-    await this.distributor?.fetch(fileName, path);
+    await this.distributor?.fetch(table, fileName, path);
     return path;
   }
 

@@ -53,7 +53,8 @@ export class PostgresDatabase implements Database {
     const { port, answered } = this.connection;
     Atomics.store(answered, 0, 0);
     port.postMessage(statements);
-    Atomics.wait(answered, 0, 0, ANSWER_TIMEOUT_MS);
+    // The call to wake up for the last answer may come only now, if that answer was there without waiting.
+    while (Atomics.wait(answered, 0, 0, ANSWER_TIMEOUT_MS) === "ok");
     const answer: Answer = receiveMessageOnPort(port)?.message ?? { problem: "it does not answer" };
     if ("rows" in answer) return answer.rows as Row[];
     this.close();

@@ -5,6 +5,7 @@ import { open, rename, rm, writeFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { crc32 } from "node:zlib";
 import { SoleraError } from "../errors/errors.ts";
+import type { Placement } from "./members.ts";
 
 export type Chunks = AsyncIterable<Uint8Array>;
 
@@ -60,6 +61,21 @@ export async function writeWhole(path: string, chunks: Chunks): Promise<void> {
     await rename(partial, path);
   } finally {
     await rm(partial, { force: true });
+  }
+}
+
+/** Passes on a file from the store, and fails at its end unless it is the one that was placed. */
+export async function* checked(chunks: Chunks, fileName: string, placement: Placement | undefined): Chunks {
+  let byteLength = 0;
+  let checksum = 0;
+  for await (const chunk of chunks) {
+    byteLength += chunk.length;
+    checksum = crc32(chunk, checksum);
+    yield chunk;
+  }
+  if (!placement) throw new SoleraError("conflict", `The segment file ${fileName} has been dropped.`);
+  if (byteLength !== placement.byteLength || checksum !== (placement.checksum ?? checksum)) {
+    throw new SoleraError("damagedSegment", `The store's copy of ${fileName} fails its checksum. Restore that file.`);
   }
 }
 

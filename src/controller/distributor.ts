@@ -4,7 +4,7 @@ import { join } from "node:path";
 import type { Catalog, Distributor } from "../catalog/catalog.ts";
 import { type Entry, Kind, tableOf } from "../catalog/copy.ts";
 import { placementsOf } from "../catalog/members.ts";
-import { checksumOf, type SegmentStore, writeWhole } from "../catalog/segment-store.ts";
+import { checked, checksumOf, type SegmentStore, writeWhole } from "../catalog/segment-store.ts";
 import { claimedStore } from "../catalog/store-claim.ts";
 import type { TableConfig } from "../catalog/table-config.ts";
 import { SoleraError } from "../errors/errors.ts";
@@ -31,8 +31,9 @@ export class ClusterDistributor implements Distributor {
     return config.isDimension ? 1 : Math.max(1, this.liveServers(config).length);
   }
 
-  fetch(fileName: string, path: string): Promise<void> {
-    return writeWhole(path, this.store.read(fileName, AbortSignal.timeout(STALL_MS)));
+  fetch(table: string, fileName: string, path: string): Promise<void> {
+    const chunks = this.store.read(fileName, AbortSignal.timeout(STALL_MS));
+    return writeWhole(path, checked(chunks, fileName, placementsOf(this.catalog, table).get(fileName)));
   }
 
   async distribute<Result>(config: TableConfig, written: readonly WrittenSegment[], commit: () => Result) {

@@ -28,7 +28,7 @@ export async function rewriteSegments(catalog: Catalog, table: string, segments:
     await using copies = new AsyncDisposableStack();
     const temporaryPath = () => copies.adopt(catalog.temporaryPath(), (path) => rm(path, { force: true }));
     const paths: string[] = [];
-    for (const { fileName } of segments) paths.push(await catalog.segmentPath(fileName, temporaryPath));
+    for (const { fileName } of segments) paths.push(await catalog.segmentPath(table, fileName, temporaryPath));
     // A change to the partition column's field voids a segment's partition, though its label is the same.
     const isForced = segments.length > 1 || (!!config.layout.partitioning && segments[0].partition === undefined);
     const written = await runTask("rewrite", paths, targetOf(catalog, schema, config), prefix, isForced);

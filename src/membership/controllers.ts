@@ -43,7 +43,7 @@ export class Controllers {
       const { code, rawMessage } = ConnectError.from(error);
       const reason = code === Code.Unauthenticated ? WRONG_SECRET : rawMessage || Code[code];
       const kind = REFUSALS.includes(code) ? "conflict" : "unavailable";
-      throw new SoleraError(kind, `The controller ${this.urls[current]} failed: ${reason}`);
+      throw new SoleraError(kind, `The controller ${this.urls[current]} failed: ${reason.replace(/\.$/, "")}.`);
     }
   }
 

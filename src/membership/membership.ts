@@ -112,7 +112,7 @@ export class Membership {
     while (!this.closed.signal.aborted) {
       await this.controllers.call(work).catch((error: SoleraError) => {
         if (this.closed.signal.aborted) return;
-        if (!this.problem && error.code === "unavailable") this.warn(`${error.message}. Trying again.`);
+        if (!this.problem && error.code === "unavailable") this.warn(`${error.message} Trying again.`);
         this.problem = error;
         this.failureCount++;
       });

@@ -46,8 +46,12 @@ export class ClusterServer {
       openMailbox: (request) => engine.openMailbox(request),
       runSlot: async (work, signal) => {
         const outcome = await engine.runSlot(work, signal);
-        if (outcome.error?.code === "damagedSegment") this.replicas.repair(outcome.error.message);
-        return outcome;
+        const { error } = outcome;
+        const name = error?.code === "damagedSegment" ? this.replicas.repair(error.message) : undefined;
+        if (!error || !name) return outcome;
+        // The reader's advice, to restore or delete the segment, is not for a mere copy.
+        const message = `The copy of ${name} on ${id} is damaged, and is being fetched again. Try again soon.`;
+        return { ...outcome, error: { ...error, message } };
       },
     };
     this.timer = setInterval(() => this.replicas.release(membership.releasedVersion), RELEASE_MS);

@@ -3,12 +3,11 @@
 import { mkdirSync, readdirSync, rmSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
-import { crc32 } from "node:zlib";
 import { type CatalogCopy, type Entry, Kind, tableOf } from "../catalog/copy.ts";
 import { SqliteDatabase } from "../catalog/database.ts";
 import { isOwnFile } from "../catalog/folder.ts";
 import { type Placement, placementsOf } from "../catalog/members.ts";
-import { type Chunks, writeWhole } from "../catalog/segment-store.ts";
+import { type Chunks, checked, writeWhole } from "../catalog/segment-store.ts";
 import type { FileName, FileReport } from "../membership/wire.ts";
 
 const FETCHES_AT_ONCE = 3;
@@ -104,11 +103,10 @@ export class Replicas {
     if (due.length > 0) this.options.onDrop();
   }
 
-  /** Fetches again the file that an error's `message` names. Says whether it names one. */
-  repair(message: string): boolean {
+  /** Fetches again the file that an error's `message` names. Gives its name, if it is one of this server's. */
+  repair(message: string): string | undefined {
     const name = [...this.wanted.keys()].find((candidate) => message.includes(candidate));
-    if (name === undefined) return false;
-    if (!this.held.has(name)) return true;
+    if (name === undefined || !this.held.has(name)) return name;
     this.options.warn(`The segment file ${name} is damaged, and is being fetched again.`);
     this.drop(name);
     this.doubtful.add(name);
@@ -116,7 +114,7 @@ export class Replicas {
     this.options.onDrop();
     this.options.onChange();
     this.fetchMore();
-    return true;
+    return name;
   }
 
   close(): void {
@@ -190,7 +188,7 @@ export class Replicas {
     let failure: unknown;
     for (const chunks of this.options.sourcesOf(file, this.closed.signal)) {
       try {
-        return await writeWhole(this.pathOf(file.name), checked(chunks, this.placementOf(file)));
+        return await writeWhole(this.pathOf(file.name), checked(chunks, file.name, this.placementOf(file)));
       } catch (error) {
         failure = error;
       }
@@ -204,18 +202,5 @@ export class Replicas {
 
   private pathOf(name: string): string {
     return join(this.folder, name);
-  }
-}
-
-async function* checked(chunks: Chunks, placement: Placement | undefined): Chunks {
-  let byteLength = 0;
-  let checksum = 0;
-  for await (const chunk of chunks) {
-    byteLength += chunk.length;
-    checksum = crc32(chunk, checksum);
-    yield chunk;
-  }
-  if (byteLength !== placement?.byteLength || checksum !== (placement.checksum ?? checksum)) {
-    throw new Error("The store's copy fails its checksum.");
   }
 }

@@ -2,7 +2,7 @@
 import { afterAll, expect, test } from "bun:test";
 import { readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { FolderStore } from "../../src/catalog/segment-store.ts";
+import { checked, FolderStore } from "../../src/catalog/segment-store.ts";
 import { temporaryFolder } from "../support/client.ts";
 
 const folder = temporaryFolder();
@@ -19,4 +19,19 @@ test("a copy that cannot be begun leaves no file open", async () => {
   const before = openCount();
   for (let count = 0; count < 50; count++) await expect(store.put("no/copy", import.meta.path)).rejects.toThrow();
   expect(openCount()).toBeLessThan(before + 25);
+});
+
+test("a file that is not the one that was placed is refused by its name", async () => {
+  // The check value of CRC-32.
+  const placement = { byteLength: 9, checksum: 0xcbf43926 };
+  const read = (...texts) =>
+    Array.fromAsync(
+      checked(
+        texts.map((text) => Buffer.from(text)),
+        "a.segment",
+        placement,
+      ),
+    );
+  expect(await read("1234", "56789")).toHaveLength(2);
+  for (const text of ["12345678", "123456780"]) await expect(read(text)).rejects.toThrow("a.segment fails");
 });

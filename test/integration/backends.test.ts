@@ -100,3 +100,12 @@ test("an option that the client refuses is an error at once", () => {
   const database = new PostgresDatabase(`postgres://127.0.0.1:${freePort()}/postgres?target_session_attrs=wrong`);
   expect(() => database.begin()).toThrow("target_session_attrs");
 });
+
+test("a late call to wake up is not taken for silence", async () => {
+  await using postgres = await startPostgres();
+  const database = new PostgresDatabase(postgres.url);
+  const wait = spyOn(Atomics, "wait").mockReturnValueOnce("ok");
+  expect(database.run([["SELECT 7 AS n FROM pg_sleep(0.05)", []]])).toEqual([{ n: 7 }]);
+  wait.mockRestore();
+  database.close();
+});

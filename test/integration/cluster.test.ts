@@ -93,6 +93,7 @@ test("a damaged file is fetched again", async () => {
   await server.start();
   await eventually(async () => {
     const { body } = await cluster.client.broker("POST /query", { sql: SUM });
+    for (const { message } of body.exceptions) expect(message).not.toContain("delete the segment");
     if (body.exceptions.length > 0) return false;
     expect(body.resultTable.rows).toEqual(ANSWER);
     return server.output.includes("is damaged") && filesOf(server).length === 2;
