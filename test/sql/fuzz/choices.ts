@@ -6,14 +6,25 @@ export class Choices {
   /** The parts that were made, outermost first. */
   parts = [];
 
-  /** `cuts` are the parts to leave out, or to make as plain as they can be. */
-  constructor(seed, cuts = new Set()) {
+  /** `cuts` are the parts to leave out, or to make as plain as they can be. Another `draw` changes only constants. */
+  constructor(seed, draw, cuts = new Set()) {
+    this.draw = draw;
     this.random = new Random(seed);
     this.cuts = cuts;
   }
 
   any(choices) {
     return any(this.random, choices);
+  }
+
+  /** The stream for one constant. Half of them stay as they were in the first draw. */
+  constantStream() {
+    const name = this.random.below(2 ** 32);
+    return new Random(`${name} ${(name >>> this.draw) & 1 ? this.draw : 0}`);
+  }
+
+  constant(choices) {
+    return any(this.constantStream(), choices);
   }
 
   /** The first forms are the likeliest, and at depth zero only the first is used. */

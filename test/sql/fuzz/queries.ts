@@ -1,28 +1,34 @@
 // Makes random queries over random tables.
+import { SourceMaker } from "./sources.ts";
+import { spelled, spellingsOf } from "./spelling.ts";
 import { COLUMNS } from "./tables.ts";
-import { COMPARISONS, TermMaker } from "./terms.ts";
+import { isComparable } from "./terms.ts";
 
-const JOINS = ["JOIN", "JOIN", "LEFT JOIN", "RIGHT JOIN", "FULL JOIN"];
-const SET_OPERATIONS = ["UNION ALL", "UNION", "EXCEPT ALL", "INTERSECT ALL", "EXCEPT", "INTERSECT"];
-/** About the most rows that any join may give, so that every query is quick. */
-const WORK_MAX = 100_000;
-const LARGE_WORK = 3000;
+const SET_OPERATIONS = ["UNION ALL", "UNION ALL", "UNION", "EXCEPT ALL", "INTERSECT ALL", "EXCEPT", "INTERSECT"];
+/** Longer answers are mostly compared by a checksum, since reading them takes most of the time. */
+const LISTED_WORK_MAX = 2500;
 
-const repeatCounts = new WeakMap();
+/** For each family, a small integer that depends on the value. */
+const DIGESTS = {
+  integer: (value) => `${value} % 1009`,
+  double: (value) => `CASE WHEN abs(${value}) < 1e9 THEN CAST(floor(${value} * 4) AS BIGINT) % 1009 ELSE 5 END`,
+  decimal: (value) => `CASE WHEN abs(${value}) < 99999999 THEN CAST(floor(${value} * 100) AS BIGINT) % 1009 ELSE 5 END`,
+  text: (value) => `${spelled("charLength", "length")}(${value}) % 1009`,
+  time: (value) => `${spelled("fromTimestamp", "epoch_ms")}(${value}) % 1009`,
+  boolean: (value) => `CAST(${value} AS INT)`,
+  bytes: (value) => `${spelled("length", "octet_length")}(${value})`,
+  array: (value) => `${value}[1] % 1009`,
+  texts: (value) => `${spelled("arrayLength", "len")}(${value})`,
+};
 
-export class QueryMaker extends TermMaker {
-  aliasCount = 0;
-  /** The product of the sizes of the relations so far. */
-  work = 1;
-  /** That of the relation `shared`, if the query has one. */
-  sharedWork = Number.POSITIVE_INFINITY;
-
+export class QueryMaker extends SourceMaker {
   /** `whole`, if given, is another query that must have the same answer. */
   question() {
-    const depth = this.any([1, 1, 2, 2, 3]);
-    const query = () => ({ sql: this.query(depth) });
-    const shared = () => this.sometimes(0.12, () => this.withShared(depth), query);
-    return this.sometimes(0.1, () => this.split(depth), shared);
+    const depth = this.any([1, 1, 1, 1, 1, 2, 2, 2, 3]);
+    if (this.isSse) return { ...spellingsOf(this.singleStage(depth)), isSse: true };
+    const query = () => spellingsOf(this.shortened(() => this.query(depth, [], true)));
+    const shared = () => this.sometimes(0.06, () => spellingsOf(this.withShared(depth)), query);
+    return this.sometimes(0.05, () => this.split(depth), shared);
   }
 
   /** A query that may read one subquery several times. */
@@ -30,7 +36,20 @@ export class QueryMaker extends TermMaker {
     const body = this.query(1);
     this.sharedWork = this.work;
     this.work = 1;
-    return { sql: `WITH shared AS (${body}) ${this.query(depth)}` };
+    return `WITH shared AS (${body}) ${this.shortened(() => this.query(depth))}`;
+  }
+
+  /** The query itself, or a checksum of its rows. */
+  shortened(makeQuery) {
+    this.isListed = this.size === "small" || this.random.below(5) === 0;
+    const query = makeQuery();
+    if (this.isListed || this.work <= LISTED_WORK_MAX) return query;
+    const digests = this.names.map(
+      (name, index) => `coalesce(${DIGESTS[COLUMNS[name]](`answer.${name}`)}, 7) * ${2 * index + 3}`,
+    );
+    const mixed = `CAST(${digests.join(" + ")} AS BIGINT)`;
+    const extremes = this.names.filter((name) => isComparable(COLUMNS[name])).map((name) => `, max(answer.${name})`);
+    return `SELECT count(*), sum(${mixed} * (${mixed}))${extremes.join("")} FROM (${query}) AS answer`;
   }
 
   /** Each row makes a condition true, false or NULL, so the three parts add up to the whole. */
@@ -40,8 +59,8 @@ export class QueryMaker extends TermMaker {
     const test = this.condition(scope, depth);
     const parts = [test, `NOT (${test})`, `(${test}) IS NULL`].map((where) => `${rows} WHERE ${where}`);
     const totals = this.items((family) => this.aggregate(family, [{ alias: "part" }]));
-    const summed = (query) => `SELECT count(*), ${totals} FROM (${query}) AS part`;
-    return { sql: summed(parts.join(" UNION ALL ")), whole: summed(rows) };
+    const summed = (query) => spellingsOf(`SELECT count(*), ${totals} FROM (${query}) AS part`);
+    return { ...summed(parts.join(" UNION ALL ")), whole: summed(rows).sql };
   }
 
   items(make) {
@@ -49,126 +68,123 @@ export class QueryMaker extends TermMaker {
     return this.names.map(item).join(", ");
   }
 
-  query(depth, outer = []) {
-    const { from, scope } = this.source(depth - 1, outer);
-    const value = (family) => this.value(family, [...scope, ...scope, ...outer], this.random.below(depth + 1));
-    const where = this.sometimes(0.7, () => ` WHERE ${this.condition([...scope, ...outer], depth)}`);
-    const rest = `FROM ${from}${where}`;
-    const plain = () => `SELECT ${this.items(value)} ${rest}`;
-    const windowed = (family) =>
-      this.random.below(2) ? value(family) : this.window(family, scope, this.work > LARGE_WORK);
-    const order = () => this.names.map((name) => name + this.any(["", " DESC", " NULLS FIRST"])).join(", ");
-    const top = (query) =>
-      `${query} ORDER BY ${order()} LIMIT ${this.any([0, 1, 5, 8, 300])} OFFSET ${this.any([0, 1])}`;
-    return this.form(
-      depth,
-      plain,
-      () => this.grouped(scope, rest),
-      () => this.grouped(scope, rest),
-      () => top(plain()),
-      () => top(this.grouped(scope, rest)),
-      () =>
-        `${plain()} QUALIFY rank() OVER (${this.partition(scope)}ORDER BY ${this.column(this.family(), scope)}) <= 2`,
-      () => `SELECT DISTINCT ${this.items(value)} ${rest}`,
-      () => `SELECT ${this.items(windowed)} ${rest}`,
-      () => `(${plain()}) ${this.any(SET_OPERATIONS)} (${this.query(depth - 1, outer)})`,
+  /** Sorted by all of its columns, so ties cannot show. */
+  top(query) {
+    const direction = () => this.any(["", " DESC", " NULLS FIRST", " DESC NULLS LAST"]);
+    const names = this.random.below(2) === 0 ? this.names : this.names.toReversed();
+    const limit = this.constant([1, 5, 8, 300, 2, 3, 1, 20, 10, 0]);
+    const offset = this.sometimes(0.3, () => ` OFFSET ${this.constant([1, 0, 3])}`);
+    return `${query} ORDER BY ${names.map((name) => name + direction()).join(", ")} LIMIT ${limit}${offset}`;
+  }
+
+  singleStage(depth) {
+    const { from, scope } = this.source(0, []);
+    const rest = `FROM ${from}${this.sometimes(0.7, () => ` WHERE ${this.condition(scope, depth)}`)}`;
+    const items = () => this.items((family) => this.value(family, scope, this.random.below(depth + 1)));
+    const grouped = () => this.grouped(scope, rest);
+    return this.top(
+      this.form(
+        1,
+        () => `SELECT ${items()} ${rest}`,
+        grouped,
+        grouped,
+        () => `SELECT DISTINCT ${items()} ${rest}`,
+      ),
     );
   }
 
-  grouped(scope, rest) {
+  query(depth, outer = [], isOutermost = false) {
+    const { from, scope } = this.source(depth - 1, outer);
+    const value = (family) => this.value(family, [...scope, ...scope, ...outer], this.random.below(depth + 1));
+    const where = this.sometimes(0.55, () => ` WHERE ${this.condition([...scope, ...outer], depth)}`);
+    const rest = `FROM ${from}${where}`;
+    const plain = () => `SELECT ${this.items(value)} ${rest}`;
+    const isAnswer = isOutermost && this.isListed;
+    const rounded = (family) => {
+      this.isFinal = isAnswer;
+      return this.computed(family, scope, 1);
+    };
+    const windowed = (family) => (this.random.below(3) ? this.window(family, scope) : this.column(family, scope));
+    return this.form(
+      depth,
+      plain,
+      () => this.grouped(scope, rest, isAnswer),
+      () => this.grouped(scope, rest, isAnswer),
+      () => this.top(plain()),
+      () => `SELECT ${this.items(windowed)} ${rest}`,
+      () => this.top(this.grouped(scope, rest)),
+      () => `SELECT ${this.items(rounded)} ${rest}`,
+      () => this.bestOfEach(scope, rest),
+      () => `SELECT ${this.items(windowed)} ${rest}`,
+      () => `SELECT DISTINCT ${this.items(value)} ${rest}`,
+      () => `(${plain()}) ${this.any(SET_OPERATIONS)} (${this.query(depth - 1, outer)})`,
+      () => (isAnswer ? `${plain()} ORDER BY ${this.names.join(this.any([", ", " DESC, "]))}` : plain()),
+    );
+  }
+
+  /** The first few rows of each group, in the ways that people write it. */
+  bestOfEach(scope, rest) {
+    const columns = this.names.map((name) => this.column(COLUMNS[name], scope));
+    const items = columns.map((column, index) => `${column} AS ${this.names[index]}`).join(", ");
+    const key = this.sortKey(scope);
+    const fullOrder = `${key}, ${columns.join(", ")}`;
+    const partition = this.partition(scope);
+    const place = this.any([
+      `row_number() OVER (${partition}ORDER BY ${fullOrder})`,
+      `${this.any(["rank", "dense_rank"])}() OVER (${partition}ORDER BY ${key})`,
+    ]);
+    const test = this.any([
+      `<= ${this.constant([2, 1, 3, 10])}`,
+      `= ${this.constant([1, 1, 2])}`,
+      `< ${this.constant([2, 4])}`,
+    ]);
+    const group = this.anyColumn(scope);
+    const shown = this.names.map((name, index) =>
+      index === 0 && COLUMNS[name] === "integer" && this.random.below(3) === 0 ? `place AS ${name}` : name,
+    );
+    return this.form(
+      1,
+      () => `SELECT ${items} ${rest} QUALIFY ${place} ${test}`,
+      () =>
+        `SELECT ${shown.join(", ")} FROM (SELECT ${items}, ${place} AS place ${rest}) AS placed WHERE place ${test}`,
+      () => `SELECT * FROM (SELECT DISTINCT ON (${group}) ${items} ${rest} ORDER BY ${group}, ${fullOrder}) AS best`,
+    );
+  }
+
+  grouped(scope, rest, isAnswer = false) {
     const keys = new Set();
     const keyShare = this.any([0, 0.3, 0.6]);
-    const items = this.items((family) => {
-      if (this.random.fraction() >= keyShare) return this.aggregate(family, scope);
-      const key = this.sometimes(
+    const key = (family) =>
+      this.sometimes(
         0.2,
         () => this.computed(family, scope, 1),
         () => this.column(family, scope),
       );
-      keys.add(key);
-      return key;
+    const items = this.items((family) => {
+      this.isFinal = false;
+      if (this.random.fraction() >= keyShare) {
+        this.isFinal = isAnswer;
+        return this.aggregate(family, scope);
+      }
+      const made = key(family);
+      keys.add(made);
+      return made;
     });
+    this.isFinal = false;
+    this.sometimes(0.3, () => keys.add(this.anyColumn(scope)));
     const list = [...keys].join(", ");
+    const [first] = keys;
     const sets = this.form(
-      list.includes("(") ? 0 : this.random.below(2),
+      list.includes("(") || this.isSse || this.random.below(4) > 0 ? 0 : 1,
       () => list,
       () => `ROLLUP (${list})`,
       () => (keys.size > 3 ? list : `CUBE (${list})`),
+      () => `GROUPING SETS ((${first}), (${list}), ())`,
     );
-    const having = this.sometimes(0.2, () => ` HAVING ${this.aggregate("integer", scope)} > 1`);
+    const having = this.sometimes(
+      0.15,
+      () => ` HAVING ${this.aggregate("integer", scope)} > ${this.constant([1, 0, 2])}`,
+    );
     return `SELECT ${items} ${rest}${keys.size === 0 ? "" : ` GROUP BY ${sets}`}${having}`;
   }
-
-  /** `key` is the column on which it will be joined by equality, if any. */
-  relation(depth, outer, key) {
-    const alias = `t${this.aliasCount++}`;
-    if (this.random.below(3) > 0 && this.work * this.sharedWork <= WORK_MAX) {
-      this.work *= this.sharedWork;
-      return { from: `shared AS ${alias}`, alias };
-    }
-    const stored = () => {
-      const growth = (table) => Math.max(key ? mostRepeats(table, key) : table.rows.length, 1);
-      const fitting = this.tables.filter((each, index) => index === 0 || this.work * growth(each) <= WORK_MAX);
-      const table = this.any([...fitting, ...fitting.slice(-2)]);
-      this.work = Math.max(this.work * growth(table), table.rows.length);
-      return { from: `${table.name} AS ${alias}`, alias, table };
-    };
-    return this.sometimes(
-      depth > 0 ? 0.5 : 0,
-      () => ({ from: `(${this.query(depth, outer)}) AS ${alias}`, alias }),
-      stored,
-    );
-  }
-
-  source(depth, outer) {
-    const first = this.relation(depth, outer);
-    const scope = [first];
-    const joins = [outer.length > 0 ? 0.2 : 0.5, 0.15].map((share) =>
-      this.sometimes(share, () => this.join(depth, scope)),
-    );
-    return { from: first.from + joins.join(""), scope };
-  }
-
-  /** Adds the right side to `scope`. */
-  join(depth, scope) {
-    const isLateral = depth > 0 && this.random.below(8) === 0;
-    const key = this.comparableName();
-    const leftColumn = () => this.column(COLUMNS[key], scope);
-    const left = this.sometimes(0.2, () => this.computed(COLUMNS[key], scope, 1), leftColumn);
-    const operator = this.form(1, ...["=", "=", "=", "=", "IS NOT DISTINCT FROM", "<", ">="].map((text) => () => text));
-    const right = this.relation(depth, isLateral ? [...scope] : [], operator === "=" ? key : undefined);
-    const family = this.family();
-    const pair = ` AND ${this.column(family, scope)} ${this.random.pick(COMPARISONS)} ${this.column(family, [right])}`;
-    scope.push(right);
-    const more = this.sometimes(0.25, () => pair) + this.sometimes(0.35, () => ` AND ${this.condition(scope, 0)}`);
-    const join = isLateral && right.from.startsWith("(") ? "JOIN LATERAL" : this.any(JOINS);
-    return ` ${join} ${right.from} ON (${left} ${operator} ${right.alias}.${key})${more}`;
-  }
-
-  subquery(makeItem, outer, depth) {
-    const { from, scope } = this.source(depth - 1, outer);
-    const family = this.family();
-    const link = () => `${this.column(family, scope)} ${this.random.pick(COMPARISONS)} ${this.column(family, outer)}`;
-    const extra = () => this.condition([...scope, ...outer], depth - 1);
-    const where = this.form(
-      1,
-      () => this.condition(scope, 0),
-      link,
-      () => `${link()} AND ${extra()}`,
-      extra,
-    );
-    return `(SELECT ${makeItem(scope)} FROM ${from} WHERE ${where})`;
-  }
-}
-
-/** How many rows hold the column's commonest value. */
-function mostRepeats(table, name) {
-  const known = repeatCounts.getOrInsertComputed(table, () => new Map());
-  return known.getOrInsertComputed(name, () => {
-    const index = Object.keys(COLUMNS).indexOf(name);
-    const cells = table.rows.map((row) => row[index]).filter((cell) => cell !== null);
-    return Map.groupBy(cells, String)
-      .values()
-      .reduce((most, same) => Math.max(most, same.length), 0);
-  });
 }

@@ -1,39 +1,75 @@
-// One seed's tables, and its queries on them in the variants.
+// One seed's tables and queries, in one variant.
+import { Random } from "../../../bench/workloads/generate.ts";
+import { VARIANT_NAMES } from "../runner/variants.ts";
 import { QueryMaker } from "./queries.ts";
-import { makeTables } from "./tables.ts";
+import { any, makeTables } from "./tables.ts";
 import { Trial } from "./trial.ts";
 
-/** Each query runs in one variant of this many, since more queries find more than more variants do. */
-const VARIANT_STRIDE = 3;
+/** Small tables cross bounds too, since their batches and segments are tiny. A large table's queries run twice. */
+const SIZES = {
+  small: { queryCount: 300, runCount: 1, batchRows: [8192, 8192, 1, 2, 5, 16] },
+  medium: { queryCount: 150, runCount: 1, batchRows: [8192, 8192, 63, 256] },
+  large: { queryCount: 80, runCount: 2, batchRows: [8192, 8192, 1000, 4097] },
+};
+const SIZE_CYCLE = ["large", ...Array.from({ length: 18 }, (_, index) => (index % 6 === 3 ? "medium" : "small"))];
+/** Most people run the standard one. The length has no factor in common with that of `SIZE_CYCLE`. */
+const VARIANT_CYCLE = [...VARIANT_NAMES, "standard", "standard", "standard", "standard", "every column indexed"];
 /** Queries that run at once share threads, arenas and dictionaries. */
 const CLIENT_COUNT = 3;
+/** Some statements come again with other constants, and so meet the plans that they left. */
+const DRAW_COUNTS = [1, 1, 1, 1, 1, 4];
 
-/** Gives each query's outcome, with the `seed` that makes it again. */
-export async function runRound(seed, queryCount) {
-  const world = makeTables(seed);
-  using trial = await Trial.open(world);
-  const outcomes = [];
-  for (let index = 0; index < queryCount; index++) {
-    const question = new QueryMaker(world, `${seed}.${index}`).question();
-    const rows = await trial.expectedRows(question);
-    // Random conditions often leave no row, which shows little.
-    const isTelling = rows && (rows.length > 0 || index % 4 === 0);
-    outcomes.push({ index, seed: `${seed}.${index}`, question, rows, kind: isTelling ? "agreed" : "skipped" });
-  }
-  const variants = trial.databases.variants();
-  // The standard variant takes every query, and then has a turn like the others, on the plans that it has kept.
-  for (const [turn, variant] of [variants[0], ...variants].entries()) {
-    const isDue = ({ index, kind }) =>
-      (kind === "agreed" || kind === "overflowed") && (turn === 0 || (turn + index) % VARIANT_STRIDE === 0);
-    const due = outcomes.filter(isDue).values();
-    const client = async () => {
-      for (const outcome of due) {
-        const { fault, isOverflow } = await trial.judge(variant, outcome.question, outcome.rows);
-        if (isOverflow) outcome.kind = "overflowed";
-        if (fault) Object.assign(outcome, { kind: "differed", variant: variant.variant, fault });
-      }
+export class Round {
+  /** Each has the `seed` and `draw` that make its question again, and in the end its `kind`. */
+  outcomes = [];
+
+  /** Loads the tables, makes the queries and asks the reference. The second argument overrides the seed's choices. */
+  static async prepare(seed, { size = SIZE_CYCLE[seed % SIZE_CYCLE.length], variant, queries } = {}) {
+    const round = new Round();
+    const chosen = variant ?? VARIANT_CYCLE[seed % VARIANT_CYCLE.length];
+    // Batches of three rows take minutes over large tables.
+    round.world = {
+      ...makeTables(seed, size),
+      variant: size !== "small" && chosen === "tiny batches" ? "standard" : chosen,
     };
-    await Promise.all(Array.from({ length: CLIENT_COUNT }, client));
+    round.trial = await Trial.open(round.world);
+    const random = new Random(`round ${seed}`);
+    for (let index = 0; round.outcomes.length < (queries ?? SIZES[size].queryCount); index++) {
+      await round.addStatement(`${seed}.${index}`, any(random, DRAW_COUNTS), {
+        batchRows: any(random, SIZES[size].batchRows),
+      });
+    }
+    return round;
   }
-  return { world, outcomes };
+
+  async addStatement(seed, drawCount, options) {
+    const seen = new Set();
+    for (let draw = 0; draw < drawCount; draw++) {
+      const question = new QueryMaker(this.world, seed, draw).question();
+      if (seen.has(question.sql)) continue;
+      seen.add(question.sql);
+      const reference = question.whole ? {} : await this.trial.reference(question);
+      this.outcomes.push({ seed, draw, question, options, ...reference, kind: reference.refusal && "skipped" });
+      if (reference.refusal || reference.rows?.length === 0) return;
+    }
+  }
+
+  async run() {
+    using trial = this.trial;
+    for (let run = 0; run < SIZES[this.world.size].runCount; run++) {
+      const due = this.outcomes.filter(({ kind }) => !kind || kind === "agreed");
+      const statements = Map.groupBy(due, ({ seed }) => seed).values();
+      const client = async () => {
+        for (const draws of statements) {
+          for (const each of draws) Object.assign(each, await trial.judge(each.question, each.rows, each.options));
+        }
+      };
+      await Promise.all(Array.from({ length: CLIENT_COUNT }, client));
+    }
+    for (const outcome of this.outcomes.filter(({ fault, rows }) => rows && /^\d+ rows/.test(fault))) {
+      if (await trial.isReferenceSteady(outcome.question, outcome.rows)) continue;
+      Object.assign(outcome, { kind: "skipped", refusal: "DuckDB gives two answers." });
+    }
+    return this.outcomes;
+  }
 }

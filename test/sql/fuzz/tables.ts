@@ -16,14 +16,32 @@ export const COLUMNS = {
   f: "boolean",
   y: "bytes",
   r: "array",
+  q: "texts",
+  j: "json",
+  p: "map",
+  /** In a stored table it is unique, and never NULL. */
+  k: "integer",
 };
 
+/** For each size of round, the row counts of its tables. */
 const ROW_COUNTS = {
-  few: [4, 0, 1, 2, 7],
-  some_more: [12, 30, 65],
-  many: [129, 700, 2049, 4200],
-  most: [8193, 8192, 12_000, 16_385, 26_000, 70_000],
+  small: { few: [4, 0, 1, 2, 7, 3], more: [5, 8, 9, 12], many: [15, 16, 17, 20], most: [25, 33, 40, 65] },
+  medium: { few: [4, 0, 1, 2, 7], more: [12, 30, 65], many: [127, 129, 256, 300], most: [700, 1025, 2049] },
+  large: {
+    few: [4, 0, 1, 2, 7],
+    more: [12, 30, 65],
+    many: [129, 700, 2049, 4200],
+    most: [8193, 8192, 12_000, 16_385, 26_000, 70_000],
+  },
 };
+
+/** Each gives a different number for each row. */
+const KEY_ORDERS = [
+  (row) => row,
+  (row, rowCount) => rowCount - row,
+  (row) => (row * 40_503) % 2 ** 17,
+  (row) => row ^ 5,
+];
 
 const LONG_TEXT = "a text that is too long for a view";
 const TEXTS = ["a", "ab", "b", "", "twelve bytes", "twelve bytes.", LONG_TEXT, "é", "日本語", "a b"];
@@ -48,30 +66,40 @@ const SPREADS = [
 ];
 
 /** Only extreme tables have numbers that overflow, or whose sums depend on their order. */
-export function makeTables(seed) {
+export function makeTables(seed, size) {
   const random = new Random(`tables ${seed}`);
-  const isExtreme = random.below(5) < 2;
-  const tables = Object.entries(ROW_COUNTS).map(([name, counts]) => {
+  const isExtreme = random.below(3) === 0;
+  const tables = Object.entries(ROW_COUNTS[size]).map(([name, counts]) => {
     const rowCount = any(random, counts);
-    const made = Object.values(COLUMNS).map((family) => makeColumn(random, family, rowCount, isExtreme));
+    const made = Object.entries(COLUMNS).map(([column, family]) =>
+      column === "k" ? makeKey(random, rowCount) : makeColumn(random, family, rowCount, isExtreme),
+    );
     const columns = Object.keys(COLUMNS).map((column, index) => ({ name: column, type: made[index].type }));
     const rows = Array.from({ length: rowCount }, (_, row) => made.map(({ cells }) => cells[row]));
     const segmentRows = Math.max(Math.ceil(rowCount * any(random, [1, 1, 0.75, 0.5, 0.2])), 1);
-    const sortedColumn = random.below(4) === 0 ? [any(random, ["a", "b", "s", "d"])] : [];
+    const sortedColumn = random.below(4) === 0 ? [any(random, ["a", "b", "s", "d", "k", "w"])] : [];
     return { name, columns, rows, options: { segmentRows, tableIndexConfig: { sortedColumn } } };
   });
-  return { tables, isExtreme };
+  return { tables, isExtreme, size };
 }
 
 export function any(random, choices) {
   return choices[random.below(choices.length)];
 }
 
+function makeKey(random, rowCount) {
+  const keyOf = any(random, KEY_ORDERS);
+  return {
+    type: any(random, ["INT", "LONG"]),
+    cells: Array.from({ length: rowCount }, (_, row) => keyOf(row, rowCount)),
+  };
+}
+
 function makeColumn(random, family, rowCount, isExtreme) {
   const { type, cellOf } = valuesOf(random, family, isExtreme);
   const spread = any(random, SPREADS);
-  const span = any(random, [2, 7, 7, 40, 256, 257, 3000, 70_000]);
-  const nullShare = any(random, [0, 0, 0, 0, 0, 0.001, 0.1, 0.1, 0.5, 0.98, 1, 1]);
+  const span = any(random, [2, 7, 7, 40, ...(rowCount > 100 ? [256, 257, 3000, 70_000] : [4, 12, 12, 300, 70_000])]);
+  const nullShare = any(random, [0, 0, 0, 0, 0, 0, 0, 0.001, 0.1, 0.1, 0.2, 0.2, 0.5, 0.98, 1]);
   const nullsEnd = any(random, [rowCount, rowCount, 8192, rowCount / 2, rowCount * 0.8]);
   const extremes = isExtreme && random.below(2) === 0 ? EXTREMES[type]?.filter(() => random.below(2) === 0) : [];
   const extremeShare = extremes?.length ? any(random, [2 / rowCount, 0.2, 1]) : 0;
@@ -84,7 +112,7 @@ function makeColumn(random, family, rowCount, isExtreme) {
 }
 
 function valuesOf(random, family, isExtreme) {
-  const first = any(random, [0, 0, 0, 1, -3, -128]);
+  const first = any(random, [0, 0, 0, 0, 0, 1, 1, -3, -3, -128]);
   switch (family) {
     case "integer": {
       const type = any(random, ["INT", "LONG"]);
@@ -112,7 +140,7 @@ function valuesOf(random, family, isExtreme) {
     }
     case "time": {
       const stepMs = any(random, [1, 1000, 3_600_000, 86_400_000]);
-      const startMs = any(random, [1_700_000_000_000, 0]);
+      const startMs = any(random, [1_709_164_800_000, 1_709_164_800_000, 0]);
       return { type: "TIMESTAMP", cellOf: (rank) => timestampCell(startMs + (first + rank) * stepMs) };
     }
     case "boolean":
@@ -120,6 +148,20 @@ function valuesOf(random, family, isExtreme) {
     case "bytes":
       return { type: "BYTES", cellOf: (rank) => (scramble(rank) % 2 ** 16).toString(16).repeat(2 * (rank & 7)) };
     case "array":
-      return { type: "LONG ARRAY", cellOf: (rank) => Array.from({ length: rank & 3 }, (_, index) => rank + index) };
+      return {
+        type: "LONG ARRAY",
+        cellOf: (rank) => Array.from({ length: rank & 3 }, (_, index) => rank + (index ^ 1)),
+      };
+    case "texts":
+      return { type: "STRING ARRAY", cellOf: (rank) => TEXTS.slice(Math.abs(rank) % 7).slice(0, rank & 3) };
+    case "json":
+      return { type: "JSON", cellOf: (rank) => JSON.stringify(documentOf(rank)) };
+    case "map":
+      return { type: "MAP(STRING, LONG)", cellOf: (rank) => [{ x: rank }, { x: 1, y: rank }, {}][Math.abs(rank) % 3] };
   }
+}
+
+function documentOf(rank) {
+  const inner = { tag: TEXTS[rank % 10], list: [rank, rank % 3].slice(rank & 1) };
+  return [{ n: rank, name: `k${rank}`, inner }, { inner, name: 'a "b"', n: null }, { n: -rank }][Math.abs(rank) % 3];
 }

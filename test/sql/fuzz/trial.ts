@@ -1,11 +1,11 @@
-// The same tables in Solera and in DuckDB, and whether the two agree on a question.
+// The same tables in one variant of Solera and in DuckDB, and whether the two agree on a question.
 import { describeDifference, orderedColumnsOf } from "../../../bench/answers/compare.ts";
 import { connectToDuckDb, rowsOf } from "../../../bench/answers/duckdb.ts";
 import { createDuckDbTable } from "../runner/duckdb-table.ts";
 import { TestDatabases } from "../runner/variants.ts";
 
 const OPTIONS = { timeoutMs: 120_000 };
-const REFERENCE_MS_MAX = 500;
+const REFERENCE_MS_MAX = 1000;
 
 /** Solera sorts text as UTF-16 and DuckDB as UTF-8, so each is given the character that comes last for it. */
 const LAST_IN_UTF16 = "\uFFFD";
@@ -16,6 +16,7 @@ function forDuckDb(cell) {
 }
 
 function replaced(cell, character, replacement) {
+  if (Array.isArray(cell)) return cell.map((element) => replaced(element, character, replacement));
   return typeof cell === "string" ? cell.replaceAll(character, replacement) : cell;
 }
 
@@ -24,52 +25,59 @@ export function declarationsOf({ columns }) {
 }
 
 export class Trial {
-  databases = new TestDatabases();
-
-  static async open({ tables, isExtreme }) {
+  static async open({ tables, isExtreme, variant }) {
     const trial = new Trial();
+    trial.databases = new TestDatabases([variant]);
+    trial.query = trial.databases.variants()[0].query;
     trial.mayOverflow = isExtreme;
     trial.duckDb = await connectToDuckDb();
     // DuckDB is a plainer reference without its optimizer.
-    await trial.duckDb.run(
-      "SET threads = 1; PRAGMA disable_optimizer; CREATE MACRO hexToBytes(text) AS from_hex(text)",
-    );
+    await trial.duckDb.run("SET threads = 1; PRAGMA disable_optimizer");
     for (const table of tables) {
       const { name, rows, options } = table;
       trial.databases.addTable(name, declarationsOf(table), rows, options);
       // With integers that do not overflow, DuckDB has the exact answer where Solera might wrap around.
-      const columns = declarationsOf(table).replace(/\b(INT|LONG)\b(?! ARRAY)/g, "HUGEINT");
+      const columns = declarationsOf(table).replace(/\b(INT|LONG)\b(?! ARRAY|\))/g, isExtreme ? "HUGEINT" : "LONG");
       await createDuckDbTable(trial.duckDb, { name, columns, makeRows: () => rows.map((row) => row.map(forDuckDb)) });
     }
     return trial;
   }
 
-  /** Nothing if the reference refuses the question, or takes long over it. */
-  async expectedRows({ sql, whole }) {
-    const [standard] = this.databases.variants();
-    // Solera's own failure on the whole is no reason to skip the question.
-    const own = whole && (await standard.query(whole, OPTIONS).catch(() => undefined));
-    if (own) return own.rows;
+  /** Has `rows`, or the `refusal` of a reference that fails or takes long. */
+  async reference({ duckDbSql }) {
     const timer = setInterval(() => this.duckDb.interrupt(), REFERENCE_MS_MAX);
-    return this.duckDbRows(sql)
-      .catch(() => undefined)
-      .finally(() => clearInterval(timer));
-  }
-
-  async duckDbRows(sql) {
-    const rows = await rowsOf(await this.duckDb.run(forDuckDb(sql)));
-    return rows.map((row) => row.map((cell) => replaced(cell, LAST_IN_UTF8, LAST_IN_UTF16)));
-  }
-
-  /** Has a `fault`, or `isOverflow` for an error that extreme numbers allow, or neither if the rows are right. */
-  async judge({ query }, { sql }, rows) {
     try {
-      const result = await query(sql, OPTIONS);
-      return { fault: describeDifference(result.rows, { rows, orderedColumns: orderedColumnsOf(sql, result.names) }) };
+      const rows = await rowsOf(await this.duckDb.run(forDuckDb(duckDbSql)));
+      if (!this.mayOverflow) return { rows };
+      return { rows: rows.map((row) => row.map((cell) => replaced(cell, LAST_IN_UTF8, LAST_IN_UTF16))) };
     } catch (error) {
-      if (this.mayOverflow && /overflow/i.test(error.message)) return { isOverflow: true };
-      return { fault: `${error.code}: ${error.message}` };
+      return { refusal: error.message };
+    } finally {
+      clearInterval(timer);
     }
+  }
+
+  /** Gives the `kind` of outcome and, if the answers differ, the `fault`. A split query needs no `rows`. */
+  async judge({ sql, whole, isSse }, rows, options) {
+    const ask = (text) => this.query(text, { ...OPTIONS, ...options, useMultistageEngine: !isSse });
+    try {
+      const expected = whole ? (await ask(whole)).rows : rows;
+      const result = await ask(sql);
+      const orderedColumns = orderedColumnsOf(sql, result.names);
+      const fault = describeDifference(result.rows, { rows: expected, orderedColumns });
+      return { kind: fault ? "differed" : "agreed", fault };
+    } catch (error) {
+      if (this.mayOverflow && /overflow|out of range|does not fit/i.test(error.message)) return { kind: "overflowed" };
+      return { kind: "differed", fault: `${error.code}: ${error.message}` };
+    }
+  }
+
+  /** DuckDB has faults too. Its answer settles nothing if its optimizer changes it. */
+  async isReferenceSteady(question, rows) {
+    await this.duckDb.run("PRAGMA enable_optimizer");
+    const second = await this.reference(question);
+    await this.duckDb.run("PRAGMA disable_optimizer");
+    return !second.rows || !describeDifference(second.rows, { rows, orderedColumns: [] });
   }
 
   [Symbol.dispose]() {

@@ -66,22 +66,31 @@ function narrowestType({ type, cells }) {
   return type.name === "DOUBLE" && keeps(Math.fround) ? { name: "FLOAT" } : type;
 }
 
-/** The same tables in one process and on three servers. */
+const PLACES = {
+  local: () => new TestDatabase(),
+  indexed: () => new IndexedDatabase(),
+  changed: () => new ChangedDatabase(),
+  cluster: () => new PretendCluster(),
+  large: () => new PretendCluster({ scale: 1e5, isPartitioned: true }),
+};
+
+export const VARIANT_NAMES = Object.keys(VARIANTS);
+
+/** The same tables in each place that the variants need. */
 export class TestDatabases {
-  databases = {
-    local: new TestDatabase(),
-    indexed: new IndexedDatabase(),
-    changed: new ChangedDatabase(),
-    cluster: new PretendCluster(),
-    large: new PretendCluster({ scale: 1e5, isPartitioned: true }),
-  };
+  databases = {};
+
+  constructor(names = VARIANT_NAMES) {
+    this.chosen = names.map((name) => [name, VARIANTS[name]]);
+    for (const [, [place]] of this.chosen) this.databases[place] ??= PLACES[place]();
+  }
 
   addTable(...table) {
     for (const database of Object.values(this.databases)) database.addTable(...table);
   }
 
   variants() {
-    return Object.entries(VARIANTS).map(([variant, [place, options]]) => ({
+    return this.chosen.map(([variant, [place, options]]) => ({
       variant,
       query: (sql, common = {}) => this.databases[place].query(sql, { ...common, ...options }),
     }));
