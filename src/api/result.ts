@@ -4,7 +4,7 @@ import type { ActiveQuery } from "../broker/active-query.ts";
 import { typeText } from "../columns/types.ts";
 import { fromErrorData } from "../errors/errors.ts";
 import type { Outcome } from "../pinot/query-reply.ts";
-import { type OperatorStats, totalOf } from "../plan/stats.ts";
+import { type OperatorStats, sumOf, totalOf } from "../plan/stats.ts";
 import { arrowSchema } from "../results/arrow.ts";
 import type { OperatorSchema, QueryResponseSchema, StatsSchema } from "../rpc/generated/solera/query/v1/query_pb.ts";
 
@@ -66,7 +66,7 @@ function statsOf({ rowCount, elapsedMs, summary }: Outcome): MessageInitShape<ty
     rowsScanned: BigInt(scans.rows ?? 0),
     rowsTotal: BigInt(scans.rowsTotal ?? 0),
     segmentsQueried: BigInt(scans.segments ?? 0),
-    partial: Boolean(totalOf(stages).overflows),
+    partial: Boolean(sumOf(stages, "overflows")),
     stages: stages.map(({ stageId, workerCount, operators }) => {
       return { id: stageId, workerCount, operators: operators.map(describeOperator) };
     }),

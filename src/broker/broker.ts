@@ -36,6 +36,9 @@ export type Origin = Readonly<{
 
 export type Overseer = Readonly<{ quotas: Quotas; ended(query: ActiveQuery): void }>;
 
+const SETTLED_MAX = 256;
+const KEY_LENGTH_MAX = 4096;
+
 export class Broker {
   /** A node sets these two. A broker inside another program has neither. */
   overseer: Overseer | undefined;
@@ -43,6 +46,7 @@ export class Broker {
   /** By request id. */
   readonly active = new Map<string, ActiveQuery>();
   readonly startTime = new Date();
+  readonly #settled = new WeakMap<Settings, Map<string, Settings>>();
   /** Ids start at random, so that neither a restart nor another broker repeats the id of a cursor. */
   #lastRequestId = 1e15 + randomInt(2 ** 48 - 1);
 
@@ -101,8 +105,18 @@ export class Broker {
     return Object.fromEntries(this.#activeFor(caller).map(([requestId, { sql }]) => [requestId, sql]));
   }
 
-  #settingsFor(options: Submission["options"], { multiStageEndpoint, database, format }: Origin): Settings {
+  /** A client sends the same options again and again, and one object for them lets the engine keep what it derives. */
+  #settingsFor(options: Submission["options"], origin: Origin): Settings {
     const configured = this.configured();
+    const known = this.#settled.getOrInsertComputed(configured, () => new Map());
+    if (known.size >= SETTLED_MAX) known.clear();
+    const key = JSON.stringify([origin.multiStageEndpoint, origin.database, origin.format, ...options]);
+    const settle = () => this.#settle(configured, options, origin);
+    return key.length > KEY_LENGTH_MAX ? settle() : known.getOrInsertComputed(key, settle);
+  }
+
+  #settle(configured: Settings, options: Submission["options"], origin: Origin): Settings {
+    const { multiStageEndpoint, database, format } = origin;
     const defaults = {
       ...configured,
       multiStageDialect: multiStageEndpoint || (configured.multiStageDialect ?? false),

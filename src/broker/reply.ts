@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { ErrorData } from "../errors/errors.ts";
 import { type Outcome, replyWithoutRows } from "../pinot/query-reply.ts";
-import { totalOf } from "../plan/stats.ts";
+import { sumOf } from "../plan/stats.ts";
 import type { ActiveQuery } from "./active-query.ts";
 import type { Framing } from "./formats.ts";
 import { HELD_BYTES_MAX } from "./retry.ts";
@@ -48,7 +48,7 @@ export function failedReply(outcome: Outcome): Reply {
 /** Rows that a guard has cut short must not pass for whole in a format that cannot say so. */
 function outcomeIn({ statesErrors }: Framing, query: ActiveQuery): Outcome {
   const outcome = query.outcome();
-  if (statesErrors || outcome.error || !totalOf(outcome.summary?.stats ?? []).overflows) return outcome;
+  if (statesErrors || outcome.error || !sumOf(outcome.summary?.stats ?? [], "overflows")) return outcome;
   const message = "A limit such as maxRowsInJoin dropped rows. Raise it, or ask for JSON, which can be marked partial.";
   return { ...outcome, error: { code: "resourceLimit", message, details: {} } };
 }

@@ -53,7 +53,7 @@ export class OutboxWriter {
   }
 
   private post(part: number | undefined, endsPart: boolean): void {
-    const items = Array.from(this.gathered, ([receiver, gathered]) => ({
+    const items = [...this.gathered].map(([receiver, gathered]) => ({
       chunk: { bytes: joined(gathered), rowCount: gathered.rowCount },
       receiver,
     }));

@@ -1,6 +1,6 @@
 // The metrics of a node that runs stages: the work that it has done, and the memory that it holds.
 import { mailboxGauges } from "../mailbox/gauges.ts";
-import { type StageStats, totalOf } from "../plan/stats.ts";
+import { type StageStats, sumOf, totalOf } from "../plan/stats.ts";
 import type { Engine } from "../schedule/engine-api.ts";
 import type { Settings } from "../settings/settings.ts";
 import { Meter } from "./instruments.ts";
@@ -23,12 +23,12 @@ const WORK: readonly Row[] = [
     "Stage workers that have ended.",
     (stats) => stats.reduce((total, stage) => total + stage.workerCount, 0),
   ],
-  ["mseCpuExecutionTimeMs", "cpuExecutionTimeMs", "Time that operators ran.", (stats) => totalOf(stats).cpuMs],
+  ["mseCpuExecutionTimeMs", "cpuExecutionTimeMs", "Time that operators ran.", (stats) => sumOf(stats, "cpuMs")],
   [
     "mseMemoryAllocatedBytes",
     "memoryAllocatedBytes",
     "Memory that operators took.",
-    (stats) => totalOf(stats).allocatedBytes,
+    (stats) => sumOf(stats, "allocatedBytes"),
   ],
   ["mseEmittedRows", "emittedRows", "Rows that stages sent.", (stats) => totalOf(stats, "send").rows],
   [

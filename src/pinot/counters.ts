@@ -1,6 +1,6 @@
 // The counters of a broker's reply, from the stats of the query's stages.
 import type { ErrorData } from "../errors/errors.ts";
-import { type Counts, type StageStats, totalOf } from "../plan/stats.ts";
+import { type Counts, type StageStats, sumOf, totalOf } from "../plan/stats.ts";
 import type { QuerySummary } from "../schedule/engine-api.ts";
 
 export const DISTINCT_NEVER_CUT = {
@@ -50,7 +50,8 @@ export function scanCounters(counts: Counts) {
  */
 export function countersOf(summary: QuerySummary | undefined, error: ErrorData | undefined) {
   const stats = summary?.stats ?? [];
-  const { cpuMs = 0, allocatedBytes = 0 } = totalOf(stats);
+  const cpuMs = sumOf(stats, "cpuMs");
+  const allocatedBytes = sumOf(stats, "allocatedBytes");
   const { cpuMs: sendMs = 0, allocatedBytes: sendBytes = 0 } = totalOf(stats, "send");
   const reducing = stats.filter(({ stageId }) => summary?.reducingStageIds?.includes(stageId));
   const serverCount = summary?.serverCount ?? 0;
@@ -64,7 +65,7 @@ export function countersOf(summary: QuerySummary | undefined, error: ErrorData |
     minConsumingFreshnessTimeMs: 0,
     numSegmentsPrunedByBroker: summary?.segmentsPruned ?? 0,
     numSegmentsPrunedInvalid: 0,
-    brokerReduceTimeMs: Math.round(totalOf(reducing).cpuMs ?? 0),
+    brokerReduceTimeMs: Math.round(sumOf(reducing, "cpuMs")),
     offlineThreadCpuTimeNs: Math.round(1e6 * (cpuMs - sendMs)),
     realtimeThreadCpuTimeNs: 0,
     offlineSystemActivitiesCpuTimeNs: 0,

@@ -1,7 +1,7 @@
 // The broker's reply, as the text before its rows and the fields after them.
 import type { DataType } from "../columns/types.ts";
 import type { ErrorData } from "../errors/errors.ts";
-import { totalOf } from "../plan/stats.ts";
+import { sumOf, totalOf } from "../plan/stats.ts";
 import type { QuerySummary } from "../schedule/engine-api.ts";
 import type { Settings } from "../settings/settings.ts";
 import { countersOf, DISTINCT_NEVER_CUT, mostRowsOf, rowsHeldBy } from "./counters.ts";
@@ -44,13 +44,14 @@ export function replyWithoutRows(outcome: Outcome): string {
   // As in Pinot, a query that fails in planning has the SSE envelope.
   const isMultiStage = outcome.started && settings !== undefined && settings.multiStageDialect !== false;
   const hasStages = isMultiStage && summary !== undefined;
-  return JSON.stringify({
+  const flags = {
     numRowsResultSet: outcome.rowCount,
-    partialResult: error !== undefined || Boolean(totalOf(stats).overflows),
+    partialResult: error !== undefined || Boolean(sumOf(stats, "overflows")),
     exceptions: error ? [{ message: error.message, errorCode: pinotErrors[error.code].errorCode }] : [],
     numGroupsLimitReached: Boolean(groups.overflows),
     numGroupsWarningLimitReached: Boolean(groups.warnings),
-    ...(isMultiStage ? rowsHeldBy(groups, joins, windows) : DISTINCT_NEVER_CUT),
+  };
+  const course = {
     timeUsedMs: Math.round(outcome.elapsedMs),
     stageStats: hasStages ? stageStatsOf(summary, settings) : undefined,
     streamStatsCoverage: hasStages && settings.streamsStats ? coverageOf(summary) : undefined,
@@ -58,9 +59,17 @@ export function replyWithoutRows(outcome: Outcome): string {
     requestId: outcome.requestId,
     clientRequestId: outcome.clientQueryId || null,
     brokerId: outcome.brokerId,
-    ...countersOf(summary, error),
-    ...(hasStages ? liteFieldsOf(summary, settings) : {}),
-  });
+  };
+  const held = isMultiStage ? rowsHeldBy(groups, joins, windows) : DISTINCT_NEVER_CUT;
+  const parts = [
+    flags,
+    held,
+    course,
+    countersOf(summary, error),
+    ...(hasStages ? [liteFieldsOf(summary, settings)] : []),
+  ];
+  // Spreading this many fields into one object takes longer than writing them.
+  return `{${parts.map((part) => JSON.stringify(part).slice(1, -1)).join()}}`;
 }
 
 function liteFieldsOf({ stats, liteLeafRowsMax }: QuerySummary, { liteStageRowsMax }: Settings): object {

@@ -68,13 +68,22 @@ export function mergeStats(parts: readonly StageStats[]): StageStats[] {
   return [...stages.values()];
 }
 
-/** The counts of all operators, or of those of one kind. */
-export function totalOf(stages: readonly StageStats[], kind?: OperatorStats["kind"]): Counts {
-  const total: Counts = {};
+/** The counts of all operators of one kind. */
+export function totalOf(stages: readonly StageStats[], kind: OperatorStats["kind"]): Readonly<Counts> {
+  let total: Counts | undefined;
   for (const { operators } of stages) {
-    for (const operator of operators) if (!kind || operator.kind === kind) addCounts(total, operator.counts);
+    for (const operator of operators) {
+      if (operator.kind === kind) total = total ? addCounts({ ...total }, operator.counts) : operator.counts;
+    }
   }
-  return total;
+  return total ?? {};
+}
+
+/** One count, over all operators. */
+export function sumOf(stages: readonly StageStats[], name: (typeof SUMS)[number]): number {
+  let sum = 0;
+  for (const { operators } of stages) for (const { counts } of operators) sum += counts[name] ?? 0;
+  return sum;
 }
 
 function mergeStage(first: StageStats, second: StageStats): StageStats {

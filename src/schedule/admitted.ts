@@ -3,7 +3,8 @@ import { once } from "node:events";
 import type { Admission } from "../admission/admission.ts";
 import type { Costs } from "../admission/workloads.ts";
 import { toErrorData } from "../errors/errors.ts";
-import { totalOf } from "../plan/stats.ts";
+import { sumOf } from "../plan/stats.ts";
+import type { Settings } from "../settings/settings.ts";
 import type { Dispatched, RowSupply } from "./dispatch.ts";
 import type { SlotOutcome } from "./engine-api.ts";
 import type { Planned } from "./messages.ts";
@@ -11,11 +12,10 @@ import { cancelled, onDeadline, timedOut } from "./stopping.ts";
 
 export function whenAdmitted(
   planned: Planned,
-  arrivalMs: number,
+  { settings, arrivalMs }: Readonly<{ settings: Settings; arrivalMs: number }>,
   admission: Admission,
   start: () => RowSupply,
 ): Dispatched {
-  const { settings } = planned.columns;
   const { tables, workerCounts } = planned.summary;
   const workerCount = tables.length === 0 ? 0 : workerCounts.reduce((total, count) => total + count, 0);
   const stay = new AbortController();
@@ -56,7 +56,8 @@ export function whenAdmitted(
 
 /** A broker's part is to plan the query and to pass on its result. */
 function costsOf({ admission }: Planned, { stats = [] }: SlotOutcome): Costs {
-  const { cpuMs = 0, allocatedBytes = 0 } = totalOf(stats);
+  const cpuMs = sumOf(stats, "cpuMs");
+  const allocatedBytes = sumOf(stats, "allocatedBytes");
   const resultBytes = stats.find(({ stageId }) => stageId === 1)?.operators[0].counts.bytes ?? 0;
   return {
     brokerNode: { cpuCostNs: 1e6 * (admission?.planningMs ?? 0), memoryCostBytes: resultBytes },

@@ -9,7 +9,11 @@ import type { PlanningContext, Query } from "../plan/query.ts";
 import { measurementsOf } from "./analysis.ts";
 import type { QueryRequest } from "./engine-api.ts";
 
-export function explain(query: Query, { sql, analysis }: QueryRequest, context: PlanningContext): Query {
+export function explain(
+  query: Query,
+  { sql, analysis }: Pick<QueryRequest, "sql" | "analysis">,
+  context: PlanningContext,
+): Query {
   const stages = analysis?.stages ?? distribute(query, context);
   const measurements = measurementsOf(analysis);
   const segmentCountOf = (table: string) => context.catalog.tables.get(table)?.segments.length ?? 0;

@@ -12,6 +12,8 @@ import type { Owner } from "../memory/pages.ts";
 import type { Reading } from "../operators/meter.ts";
 import type { Job, Portable } from "../operators/operator.ts";
 import type { Stage } from "../plan/stage.ts";
+import type { Changes } from "../settings/changes.ts";
+import type { Statement } from "../sql/syntax.ts";
 import type { CatalogUpdate } from "./catalog-update.ts";
 import type { QueryEvent, QueryRequest, QuerySummary, SlotOutcome, SlotWork } from "./engine-api.ts";
 
@@ -26,13 +28,14 @@ export type WorkerSetup = Readonly<{
 export type RunSetup = Readonly<{ runId: number; stop: Int32Array; outboxes: ReadonlyMap<number, OutboxAddress> }>;
 
 export type QueryAssignment = RunSetup &
-  Readonly<{ kind: "query"; request: QueryRequest; settingsKey: string; arrivalMs: number }>;
+  Readonly<{ kind: "query"; request: Omit<QueryRequest, "settings">; changes: Changes; arrivalMs: number }>;
 export type SlotAssignment = RunSetup & Readonly<{ kind: "slot"; work: SlotWork }>;
 
 export type ToWorker = QueryAssignment | SlotAssignment | Answer | Readonly<{ kind: "catalog"; update: CatalogUpdate }>;
 
 export type Planned = Readonly<{
-  columns: Extract<QueryEvent, { kind: "columns" }>;
+  columns: Extract<QueryEvent, { kind: "columns" }>["columns"];
+  options: Statement["options"];
   /** All but `rowsScanned`, which is known only at the end. */
   summary: QuerySummary;
   /** The time that planning took, for a query that has to be admitted before it is dispatched. */

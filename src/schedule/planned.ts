@@ -13,23 +13,19 @@ export function describePlanned(
   query: Query,
   stages: readonly Stage[],
   context: PlanningContext,
-  admission: Planned["admission"],
+  { options, admission }: Pick<Planned, "options" | "admission">,
 ): Planned {
   const { catalog, settings } = context;
   const isAnalyzed = query.explain === "analyze";
   const tableOf = (name: string) => catalog.tables.get(name) as TableSnapshot;
-  const scanned = Array.from(filteredScansIn(query.plan).keys(), ({ table }) => tableOf(table));
+  const scanned = [...filteredScansIn(query.plan).keys()].map(({ table }) => tableOf(table));
   const names = [...new Set(scanned.map(({ name }) => name))];
   const segmentsTotal = scanned.reduce((total, { segments }) => total + segments.length, 0);
   const segmentsQueried = catalog.nodes ? segmentCountOf(stages) : segmentsTotal;
   const read = query.tables ?? names;
   const planned: Planned = {
-    columns: {
-      kind: "columns",
-      columns: (isAnalyzed ? explainColumns(context) : query.columns).map(({ name, type }) => ({ name, type })),
-      settings,
-      tables: read,
-    },
+    columns: (isAnalyzed ? explainColumns(context) : query.columns).map(({ name, type }) => ({ name, type })),
+    options,
     summary: {
       multiStage: settings.multiStageDialect !== false,
       tables: read,
@@ -53,8 +49,9 @@ export function describePlanned(
 }
 
 function serverCountOf(stages: readonly Stage[], { nodes }: CatalogSnapshot): number {
+  if (!nodes) return 1;
   const used = new Set(stages.flatMap(({ workers }) => workers.map(({ slot }) => slot.nodeId)));
-  return nodes ? nodes.filter(({ id, role }) => role === "server" && used.has(id)).length : 1;
+  return nodes.filter(({ id, role }) => role === "server" && used.has(id)).length;
 }
 
 function workerCountsOf(stages: readonly Stage[]): number[] {

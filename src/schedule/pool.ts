@@ -5,7 +5,7 @@ import { toErrorData } from "../errors/errors.ts";
 import type { MailboxAllowance } from "../mailbox/allowance.ts";
 import type { Question } from "../mailbox/office.ts";
 import { Outbox } from "../mailbox/outbox.ts";
-import type { Chunk } from "../mailbox/protocol.ts";
+import type { Chunk, OutboxAddress } from "../mailbox/protocol.ts";
 import type { CompilerThreads } from "../platform/cores.ts";
 import type { Settings } from "../settings/settings.ts";
 import { updateFrom } from "./catalog-update.ts";
@@ -53,9 +53,13 @@ export class WorkerPool {
   start({ settings, receiverCounts, openInbox, assign }: RunRequest): Run {
     this.compilers.giveWay();
     const runId = ++this.lastId;
-    const outboxes = new Map(
-      Array.from(receiverCounts, ([stageId, count]) => [stageId, this.addOutbox(count, settings)]),
-    );
+    const outboxes = new Map<number, Outbox>();
+    const addresses = new Map<number, OutboxAddress>();
+    for (const [stageId, count] of receiverCounts) {
+      const outbox = this.addOutbox(count, settings);
+      outboxes.set(stageId, outbox);
+      addresses.set(stageId, outbox.address);
+    }
     const run = new Run(outboxes, openInbox);
     const lead = this.runsLed.indexOf(Math.min(...this.runsLed));
     this.runsLed[lead]++;
@@ -66,7 +70,6 @@ export class WorkerPool {
       this.runs.delete(runId);
       for (const { address } of outboxes.values()) this.outboxes.delete(address.id);
     });
-    const addresses = new Map(Array.from(outboxes, ([stageId, { address }]) => [stageId, address]));
     const assignment = assign({ runId, stop: run.stop, outboxes: addresses });
     this.workers[lead].postMessage(assignment);
     this.announceEnd(run, assignment.kind === "slot" ? assignment.work.queryId : undefined);

@@ -11,6 +11,7 @@ import type { Steps } from "../operators/operator.ts";
 import { ColumnIds } from "../plan/expression.ts";
 import type { PlanningContext } from "../plan/query.ts";
 import { FIRST_LOCAL_SLOT, stageOf } from "../plan/stage.ts";
+import { keyOf, settingsWith } from "../settings/changes.ts";
 import { type Settings, withOptions } from "../settings/settings.ts";
 import { SlotExecution, type Surroundings } from "./execution.ts";
 import { explain } from "./explain.ts";
@@ -26,7 +27,7 @@ export class QueryRun {
     private readonly assignment: QueryAssignment,
     private readonly surroundings: Surroundings,
   ) {
-    this.settings = assignment.request.settings;
+    this.settings = settingsWith(assignment.changes);
   }
 
   /** Never throws: however the query ends, its memory is freed and the main thread is told. */
@@ -43,11 +44,11 @@ export class QueryRun {
   }
 
   private *answer(): Steps {
-    const { request, runId, settingsKey } = this.assignment;
+    const { request, runId, changes } = this.assignment;
     const startMs = performance.now();
     const catalog = without(request.excludedNodes ?? [], readableCatalog(request.caller, this.surroundings.held));
-    const planner = new Planner(request, settingsKey, catalog);
-    this.settings = withOptions(request.settings, planner.options);
+    const planner = new Planner(request, keyOf(changes), catalog);
+    this.settings = withOptions(this.settings, planner.options);
     const { context, execution } = this.prepare(catalog);
 
     // Parses, binds and optimizes, unless it has a plan for a statement like this one.
@@ -58,7 +59,7 @@ export class QueryRun {
     execution.throwIfStopped();
     const mustWait = !isDescribed && (needsAdmission(this.settings) || this.surroundings.memory.isUnderPressure);
     const admission = mustWait ? { planningMs: performance.now() - startMs } : undefined;
-    const planned = describePlanned(query, stages, context, admission);
+    const planned = describePlanned(query, stages, context, { options: planner.options, admission });
     report({ kind: "planned", runId, planned });
 
     // Otherwise the main thread dispatches the stages to their slots.

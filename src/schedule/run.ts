@@ -5,7 +5,7 @@ import type { Notice, Question } from "../mailbox/office.ts";
 import type { Outbox } from "../mailbox/outbox.ts";
 import type { KeyFilter } from "../mailbox/protocol.ts";
 import type { Planned, Report } from "./messages.ts";
-import { createStopFlag, errorOf, requestStop } from "./stopping.ts";
+import { createStopFlag, errorOf, onDeadline, requestStop, timedOut } from "./stopping.ts";
 
 export type OpenInbox = (stageId: number, filters: readonly KeyFilter[]) => Inbox;
 
@@ -34,7 +34,7 @@ export class Run {
     this.planned = this.planning.promise;
     this.ended = this.ending.promise;
     this.finished = this.ended.then(async (ending) => {
-      await Promise.allSettled(Array.from(outboxes.values(), (outbox) => outbox.drained()));
+      await Promise.allSettled([...outboxes.values()].map((outbox) => outbox.drained()));
       return ending;
     });
   }
@@ -45,6 +45,14 @@ export class Run {
     requestStop(this.stop);
     for (const outbox of this.outboxes.values()) outbox.fail(error);
     for (const inbox of this.inboxes.values()) inbox.fail(error);
+  }
+
+  /** Once the threads are done, nothing else would take the rows away from a client that has stalled. */
+  async limitReading(arrivalMs: number, timeoutMs: number): Promise<void> {
+    await this.ended;
+    const callOff = onDeadline(arrivalMs + timeoutMs - Date.now(), () => this.abort(timedOut(timeoutMs)));
+    await this.finished;
+    callOff();
   }
 
   /** A thread that fails only sets the flag, but others of the run may be waiting for a mailbox. */

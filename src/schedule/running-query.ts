@@ -2,14 +2,15 @@
 import type { Admission } from "../admission/admission.ts";
 import { type ErrorData, toErrorData } from "../errors/errors.ts";
 import type { Outbox } from "../mailbox/outbox.ts";
-import { keyOfSettings } from "../settings/key.ts";
+import { changesIn } from "../settings/changes.ts";
+import { withOptions } from "../settings/settings.ts";
 import { whenAdmitted } from "./admitted.ts";
 import { dispatch, type RowSupply } from "./dispatch.ts";
 import type { Network, QueryEvent, QueryRequest, RunningQuery } from "./engine-api.ts";
 import type { Planned } from "./messages.ts";
 import type { WorkerPool } from "./pool.ts";
 import type { Run } from "./run.ts";
-import { cancelled, onDeadline, timedOut } from "./stopping.ts";
+import { cancelled } from "./stopping.ts";
 
 const RESULT_STAGE = new Map([[1, 1]]);
 export const NOTHING_DONE = {
@@ -29,22 +30,36 @@ export function runQuery(
 ): RunningQuery {
   const arrivalMs = request.arrivalMs ?? Date.now();
   const excludedNodes = [...(request.excludedNodes ?? []), ...network.lostNodes()];
-  const settingsKey = keyOfSettings(request.settings);
+  const { sql, parameters, explains, identity, caller, analysis } = request;
+  const posted = { sql, parameters, explains, identity, caller, analysis, excludedNodes };
+  let { settings } = request;
   const run = pool.start({
-    settings: request.settings,
+    settings,
     receiverCounts: RESULT_STAGE,
-    assign: (setup) => ({ kind: "query", request: { ...request, excludedNodes }, settingsKey, arrivalMs, ...setup }),
+    assign: ({ runId, stop, outboxes }) => ({
+      kind: "query",
+      request: posted,
+      changes: changesIn(settings),
+      arrivalMs,
+      runId,
+      stop,
+      outboxes,
+    }),
   });
   let isCancelled = false;
-  let supply = localSupply(run, arrivalMs);
+  let supply = localSupply(run);
 
   const planning = run.planned.then((planned) => {
-    if (!planned?.dispatch) return planned;
+    if (planned) settings = withOptions(settings, planned.options);
+    if (!planned?.dispatch) {
+      run.limitReading(arrivalMs, settings.timeoutMs);
+      return planned;
+    }
     run.outboxes.get(1)?.end(0);
     if (isCancelled) return planned;
-    const work = { ...planned.dispatch, settings: planned.columns.settings, arrivalMs };
+    const work = { ...planned.dispatch, settings, arrivalMs };
     const start = () => dispatch(work, network, pool.allowance);
-    const dispatched = planned.admission ? whenAdmitted(planned, arrivalMs, admission, start) : start();
+    const dispatched = planned.admission ? whenAdmitted(planned, work, admission, start) : start();
     run.snapshotReleased = dispatched.ended;
     supply = dispatched;
     return planned;
@@ -56,7 +71,7 @@ export function runQuery(
     let readError: unknown;
     try {
       // Quotas are charged at this event, so an EXPLAIN ANALYZE gives it before it runs.
-      if (planned) yield planned.columns;
+      if (planned) yield { kind: "columns", columns: planned.columns, settings, tables: planned.summary.tables };
       for (let chunk = await supply.take(); chunk; chunk = await supply.take()) {
         if (isShown) yield { kind: "rows", bytes: chunk.bytes, rowCount: chunk.rowCount };
       }
@@ -92,15 +107,8 @@ export function runQuery(
 }
 
 /** The rows of a query that its lead runs itself. */
-function localSupply(run: Run, arrivalMs: number): RowSupply {
+function localSupply(run: Run): RowSupply {
   const stream = (run.outboxes.get(1) as Outbox).open(0, [], Number.POSITIVE_INFINITY);
-  // Once the threads are done, nothing else would take the rows away from a client that has stalled.
-  run.ended.then(async () => {
-    const planned = await run.planned;
-    if (!planned || planned.dispatch) return;
-    const { timeoutMs } = planned.columns.settings;
-    run.finished.then(onDeadline(arrivalMs + timeoutMs - Date.now(), () => run.abort(timedOut(timeoutMs))));
-  });
   return {
     take: () => stream.next(),
     async outcome(readError) {

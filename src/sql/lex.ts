@@ -14,6 +14,8 @@ export type Token = Readonly<{
 
 const SPACE = /\s+|--[^\n\r]*/y;
 const WORD = /[\p{L}_$][\p{L}\p{M}\p{N}_$]*/uy;
+/** Most tokens are these, which nothing else could be taken for. */
+const PLAIN_WORD = /[A-Za-z_]\w*(?=[ \n,().=]|$)/y;
 const NUMBER = /(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?/iy;
 const PARAMETER = /\?|\$\d+(?![\p{L}\p{M}\p{N}_$])/uy;
 const SYMBOL = /!?~\*?|<<|>>|->>?|<>|!=|<=|>=|==|\|\||::|[-+*/%^&|=<>(),.;[\]]/y;
@@ -27,7 +29,7 @@ export function lex(sql: string, start = 0): Token[] {
   let position = start;
   let hint: Span | undefined;
   while (position < sql.length) {
-    const space = matchAt(SPACE, sql, position);
+    const space = sql[position] === " " ? " " : matchAt(SPACE, sql, position);
     if (space) {
       position += space.length;
     } else if (sql.startsWith("/*", position)) {
@@ -50,6 +52,8 @@ function readToken(sql: string, start: number): Token {
   const plain = (kind: Token["kind"], text: string, key: string): Token => {
     return { kind, text, key, span: { start, end: start + text.length } };
   };
+  const plainWord = matchAt(PLAIN_WORD, sql, start);
+  if (plainWord) return plain("word", plainWord, plainWord.toUpperCase());
   const number = matchAt(NUMBER, sql, start);
   if (number) return plain("number", number, "");
   const symbol = matchAt(SYMBOL, sql, start);

@@ -4,7 +4,7 @@ import { DOUBLE, INT, LONG, NULL, STRING, TIMESTAMP } from "../../src/columns/ty
 import { evaluateConstant } from "../../src/expressions/evaluate-rows.ts";
 import { ColumnIds } from "../../src/plan/expression.ts";
 import { Planner } from "../../src/schedule/plan-cache.ts";
-import { keyOfSettings } from "../../src/settings/key.ts";
+import { changesIn, keyOf } from "../../src/settings/changes.ts";
 import { defaultSettings, withOptions } from "../../src/settings/settings.ts";
 import { testScratch } from "../support/arena.ts";
 
@@ -16,7 +16,7 @@ const columns = Object.entries(TYPES).map(([name, type]) => {
 const tables = new Map([["pets", { name: "pets", columns, rowCount: 1e6, segments: [], primaryKey: [] }]]);
 
 function planOf(request, catalog) {
-  const planner = new Planner(request, keyOfSettings(defaultSettings), catalog);
+  const planner = new Planner(request, keyOf({}), catalog);
   return planner.plan({
     catalog,
     settings: withOptions(defaultSettings, planner.options),
@@ -99,7 +99,7 @@ test("a constant that does not convert is refused as it is in a first statement"
 });
 
 test("settings that differ only inside a map have different keys, and a client's id does not count", () => {
-  const keyWith = (...pair) => keyOfSettings(withOptions(defaultSettings, [pair]));
+  const keyWith = (...pair) => keyOf(changesIn(withOptions(defaultSettings, [pair])));
   expect(keyWith("skipIndexes", "id=inverted")).not.toBe(keyWith("skipIndexes", "id=range"));
   expect(keyWith("clientQueryId", "a")).toBe(keyWith("clientQueryId", "b"));
 });

@@ -3,6 +3,7 @@
 import { powersOfTen } from "../../columns/powers-of-ten.ts";
 import type { DataType } from "../../columns/types.ts";
 import type { Pointer } from "../../columns/vector.ts";
+import { heap } from "../../memory/arena.ts";
 import type { Scratch } from "../../memory/scratch.ts";
 
 /** The numbers of `Form` in `asm/encode/cells.ts`. */
@@ -43,5 +44,7 @@ export function writeStyles(types: readonly DataType[], constants: Scratch): Poi
 }
 
 export function writeWords(words: readonly number[], scratch: Scratch): Pointer {
-  return scratch.copyOf(new Uint8Array(Uint32Array.from(words).buffer));
+  const pointer = scratch.allocate(4 * words.length);
+  heap.words.set(words, pointer / 4);
+  return pointer;
 }
