@@ -116,6 +116,7 @@ test.each(["lz4", "zstd"])("an Arrow file with %s is read", async (codec) => {
   );
 });
 
+const listOf = (dataType) => ({ dataType, singleValueField: false });
 const PAIRS = [
   ["(i * 715827 - 2147483648)::INT", ["INT", "LONG", "DOUBLE", "BIG_DECIMAL", "STRING"]],
   ["(i - 2500) * 3689348814741910", ["LONG", "DOUBLE", "BIG_DECIMAL"]],
@@ -129,6 +130,12 @@ const PAIRS = [
   ["make_timestamp((i - 2500) * 3700000000123)", ["TIMESTAMP", "LONG"]],
   ["repeat('é', i % 3) || i", ["STRING", { dataType: "STRING", maxLength: 3 }]],
   ["i % 3 = 0", ["BOOLEAN"]],
+  ["('{\"a\": ' || i || '}')::JSON", ["JSON", "STRING"]],
+  ["range(i % 4)", [listOf("INT"), listOf("DOUBLE"), listOf("BIG_DECIMAL"), "JSON"]],
+  ["['é' || i, NULL, '']", [listOf("STRING")]],
+  ["[i / 7, NULL]", [listOf("FLOAT")]],
+  ["[NULL, make_timestamp(i * 1000)]", [listOf("TIMESTAMP")]],
+  ["[i % 3 = 0]", [listOf("BOOLEAN")]],
 ];
 
 // `continueOnError` makes a load convert one value at a time, which the tests above hold to DuckDB's values.
@@ -290,4 +297,12 @@ test("Avro's logical types are followed on the types that they are for, and igno
     columns: ["time LONG", "text STRING", "id STRING", "amount BIG_DECIMAL"],
     rows: [[5n, "soon", "abababab-abab-abab-abab-abababababab", "1.25"]],
   });
+});
+
+test("Parquet lists may be NULL, empty or hold NULL", async () => {
+  const { path } = place.file("f.parquet");
+  const duckdb = await (await DuckDBInstance.create()).connect();
+  await duckdb.run(`COPY (FROM (VALUES (NULL), ([]), ([NULL]), ([1, NULL, 2]), ([]))) TO '${path}'`);
+  duckdb.closeSync();
+  expect((await place.imported("f.parquet")).rows).toEqual([[null], [[]], [[null]], [[1, null, 2]], [[]]]);
 });

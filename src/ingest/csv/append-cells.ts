@@ -5,6 +5,7 @@ import { DecimalBuffer } from "../../storage/buffers/decimals.ts";
 import { viewOf } from "../../storage/buffers/distinct-values.ts";
 import { DoubleBuffer } from "../../storage/buffers/doubles.ts";
 import type { IntegerBuffer } from "../../storage/buffers/integers.ts";
+import { CompactJson } from "../compact-json.ts";
 import type { Destination } from "../formats/format.ts";
 import { PlainArray } from "./plain-arrays.ts";
 import { PlainNumber, plainTimestamp } from "./plain-cells.ts";
@@ -46,17 +47,14 @@ function appendTexts(column: CellColumn, buffer: BytesBuffer): void {
   }
 }
 
-/** Converting a document leaves it as it is the second time, so one that the buffer holds needs no parsing. */
 function appendDocuments(column: CellColumn, buffer: BytesBuffer): void {
   const { cells, firstCells } = column.rows;
   const { bounds } = cells;
   const view = viewOf(cells.bytes);
-  const isWhole = !column.field.lengthLimit;
+  const json = column.field.lengthLimit ? undefined : new CompactJson();
   for (let row = 0; row < firstCells.length; row++) {
     const cell = firstCells[row] + column.index;
-    if (!isWhole || !buffer.appendIfKnown(view, bounds[2 * cell], bounds[2 * cell + 1])) {
-      appendGeneral(column, cell, buffer);
-    }
+    if (!json?.append(view, bounds[2 * cell], bounds[2 * cell + 1], buffer)) appendGeneral(column, cell, buffer);
   }
 }
 

@@ -1,4 +1,4 @@
-// A flat Parquet column of one row group, kept as hyparquet decodes its pages, so that a value in a dictionary is
+// A Parquet leaf column of one row group, kept as hyparquet decodes its pages, so that a value in a dictionary is
 // converted once and not once for each row.
 import { crc32 } from "node:zlib";
 import type { DecodedArray } from "hyparquet";
@@ -6,6 +6,7 @@ import { parquetHeader } from "hyparquet/src/column.js";
 import { convert } from "hyparquet/src/convert.js";
 import { decompressPage, readDataPage, readDataPageV2 } from "hyparquet/src/datapage.js";
 import { readPlain } from "hyparquet/src/plain.js";
+import { getMaxDefinitionLevel } from "hyparquet/src/schema.js";
 import type { Field } from "../../catalog/schema.ts";
 import { BadValue } from "../../catalog/values/convert.ts";
 import type { ColumnBuffer } from "../../storage/buffers/column-buffer.ts";
@@ -21,7 +22,14 @@ export type Decoder = Parameters<typeof convert>[1];
 type Entries = { readonly raw: DecodedArray; converted?: DecodedArray; buffers?: Map<Field, ColumnBuffer | undefined> };
 
 /** Without `positions`, its rows are its entries. */
-type Page = Readonly<{ firstRow: number; rowCount: number; entries: Entries; positions?: Uint32Array }>;
+type Page = Readonly<{
+  firstRow: number;
+  rowCount: number;
+  entries: Entries;
+  positions?: Uint32Array;
+  repetitionLevels: ArrayLike<number>;
+  definitionLevels: ArrayLike<number>;
+}>;
 
 type StoredPage = Readonly<{ header: ReturnType<typeof parquetHeader>; bytes: Uint8Array }>;
 
@@ -41,8 +49,9 @@ export function pagesOf(chunk: Uint8Array): StoredPage[] {
   return pages;
 }
 
+/** Within a list, its rows are the format's slots: one for each element, and one for a list that has none. */
 export class PagedColumn {
-  private readonly pages: Page[] = [];
+  readonly pages: Page[] = [];
 
   constructor(
     chunk: Uint8Array,
@@ -53,6 +62,7 @@ export class PagedColumn {
     const unpack = (bytes: Uint8Array, length: number) =>
       decompressPage(bytes, length, decoder.codec, decoder.compressors);
     let dictionary: Entries | undefined;
+    const valueLevel = getMaxDefinitionLevel(decoder.schemaPath);
     let firstRow = 0;
     for (const { header, bytes } of pagesOf(chunk)) {
       const { dictionary_page_header: ofDictionary, data_page_header: ofData, uncompressed_page_size: length } = header;
@@ -65,16 +75,20 @@ export class PagedColumn {
       const valueCount = (ofData ?? header.data_page_header_v2)?.num_values;
       if (valueCount === undefined) continue;
       if (firstRow + valueCount > rowCount) throw new Error("a column has more rows than its row group");
-      const { dataPage, definitionLevels } = ofData
+      const { dataPage, repetitionLevels, definitionLevels } = ofData
         ? readDataPage(unpack(bytes, length), ofData, decoder)
         : readDataPageV2(bytes, header, decoder);
       const isCoded = (ofData ?? header.data_page_header_v2)?.encoding.endsWith("_DICTIONARY");
       if (isCoded && !dictionary) throw new Error("a page needs a dictionary that is missing");
       const entries = isCoded && dictionary ? dictionary : { raw: dataPage };
-      const positions = positionsOf(entries, isCoded ? (dataPage as number[]) : undefined, definitionLevels);
-      const page = { firstRow, rowCount: positions?.length ?? dataPage.length, entries, positions };
-      this.pages.push(page);
-      firstRow += page.rowCount;
+      const positions = positionsOf(
+        entries,
+        isCoded ? (dataPage as number[]) : undefined,
+        definitionLevels,
+        valueLevel,
+      );
+      this.pages.push({ firstRow, rowCount: valueCount, entries, positions, repetitionLevels, definitionLevels });
+      firstRow += valueCount;
     }
     if (firstRow < rowCount) throw new Error("a column has fewer rows than its row group");
   }
@@ -86,7 +100,7 @@ export class PagedColumn {
   }
 
   /** The rows from `start` to before `end`. */
-  append(start: number, end: number, destination: Destination): void {
+  append(start: number, end: number, destination: Destination): true {
     for (let index = this.pageOf(start); this.pages[index]?.firstRow < end; index++) {
       const { firstRow, rowCount, entries, positions } = this.pages[index];
       const from = Math.max(start - firstRow, 0);
@@ -96,6 +110,7 @@ export class PagedColumn {
       else if (!positions) this.appendEntries(entries, from, to, destination);
       else for (const position of positions.subarray(from, to)) this.appendOther(entries, position, destination);
     }
+    return true;
   }
 
   private pageOf(row: number): number {
@@ -136,14 +151,19 @@ export class PagedColumn {
   }
 }
 
-/** `levels` has a 0 for each NULL row, or is empty. `codes` has an item for each other row. */
-function positionsOf({ raw }: Entries, codes: readonly number[] | undefined, levels: ArrayLike<number>) {
+/** `levels` is below `valueLevel` for each NULL row, or is empty. `codes` has an item for each other row. */
+function positionsOf(
+  { raw }: Entries,
+  codes: readonly number[] | undefined,
+  levels: ArrayLike<number>,
+  valueLevel: number,
+) {
   const valueCount = (codes ?? raw).length;
   const hasNulls = levels.length > valueCount;
   if (!codes && !hasNulls) return undefined;
   const positions = new Uint32Array(hasNulls ? levels.length : valueCount);
   for (let row = 0, next = 0; row < positions.length; row++) {
-    const isNull = hasNulls && levels[row] === 0;
+    const isNull = hasNulls && levels[row] < valueLevel;
     const position = isNull ? raw.length : codes ? codes[next++] : next++;
     if (!isNull && !(position < raw.length)) throw new Error("a page names a value that its dictionary lacks");
     positions[row] = position;

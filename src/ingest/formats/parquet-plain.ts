@@ -1,11 +1,13 @@
 // Appends a run of Parquet's physical values to a segment, the usual pairs of types without an object for each.
 import { isUtf8 } from "node:buffer";
 import type { DecodedArray, SchemaElement } from "hyparquet";
+import type { Field } from "../../catalog/schema.ts";
 import { BytesBuffer } from "../../storage/buffers/bytes.ts";
 import { POWERS_OF_TEN } from "../../storage/buffers/column-buffer.ts";
 import { DecimalBuffer, SHORT_DIGITS_MAX } from "../../storage/buffers/decimals.ts";
 import { DoubleBuffer } from "../../storage/buffers/doubles.ts";
 import { IntegerBuffer } from "../../storage/buffers/integers.ts";
+import { CompactJson } from "../compact-json.ts";
 import type { Destination } from "./format.ts";
 import { DAY_MS, dateOfCount, type TypedColumn } from "./typed.ts";
 
@@ -27,13 +29,15 @@ const TIMESTAMP_MS_LIMIT = 8.64e15;
 const PER_MILLISECOND = { MILLIS: 1, MICROS: 1e3, NANOS: 1e6 };
 
 export function appendPlain(run: Run, destination: Destination): void {
-  const { raw, from, to, element, column } = run;
+  const { raw, from, to, element } = run;
   const { field, buffer } = destination;
-  const isText = column.type.name === "STRING" && element.type === "BYTE_ARRAY" && field.type.name === "STRING";
+  // A JSON value within a list is parsed, and is no text.
+  const holdsText = element.converted_type === "UTF8" || element.logical_type?.type === "STRING";
+  const isText = holdsText && (field.type.name === "STRING" || (field.type.name === "JSON" && !field.lengthLimit));
   const isFloating = raw instanceof Float32Array || (raw instanceof Float64Array && field.type.name === "DOUBLE");
   const sink = raw instanceof Int32Array || raw instanceof BigInt64Array ? integerSink(run, destination) : undefined;
   if (sink) appendIntegers(run, sink);
-  else if (isText && buffer instanceof BytesBuffer) appendTexts(run, buffer, field.lengthLimit?.max ?? SAFE_LIMIT);
+  else if (isText && buffer instanceof BytesBuffer) appendTexts(run, buffer, field);
   else if (isFloating && buffer instanceof DoubleBuffer)
     for (let at = from; at < to; at++) buffer.appendDouble(raw[at]);
   else for (let position = from; position < to; position++) run.appendOther(position);
@@ -84,15 +88,18 @@ function appendIntegers({ raw, from, to, appendOther }: Run, { limit, append }: 
   }
 }
 
-function appendTexts({ raw, from, to, appendOther }: Run, buffer: BytesBuffer, lengthMax: number): void {
+function appendTexts({ raw, from, to, appendOther }: Run, buffer: BytesBuffer, field: Field): void {
+  const lengthMax = field.lengthLimit?.max ?? SAFE_LIMIT;
+  const json = field.type.name === "JSON" ? new CompactJson() : undefined;
   let page: DataView = new DataView(new ArrayBuffer(0));
   for (let position = from; position < to; position++) {
     const text = raw[position] as Uint8Array;
     if (text.buffer !== page.buffer) page = new DataView(text.buffer);
     const start = text.byteOffset;
     const end = start + text.length;
-    if (text.length <= lengthMax && (isAscii(page, start, end) || isUtf8(text))) buffer.appendBytes(page, start, end);
-    else appendOther(position);
+    const isPlain = text.length <= lengthMax && (isAscii(page, start, end) || isUtf8(text));
+    if (isPlain && !json) buffer.appendBytes(page, start, end);
+    else if (!isPlain || !json?.append(page, start, end, buffer)) appendOther(position);
   }
 }
 

@@ -17,6 +17,7 @@ import * as types from "../../columns/types.ts";
 import { unreadable } from "../unreadable.ts";
 import { joinedPieces, readBytes, threadsWorth } from "./chunks.ts";
 import type { Layout, Piece, Rows, Source } from "./format.ts";
+import { ListColumn, plainListPath } from "./parquet-lists.ts";
 import { PagedColumn, pagesOf } from "./parquet-pages.ts";
 import {
   batchesOf,
@@ -44,6 +45,7 @@ const compressors: Compressors = {
 };
 
 const parsers = {
+  ...DEFAULT_PARSERS,
   dateFromDays: dateOfDays,
   timestampFromMilliseconds: (count: bigint) => dateOfCount(count, 1),
   timestampFromMicroseconds: (count: bigint) => dateOfCount(count, 1e3),
@@ -87,8 +89,8 @@ export async function plan(source: Source, threadCount: number): Promise<Layout>
 
 export async function* read(source: Source, _layout: Layout, piece: Piece): AsyncIterable<Rows> {
   const { file, metadata, schema, names, columns, groups } = await open(source);
-  const isFlat = ({ children, element }: SchemaTree) => children.length === 0 && element.repetition_type !== "REPEATED";
-  const nested = names.filter((_, index) => !isFlat(schema.children[index]));
+  const paths = schema.children.map(pagedPathOf);
+  const nested = names.filter((_, index) => !paths[index]);
   for (const { start, end, firstRow, chunks } of groups.filter(
     ({ start }) => start >= piece.start && start < piece.end,
   )) {
@@ -105,39 +107,45 @@ export async function* read(source: Source, _layout: Layout, piece: Piece): Asyn
     }
     if (nested.length > 0) await parquetRead({ ...options, columns: nested, onChunk });
 
-    const pagedColumns: PagedColumn[] = [];
+    const pagedColumns: (PagedColumn | ListColumn)[] = [];
     // A column that the table lacks is never decoded.
     const paged = (index: number) => {
-      pagedColumns[index] ??= readPages(source, chunks, [schema, schema.children[index]], rowCount, columns[index]);
-      return pagedColumns[index];
+      const path = paths[index];
+      if (path) pagedColumns[index] ??= readPages(source, chunks, [schema, ...path], rowCount, columns[index]);
+      return pagedColumns.at(index);
     };
     yield* batchesOf({
       ...{ names, columns, rowCount, firstRow },
       byteLength: (source.byteLength * rowCount) / Number(metadata.num_rows),
-      valueAt: (index, row) => (values.has(names[index]) ? values.get(names[index])?.[row] : paged(index).valueAt(row)),
-      append(index, from, to, destination) {
-        if (!values.has(names[index])) paged(index).append(from, to, destination);
-        return !values.has(names[index]);
-      },
+      valueAt: (index, row) => (paths[index] ? paged(index)?.valueAt(row) : values.get(names[index])?.[row]),
+      append: (index, from, to, destination) => paged(index)?.append(from, to, destination) ?? false,
     });
   }
+}
+
+/** The nodes from a column to its leaf, if it is flat or a plain list. hyparquet puts the others together. */
+function pagedPathOf(column: SchemaTree): SchemaTree[] | undefined {
+  const isFlat = column.children.length === 0 && column.element.repetition_type !== "REPEATED";
+  return isFlat ? [column] : plainListPath(column);
 }
 
 function readPages(
   source: Source,
   chunks: readonly ColumnChunk[],
-  schemaPath: [SchemaTree, SchemaTree],
+  schemaPath: SchemaTree[],
   rowCount: number,
   column: TypedColumn,
-): PagedColumn {
-  const [, { element, path }] = schemaPath;
+): PagedColumn | ListColumn {
+  const { element, path } = schemaPath[schemaPath.length - 1];
   try {
-    const chunk = chunks.find(({ meta_data }) => meta_data?.path_in_schema[0] === element.name)?.meta_data;
-    if (!chunk) throw new Error(`a row group lacks the column ${element.name}`);
+    const chunk = chunks.find(({ meta_data }) => meta_data?.path_in_schema[0] === path[0])?.meta_data;
+    if (!chunk) throw new Error(`a row group lacks the column ${path[0]}`);
     const bytes = bytesOf(source, chunk);
     const { type, codec } = chunk;
-    const decoder = { pathInSchema: path, type, element, schemaPath, codec, compressors, utf8: false };
-    return new PagedColumn(bytes, rowCount, { ...decoder, parsers: { ...DEFAULT_PARSERS, ...parsers } }, column);
+    const decoder = { pathInSchema: path, type, element, schemaPath, codec, compressors, parsers, utf8: false };
+    if (!column.element) return new PagedColumn(bytes, rowCount, decoder, column);
+    const slots = new PagedColumn(bytes, Number(chunk.num_values), decoder, column.element);
+    return new ListColumn(slots, rowCount, schemaPath);
   } catch (error) {
     throw unreadable(source.name, error);
   }

@@ -17,6 +17,8 @@ export type TypedColumn = Readonly<{
   read?(value: never): unknown;
   /** Of a decimal that comes as an integer. */
   scale?: number;
+  /** Of a list. */
+  element?: TypedColumn;
 }>;
 
 export const DAY_MS = 86_400_000;
@@ -53,6 +55,7 @@ export function listOf(element: TypedColumn): TypedColumn {
   const isPlain = element.type.name !== "JSON" && element.type.name !== "ARRAY";
   return {
     type: isPlain ? arrayOf(element.type) : JSON_TEXT,
+    element,
     read: (items: Iterable<unknown>) => Array.from(items, (item) => readValue(element, item)),
   };
 }

@@ -7,7 +7,7 @@ import { DistinctSketch } from "../sketch.ts";
 import { type Items, resized } from "./arrays.ts";
 import { inByteOrder } from "./byte-order.ts";
 import { ColumnBuffer, type EncodedColumn, FIRST_CAPACITY } from "./column-buffer.ts";
-import { DistinctValues, viewOf } from "./distinct-values.ts";
+import { copyBytes, DistinctValues, viewOf } from "./distinct-values.ts";
 
 /** A dictionary of this size is kept however few the rows are. */
 const SMALL_DICTIONARY_ENTRIES = 4096;
@@ -47,16 +47,6 @@ export class BytesBuffer extends ColumnBuffer {
     if (row === TRIAL_ROWS && this.distinct.count > TRIAL_DISTINCT_SHARE * row) this.distinct.allowRepeats();
   }
 
-  /** Appends a value that an earlier row has, or gives false. It may also give false where values seldom repeat. */
-  appendIfKnown(source: DataView, start: number, end: number): boolean {
-    const value = this.distinct.find(source, start, end);
-    if (value < 0) return false;
-    const row = this.nextRow();
-    this.values[row] = value;
-    this.contentBytes += end - start;
-    return true;
-  }
-
   override appendNull(): void {
     super.appendNull();
     this.values[this.rowCount - 1] = NO_VALUE;
@@ -92,6 +82,24 @@ export class BytesBuffer extends ColumnBuffer {
   valueAt(row: number): Value {
     const { heap, offsets } = this.distinct;
     return fromBytes(this.type, Buffer.from(heap.buffer), offsets[this.values[row]], offsets[this.values[row] + 1]);
+  }
+
+  /** 0 for NULL. */
+  lengthAt(row: number): number {
+    const { offsets } = this.distinct;
+    const value = this.values[row];
+    return value === NO_VALUE ? 0 : offsets[value + 1] - offsets[value];
+  }
+
+  /** Writes a row as an element of an array, and gives the position after it. */
+  writeElement(row: number, target: DataView, position: number): number {
+    const length = this.lengthAt(row);
+    target.setUint32(position, length, true);
+    if (length > 0) {
+      const start = this.distinct.offsets[this.values[row]];
+      copyBytes(this.distinct.heapView, start, start + length, target, position + 4);
+    }
+    return position + 4 + length;
   }
 
   protected copyRows(source: this, rows: Uint32Array, first: number): void {

@@ -64,6 +64,10 @@ export abstract class ColumnBuffer {
     this.copyRows(source, rows, first);
   }
 
+  hasValue(row: number): boolean {
+    return this.validityBytes[row] === 1;
+  }
+
   /** Its memory, for `recycle`. */
   arrays(): Items[] {
     return [this.validityBytes, ...this.valueArrays()];

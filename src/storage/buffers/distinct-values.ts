@@ -26,16 +26,15 @@ export class DistinctValues {
     const hash = hashBytes(source, start, end);
     if (this.mayRepeat) return this.push(hash, source, start, end);
     const { slots } = this;
-    const slot = this.slotOf(hash, source, start, end);
-    if (slots[slot + 1] !== 0) return slots[slot + 1] - 1;
+    const mask = slots.length - 2;
+    let slot = hash & mask;
+    for (; slots[slot + 1] !== 0; slot = (slot + 2) & mask) {
+      const value = slots[slot + 1] - 1;
+      if (slots[slot] === hash && this.equals(value, source, start, end)) return value;
+    }
     slots[slot] = hash;
     slots[slot + 1] = this.count + 1;
     return this.push(hash, source, start, end);
-  }
-
-  /** The number of a value, or -1 if it would be taken for new. */
-  find(source: DataView, start: number, end: number): number {
-    return this.mayRepeat ? -1 : this.slots[this.slotOf(hashBytes(source, start, end), source, start, end) + 1] - 1;
   }
 
   /** From now on, every value is taken for new. */
@@ -61,17 +60,6 @@ export class DistinctValues {
       }
     };
     return { byteLength: ends.byteLength + ends[values.length], fill };
-  }
-
-  /** The slot that holds the value, or else the empty one where it belongs. */
-  private slotOf(hash: number, source: DataView, start: number, end: number): number {
-    const { slots } = this;
-    const mask = slots.length - 2;
-    let slot = hash & mask;
-    while (slots[slot + 1] !== 0 && (slots[slot] !== hash || !this.equals(slots[slot + 1] - 1, source, start, end))) {
-      slot = (slot + 2) & mask;
-    }
-    return slot;
   }
 
   private push(hash: number, source: DataView, start: number, end: number): number {
@@ -138,7 +126,7 @@ export function hashBytes(source: DataView, start: number, end: number): number 
   return mix(Math.imul(hash, 0x85ebca6b) ^ tail);
 }
 
-function copyBytes(source: DataView, start: number, end: number, target: DataView, targetStart: number): void {
+export function copyBytes(source: DataView, start: number, end: number, target: DataView, targetStart: number): void {
   if (end - start > LOOP_COPY_BYTES_MAX) {
     const bytes = new Uint8Array(source.buffer, source.byteOffset + start, end - start);
     new Uint8Array(target.buffer, target.byteOffset + targetStart, end - start).set(bytes);

@@ -45,6 +45,12 @@ export class DoubleBuffer extends ColumnBuffer {
     return this.values[row];
   }
 
+  /** Writes a row as an element of an array, and gives the position after it. */
+  writeElement(row: number, target: DataView, position: number): number {
+    target.setFloat64(position, this.hasValue(row) ? this.values[row] : 0, true);
+    return position + 8;
+  }
+
   protected copyRows(source: this, rows: Uint32Array, first: number): void {
     const [from, to] = [source.values, this.values];
     for (let index = 0; index < rows.length; index++) to[first + index] = from[rows[index]];

@@ -33,6 +33,14 @@ export class IntegerBuffer extends ColumnBuffer {
     return this.type.name === "BOOLEAN" ? integer === 1n : fromInteger(this.type, integer);
   }
 
+  /** Writes a row as an element of an array, and gives the position after it. */
+  writeElement(row: number, target: DataView, position: number): number {
+    const hasValue = this.hasValue(row);
+    target.setInt32(position, hasValue ? this.words[2 * row] : 0, true);
+    target.setInt32(position + 4, hasValue ? this.words[2 * row + 1] : 0, true);
+    return position + 8;
+  }
+
   protected copyRows(source: this, rows: Uint32Array, first: number): void {
     const [from, to] = [source.words, this.words];
     for (let index = 0; index < rows.length; index++) {
