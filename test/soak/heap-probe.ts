@@ -1,13 +1,21 @@
 // Preloaded into each thread of a node. On SIGUSR2, all collect their garbage and print the size of what is left.
 import { heapStats } from "bun:jsc";
 import { writeSync } from "node:fs";
-import { isMainThread } from "node:worker_threads";
+
+const threads = require("node:worker_threads");
+
+// A thread does not inherit what was preloaded.
+threads.Worker = class extends threads.Worker {
+  constructor(url, options) {
+    super(url, { ...options, preload: [import.meta.path] });
+  }
+};
 
 const channel = new BroadcastChannel("heap probe");
 channel.unref();
 channel.onmessage = report;
 
-if (isMainThread) {
+if (threads.isMainThread) {
   process.on("SIGUSR2", () => {
     channel.postMessage("report");
     report();
