@@ -1,4 +1,5 @@
 // Ordering stored rows: packing their keys, sorting lists of them, cutting them into ranges, and merging them.
+export * from "./firsts";
 export * from "./keys";
 export * from "./leading";
 export * from "./merge";

@@ -2,7 +2,7 @@
 import { LONG, type Value } from "../columns/types.ts";
 import type { Span } from "../errors/errors.ts";
 import { unify } from "../functions/coerce.ts";
-import { project } from "../plan/build.ts";
+import { aggregate, passThrough, predicate, project } from "../plan/build.ts";
 import { type Column, type Expression, reference } from "../plan/expression.ts";
 import type { Hints, Plan } from "../plan/plan.ts";
 import type { QueryBody, SetOperation, ValuesList } from "../sql/syntax.ts";
@@ -34,10 +34,17 @@ export function bindSetOperation({ operator, all, inputs, span }: SetOperation, 
   });
   const hints = joinHintsOf(inputs[0]);
   const plan = others.reduce<Plan>((kept, other) => {
-    const sides = [{ plan: kept, columns: first.columns }, other];
-    const [left, right] = all ? sides.map((side) => numberCopies(side, binder)) : sides;
-    const pairs = left.columns.map((column, index) => [column, right.columns[index]]);
-    return { ...joinAlike(operator === "INTERSECT" ? "semi" : "anti", left.plan, right.plan, pairs), hints };
+    const type = operator === "INTERSECT" ? "semi" : "anti";
+    const pairs = first.columns.map((column, index) => [column, other.columns[index]]);
+    if (!all) return { ...joinAlike(type, kept, other.plan, pairs), hints };
+    // The nth copy of a row has a match if the other side has at least n.
+    const [copy, copies] = ["copy", "copies"].map((name) => binder.ids.create(name, LONG));
+    const numbered = numberRows(kept, copy, first.columns.map(reference), []);
+    const counted = aggregate(other.plan, other.columns.map(passThrough), [
+      { column: copies, name: "count", inputs: [] },
+    ]);
+    const condition = predicate("lessOrEqual", reference(copy), reference(copies));
+    return { ...joinAlike(type, numbered, counted, pairs), condition, hints };
   }, first.plan);
   const relation = { plan, fields: fieldsOf(first.columns) };
   return all ? relation : distinctRows(relation);
@@ -78,10 +85,4 @@ function unifyColumns(rows: Expression[][], subject: string, span: Span, binder:
     return located(span, () => unify(values, binder.context));
   });
   return rows.map((_, index) => columns.map((column) => column[index]));
-}
-
-/** Tells equal rows apart, so that the nth copy on one side matches only the nth on the other. */
-function numberCopies({ plan, columns }: Side, binder: Binder): Side {
-  const column = binder.ids.create("copy", LONG);
-  return { plan: numberRows(plan, column, columns.map(reference), []), columns: [...columns, column] };
 }

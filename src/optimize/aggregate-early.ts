@@ -6,6 +6,7 @@ import { type ColumnId, columnsRead, type Expression, literal, reference } from 
 import { type Aggregate, type AggregateCall, columnsOf, type Join, type Plan } from "../plan/plan.ts";
 import { canSplit, operandsOf, splitCall } from "./aggregates.ts";
 import type { Context } from "./context.ts";
+import { groupRowNs, NEW_GROUP_NS, probeRowNs } from "./cost.ts";
 import { estimate, groupCount } from "./estimate.ts";
 import { becomesNull, canFail, readsOnly } from "./expression-facts.ts";
 import { idsOf } from "./plan-facts.ts";
@@ -40,7 +41,7 @@ function aggregateSide(plan: Aggregate, join: Join, name: "left" | "right", cont
   const read = new Set<ColumnId>();
   for (const reader of readers) columnsRead(reader, read);
   const keys = columnsOf(side).filter(({ id }) => read.has(id));
-  if (keys.length === 0 || !pays(side, keys.map(reference), join, context)) return undefined;
+  if (keys.length === 0 || !pays(side, keys.map(reference), plan, join, context)) return undefined;
 
   const split = plan.calls.map((call) => splitCall(call, context));
   const partials = split.map(({ partial }) => partial);
@@ -61,8 +62,15 @@ function skipsPadding({ inputs }: AggregateCall, padded: ReadonlySet<ColumnId>):
   return inputs.length > 0 && becomesNull(inputs[0], padded);
 }
 
-function pays(side: Plan, keys: readonly Expression[], join: Join, context: Context): boolean {
+/** Joining with a small table and adding to few groups both stay in the cache, and can beat making many groups. */
+function pays(side: Plan, keys: readonly Expression[], plan: Aggregate, join: Join, context: Context): boolean {
   const before = estimate(side, context);
-  const shrinks = groupCount(keys, before) * ROWS_PER_GROUP_MIN <= before.rows;
-  return before.rows >= SIDE_ROWS_MIN && shrinks && estimate(join, context).rows >= before.rows * JOINED_SHARE_MIN;
+  const groups = groupCount(keys, before);
+  const joinedRows = estimate(join, context).rows;
+  if (before.rows < SIDE_ROWS_MIN || groups * ROWS_PER_GROUP_MIN > before.rows) return false;
+  if (joinedRows < before.rows * JOINED_SHARE_MIN) return false;
+  const other = estimate(side === join.left ? join.right : join.left, context);
+  const rowNs = probeRowNs(other.rows) + groupRowNs(estimate(plan, context).rows);
+  const earlyNs = before.rows * groupRowNs(groups) + groups * NEW_GROUP_NS;
+  return earlyNs < joinedRows * (1 - groups / before.rows) * rowNs;
 }

@@ -16,6 +16,20 @@ const NESTED_PAIR_NS = 2;
 const GROUP_ROW_NS = 8;
 const STRING_VALUE_NS = 4;
 const FUNCTION_NS = 20;
+export const NEW_GROUP_NS = 40;
+/** A table of this many rows fits the nearest caches. Each doubling makes a visit to it dearer. */
+const CACHED_ROWS = 4096;
+const DOUBLING_NS = 3;
+const CACHED_VISIT_NS = 3;
+
+export function groupRowNs(groupCount: number): number {
+  return CACHED_VISIT_NS + DOUBLING_NS * Math.max(Math.log2(groupCount / CACHED_ROWS), 0);
+}
+
+/** A probe only reads, so its waits for memory overlap. */
+export function probeRowNs(builtRows: number): number {
+  return (CACHED_VISIT_NS + groupRowNs(builtRows)) / 2;
+}
 
 export type JoinInput = Readonly<{
   rows: number;

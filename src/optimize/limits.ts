@@ -1,4 +1,6 @@
 // Moves limits towards the rows' source, and removes sorts whose order is lost.
+import { extend, isPassThrough, partition, passThrough, project } from "../plan/build.ts";
+import { columnsRead } from "../plan/expression.ts";
 import type { Limit, Plan, Sort } from "../plan/plan.ts";
 import { mapInputs } from "../plan/rewrite.ts";
 
@@ -27,6 +29,21 @@ function narrowed(inner: Sort | Limit, outer: Limit): Plan {
   const left = inner.limit === undefined ? undefined : Math.max(inner.limit - outer.offset, 0);
   const limit = left === undefined ? outer.limit : Math.min(left, outer.limit ?? left);
   return { ...inner, offset: inner.offset + outer.offset, limit };
+}
+
+/**
+ * Sort(Project(e, x)) with a limit  =>  Project(e, Sort(x) with the limit)
+ *
+ * For the columns that no key reads, which are then computed only for the rows that are left.
+ */
+export function computeAfterLimit(plan: Plan): Plan {
+  if (plan.kind !== "sort" || plan.limit === undefined || plan.input.kind !== "project") return plan;
+  const { input, outputs } = plan.input;
+  const keyIds = new Set(plan.keys.flatMap(({ expression }) => [...columnsRead(expression)]));
+  const [early, late] = partition(outputs, (output) => isPassThrough(output) || keyIds.has(output.column.id));
+  if (!late.some(({ expression }) => expression.kind === "call")) return plan;
+  const sorted = computeAfterLimit({ ...plan, input: extend(input, early) });
+  return project(sorted, [...early.map(({ column }) => passThrough(column)), ...late]);
 }
 
 /** Join(Sort(x))  =>  Join(x), and likewise under any node that does not keep or use its input's order. */

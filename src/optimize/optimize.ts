@@ -10,11 +10,13 @@ import { decorrelate } from "./decorrelate.ts";
 import { annotateRows } from "./estimate.ts";
 import { compareWithExtremes, matchWithOneRow } from "./extremes.ts";
 import { filterShared } from "./filter-shared.ts";
+import { boundJoinInputs } from "./join-bounds.ts";
 import { liftProjections } from "./join-graph.ts";
 import { extractJoinKeys } from "./join-keys.ts";
 import { orderJoins } from "./join-order.ts";
-import { dropIdleSorts, pushLimit } from "./limits.ts";
+import { computeAfterLimit, dropIdleSorts, pushLimit } from "./limits.ts";
 import { lowerComparison } from "./lower-comparisons.ts";
+import { mergeWindows } from "./merge-windows.ts";
 import { narrowHeldRows, pruneColumns } from "./prune-columns.ts";
 import { pushFilters } from "./push-filters.ts";
 import { dropRenames, withoutLastRenames } from "./renames.ts";
@@ -25,6 +27,7 @@ import { dropNullChecks, simplifyExpressions } from "./simplify.ts";
 import { dropIdleDistinct, propagateEmptiness, relaxJoin, tightenEqualities } from "./simplify-joins.ts";
 import { splitDisjunctiveJoin } from "./split-joins.ts";
 import { orderTextByKeys } from "./text-order.ts";
+import { extremesFromStatistics, mergeTotals, totalFromGroups } from "./totals.ts";
 import { groupWholePartitions, reduceArraysBeforeJoin } from "./windows.ts";
 
 /** What operators need in order to run a plan at all. */
@@ -39,20 +42,21 @@ const allSteps: readonly Rule[] = [
   pruneColumns, // First, so that no later step carries the columns of a wide table.
   inlineShared,
   eachPart(dropRenames),
-  eachNode(simplifyExpressions),
+  eachNode(simplifyExpressions, mergeTotals, totalFromGroups, mergeWindows),
   eachPart(pushFilters), // Before decorrelation, so that it sees only the outer rows that matter.
   eachPart(decorrelate),
   inlineShared,
   eachPart(dropRenames),
   eachNode(dropNullChecks, simplifyExpressions, tightenEqualities, relaxJoin, dropIdleDistinct, dropIdleSorts),
   eachPart(pushFilters), // Before marks are lowered, since most become semi or anti joins.
-  eachNode(groupWholePartitions, mergeEqualCalls),
+  eachNode(groupWholePartitions, mergeEqualCalls, boundJoinInputs),
   eachNode(lowerComparison, lowerDistinctCalls),
   inlineShared,
   filterShared,
   eachPart(dropRenames),
   eachPart(pushFilters),
   eachNode(pushLimit, propagateEmptiness, dropDerivedKeys, compareWithExtremes, matchWithOneRow),
+  eachNode(computeAfterLimit, extremesFromStatistics),
   pruneColumns,
   eachNode(liftProjections),
   eachPart(orderJoins),

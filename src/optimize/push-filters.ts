@@ -12,8 +12,8 @@ import {
   termsOf,
   withTerms,
 } from "../plan/build.ts";
-import { type ColumnId, conjunctsOf, type Expression, FALSE, TRUE } from "../plan/expression.ts";
-import type { Join, JoinType, Output, Plan, Union } from "../plan/plan.ts";
+import { type ColumnId, conjunctsOf, type Expression, FALSE, literal, TRUE } from "../plan/expression.ts";
+import { columnsOf, type Join, type JoinType, type Output, type Plan, type Union } from "../plan/plan.ts";
 import { mapInputs, substitute } from "../plan/rewrite.ts";
 import type { Context } from "./context.ts";
 import { impliedByDisjunctions, impliedByEqualities } from "./derive-predicates.ts";
@@ -26,7 +26,7 @@ import {
   readsOnly,
   rejectsNulls,
 } from "./expression-facts.ts";
-import { idsOf, presentInputsOf } from "./plan-facts.ts";
+import { idsOf, presentColumnsOf, presentInputsOf } from "./plan-facts.ts";
 import { sourcesOf } from "./shared.ts";
 import { simplify } from "./simplify.ts";
 
@@ -128,7 +128,9 @@ function pushIntoUnion(plan: Union, terms: Terms, context: Context): Plan {
 }
 
 function pushIntoJoin(original: Join, terms: Terms, context: Context): Plan {
-  const filtering = original.mark && markToFilteringJoin(original, terms, context);
+  const filtering = original.mark
+    ? markToFilteringJoin(original, terms, context)
+    : leftToAntiJoin(original, terms, context);
   if (filtering) return push(filtering.plan, filtering.terms, context);
   const plan = outerToInner(original, terms);
   const leftIds = idsOf(plan.left);
@@ -177,6 +179,23 @@ function outerToInner(plan: Join, terms: Terms): Join {
   }
   const type: JoinType = keepsRight ? "full" : keepsLeft ? "left" : "inner";
   return type === plan.type ? plan : { ...plan, type };
+}
+
+/**
+ * Filter(right.x IS NULL, LeftJoin)  =>  Project(the right's columns as NULL, AntiJoin)
+ *
+ * When x has a value in every match, so that only the padded rows pass.
+ */
+function leftToAntiJoin(plan: Join, terms: Terms, context: Context): { plan: Plan; terms: Terms } | undefined {
+  if (plan.type !== "left" || plan.hints) return undefined;
+  const findsPadding = (term: Expression): boolean => {
+    const [tested] = isCall(term, "isNull") ? term.inputs : [];
+    if (tested?.kind !== "column" || !idsOf(plan.right).has(tested.id)) return false;
+    return presentColumnsOf({ ...plan, type: "inner" }, context).has(tested.id);
+  };
+  if (!terms.some(findsPadding)) return undefined;
+  const padding = columnsOf(plan.right).map((column) => ({ column, expression: literal(column.type, null) }));
+  return { plan: extend({ ...plan, type: "anti" }, padding), terms };
 }
 
 /**

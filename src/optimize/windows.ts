@@ -66,12 +66,12 @@ export function groupWholePartitions(plan: Plan, context: Context): Plan {
 }
 
 /** A cap on a window's rows needs a window to apply to. */
-function isCapped({ hints }: Window, { settings }: Context): boolean {
+export function isCapped({ hints }: Window, { settings }: Context): boolean {
   const hint = hints?.max_rows_in_window ?? hints?.window_overflow_mode;
   return (hint ?? settings.windowRowsMax ?? settings.windowOverflow) !== undefined;
 }
 
-function takesWholePartition({ name, frame: { start, end, exclude } }: WindowCall): boolean {
+export function takesWholePartition({ name, frame: { start, end, exclude } }: WindowCall): boolean {
   return !(name in NOT_AGGREGATES) && start.kind === "unbounded" && end.kind === "unbounded" && exclude === "noOthers";
 }
 

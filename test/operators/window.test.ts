@@ -80,11 +80,14 @@ test.each(PARTITIONS)("a limit on ranks within (%s) keeps the right rows", async
   const partition = keys && `PARTITION BY ${keys}`;
   for (const [call, order] of [
     ["row_number()", "label DESC, id"],
+    ["row_number()", "id DESC"],
     ["rank()", "few"],
     ["rank()", "colour, amount DESC"],
   ]) {
     const ranked = `SELECT id, lower(label) AS text, ${call} OVER (${partition} ORDER BY ${order}) AS place FROM t`;
-    await expectSameRows(`SELECT * FROM (${ranked}) AS r WHERE place <= 3 ORDER BY id`);
+    for (const bound of ["<= 3", "= 1"]) {
+      await expectSameRows(`SELECT * FROM (${ranked}) AS r WHERE place ${bound} ORDER BY id`);
+    }
   }
 });
 

@@ -51,6 +51,16 @@ test("random nested queries", { timeout: 3_600_000 }, async () => {
 });
 
 test.each([
+  "SELECT a.k, b.k, b.v FROM a LEFT JOIN b ON a.v = b.v AND b.k > 1 WHERE b.k IS NULL",
+  "SELECT big.w, a.k FROM big JOIN a ON big.k = a.k AND big.w <= a.v",
+  "SELECT a.k, big.w FROM a LEFT JOIN big ON big.k = a.k AND a.v > big.w",
+  "SELECT k, (SELECT count(*) FROM big WHERE big.k = a.k), (SELECT max(v) FROM c), (SELECT avg(w) + a.v FROM big WHERE big.k = a.k) FROM a",
+  "SELECT (SELECT sum(x.w) FROM big x JOIN a ON x.k = a.k), (SELECT count(a.v) FROM big y JOIN a ON y.k = a.k)",
+  "SELECT k, sum(w) FROM big WHERE v > 0 GROUP BY k HAVING count(*) * 5 > (SELECT count(k) + min(w) FROM big WHERE v > 0)",
+  "SELECT min(k), max(w), count(*), (SELECT max(k) FROM nothing), (SELECT max(price) FROM notes), (SELECT min(price) FROM notes) FROM big",
+  "SELECT w, lag(w) OVER (PARTITION BY k ORDER BY v, w), rank() OVER (PARTITION BY k ORDER BY v), avg(w) OVER (PARTITION BY k) FROM big",
+  "SELECT w + 1, k * 2 AS twice FROM big ORDER BY twice, w DESC LIMIT 5 OFFSET 2",
+  "SELECT k, v FROM big WHERE w < 40 EXCEPT ALL SELECT k, v FROM a EXCEPT ALL SELECT v, k FROM b",
   "SELECT a.k, count(*), count(big.v), sum(big.w), min(big.w) FROM a LEFT JOIN big ON a.k = big.k GROUP BY a.k",
   "SELECT a.v, count(*), max(big.w) FILTER (WHERE big.v > 2) FROM a JOIN big ON a.k = big.k GROUP BY a.v",
   "SELECT a.v, count(*) FILTER (WHERE big.v IS NULL), sum(coalesce(big.v, 7)) FROM a LEFT JOIN big ON a.k = big.k GROUP BY a.v",

@@ -48,7 +48,7 @@ check("expressions", [
   ["drops dead branches", "SELECT CASE WHEN 1 = 2 THEN item ELSE units END FROM sales", "scan sales [units]"],
   ["drops a NULL check", where("units IS NOT NULL"), ["filter"]],
   ["keeps a NULL check", where("coupon IS NOT NULL"), "NOT (coupon IS NULL)"],
-  ["keeps a NULL check of padding", withPeople("LEFT", "WHERE home IS NULL"), "home IS NULL"],
+  ["keeps a NULL check of padding", withPeople("LEFT", "WHERE home IS NULL OR units = 1"), "home IS NULL"],
   ["counts rows", "SELECT count(units), count(coupon) FROM sales", "count()", "count(coupon)"],
   ["reads nothing for FALSE", withPeople("", "WHERE 1 = 0"), ["scan"]],
   ["still counts no rows", "SELECT count(*) FROM sales WHERE 1 = 0", "aggregate"],
@@ -97,6 +97,11 @@ check("filters", [
 ]);
 
 check("join types", [
+  ["a left join that keeps only padding is an anti join", withPeople("LEFT", "WHERE home IS NULL"), "anti join"],
+  ["unless a match can be NULL too", withPeople("LEFT", "WHERE age IS NULL"), "left join"],
+  ["a side is bounded by the other's table", withPeople("", "AND item < age"), "filter item < 90"],
+  ["unless that drops few rows", withPeople("", "AND units < age"), ["filter units"]],
+  ["or its rows are all kept", withPeople("LEFT", "AND item < age"), ["filter item"]],
   ["an OR of equalities becomes hash joins", withPeople("", "OR units = age"), "union all", ["nested loop"]],
   ["in EXISTS too", where("NOT EXISTS (SELECT 1 FROM people WHERE person = buyer OR age = units)"), ["nested loop"]],
   ["but not with an inequality", withPeople("", "OR units < age"), "nested loop"],
@@ -200,7 +205,32 @@ check("join order", [
   ],
 ]);
 
+const ofPerson = (call, rest = "") => `(SELECT ${call} FROM sales WHERE buyer = person ${rest})`;
+const aboveShare = (key, rest = "") =>
+  `SELECT ${key} FROM sales WHERE units > 5 GROUP BY ${key} HAVING sum(units) > (SELECT sum(units) / 100 FROM sales ${rest})`;
+const TWO_SCANS = /scan sales[\s\S]*scan sales/;
+
 check("aggregates", [
+  [
+    "read once for two subqueries",
+    `SELECT ${ofPerson("count(*)")}, ${ofPerson("avg(units)")} FROM people`,
+    [TWO_SCANS],
+  ],
+  [
+    "read twice for other rows",
+    `SELECT ${ofPerson("count(*)")}, ${ofPerson("max(units)", "AND item = 1")} FROM people`,
+    TWO_SCANS,
+  ],
+  ["take a total from its groups", aboveShare("item", "WHERE units > 5"), "shared"],
+  ["not from the groups of other rows", aboveShare("item"), ["shared"]],
+  ["nor from very many", aboveShare("sale", "WHERE units > 5"), ["shared"]],
+  ["take extremes from statistics", "SELECT max(units), count(*) FROM sales", "= 100", "scan sales []"],
+  ["not those of some rows", "SELECT max(units) FROM sales WHERE item = 1", "max(units)"],
+  [
+    "join first with a small table for few groups",
+    "SELECT title, sum(units) FROM sales JOIN towns ON buyer % 200 = town GROUP BY title",
+    [/join[\s\S]*aggregate/],
+  ],
   [
     "count before a left join",
     "SELECT person, count(sale) FROM people LEFT JOIN sales ON buyer = person GROUP BY person",
@@ -230,6 +260,8 @@ check("aggregates", [
 ]);
 
 check("limits, columns and CTEs", [
+  ["computes after a sort's limit", "SELECT upper(note) FROM sales ORDER BY units LIMIT 3", /upper[\s\S]*sort/],
+  ["but a key before it", "SELECT upper(note) AS u FROM sales ORDER BY u LIMIT 3", /sort[\s\S]*upper/],
   [
     "a limit joins its sort",
     "SELECT sale + 1 FROM sales ORDER BY units LIMIT 5 OFFSET 2",
@@ -284,7 +316,14 @@ check("limits, columns and CTEs", [
 
 const windowed = (calls) => `SELECT sale, ${calls} FROM sales`;
 
+const TWO_WINDOWS = /window[\s\S]*window/;
+const afterLag = (call) => windowed(`lag(units) OVER (PARTITION BY buyer ORDER BY item, sale), ${call}`);
+
 check("windows", [
+  ["sorts once for a whole partition too", afterLag("avg(units) OVER (PARTITION BY buyer)"), [TWO_WINDOWS], ["join"]],
+  ["and for a shorter order", afterLag("row_number() OVER (PARTITION BY buyer ORDER BY item)"), [TWO_WINDOWS]],
+  ["but twice if its ties count", afterLag("sum(units) OVER (PARTITION BY buyer ORDER BY item)"), TWO_WINDOWS],
+  ["or for other partitions", afterLag("row_number() OVER (PARTITION BY item ORDER BY item)"), TWO_WINDOWS],
   ["groups large partitions", windowed("sum(units) OVER (PARTITION BY item)"), "join", ["window"]],
   ["sorts small partitions", windowed("sum(units) OVER (PARTITION BY sale)"), "window", ["join"]],
   ["sorts for a running sum", windowed("sum(units) OVER (PARTITION BY item ORDER BY sale)"), "window", ["join"]],

@@ -3,9 +3,18 @@ import type { Pointer } from "../../columns/vector.ts";
 import { Batch, Selection } from "../../expressions/batch.ts";
 import { heap, kernels } from "../../memory/arena.ts";
 import { Scratch } from "../../memory/scratch.ts";
-import { type Execution, type Pipeline, portable, type Sink, type Steps, type Thread } from "../operator.ts";
+import {
+  type Execution,
+  type Pipeline,
+  type Portable,
+  portable,
+  type Sink,
+  type Steps,
+  type Thread,
+} from "../operator.ts";
 import { drain } from "../pipeline.ts";
 import { addressesOf, piecesOf, type RowBlock, RowStore, readSlot, rowCountOf, writeSlot } from "../rows.ts";
+import { FirstRows } from "./firsts.ts";
 import { keyRows, type Ordering, packWord, sortRows, WORD_MAX, writeKeys } from "./keys.ts";
 
 /** Only the first `limit` rows of each group are wanted, which is at least one, and perhaps those that tie with them. */
@@ -20,10 +29,20 @@ const GROUPED_ROWS_MAX = 2 ** 15;
 const BLOCK_ROWS = 2 ** 14;
 
 export function* gatherRows(input: Pipeline, plan: Gathering, execution: Execution): Steps<RowBlock[]> {
-  const { leading } = plan;
-  const sink = leading && leading.limit <= LEADING_ROWS_MAX ? leadingSink({ ...plan, leading }) : everyRowSink(plan);
-  return (yield* drain(input, sink, execution)).flat();
+  return (yield* drain(input, sinkOf(plan), execution)).flat();
 }
+
+function sinkOf(plan: Gathering): Portable<Sink<RowBlock[]>> {
+  const { leading, ordering } = plan;
+  if (!leading || leading.limit > LEADING_ROWS_MAX) return everyRowSink(plan);
+  const wantsFirsts = leading.limit === 1 && !leading.keepsTies && ordering.groupMask !== 0n;
+  return wantsFirsts ? firstsSink(plan) : leadingSink({ ...plan, leading });
+}
+
+const firstsSink = portable(
+  "sort first rows",
+  ({ ordering, purpose }: Gathering, thread): Sink<RowBlock[]> => new FirstRows(ordering, purpose, thread),
+);
 
 const everyRowSink = portable("sort rows", ({ ordering, purpose }: Gathering, thread): Sink<RowBlock[]> => {
   const store = new RowStore(ordering.layout, thread.lasting(purpose));
