@@ -155,9 +155,12 @@ export function readJson(
   stepCount: usize,
   out: usize,
   outValidity: usize,
-  hard: usize,
+  left: usize,
+  leftViews: usize,
 ): usize {
-  if (kind === INTEGER) return readAtPath<i64>(views, validity, rowCount, path, stepCount, out, outValidity, hard);
-  if (kind === DOUBLE) return readAtPath<f64>(views, validity, rowCount, path, stepCount, out, outValidity, hard);
-  return readAtPath<u32>(views, validity, rowCount, path, stepCount, out, outValidity, hard);
+  if (kind === INTEGER)
+    return readAtPath<i64>(views, validity, rowCount, path, stepCount, out, outValidity, left, leftViews);
+  if (kind === DOUBLE)
+    return readAtPath<f64>(views, validity, rowCount, path, stepCount, out, outValidity, left, leftViews);
+  return readAtPath<u32>(views, validity, rowCount, path, stepCount, out, outValidity, left, leftViews);
 }

@@ -1,35 +1,27 @@
-// Reads a plain value at a path of keys and indexes in each row's JSON text, without parsing the rest of it.
-// Whatever is harder (escapes, containers, long numbers, broken text) is marked, for a full parser to settle.
+// Reads the value at a path in each row's JSON text. Whatever is not plain (escapes, containers, long numbers)
+// is marked, for a full parser to settle.
+import { leadingDigitCount, MINUS, POINT, QUOTE, valueOfDigits, ZERO } from "../common/digits";
 import { get, isValid, put } from "../common/vector";
-import { bytesOf, firstDifference, lengthOf, VIEW_BYTES, viewAt, writeView } from "../common/view";
+import { bytesOf, lengthOf, VIEW_BYTES, viewAt, writeView } from "../common/view";
+import { byteAt, endsValue, HARD, locate, MISSING, nextQuoteOrEscape, skipValue } from "./json-paths";
 import { clearSlot, isBytes, slotOf } from "./layout";
 
-/** What a search gives in place of a pointer. */
-const MISSING: usize = 0;
-const HARD: usize = 1;
+/** What is left for the parser to read. */
+const NOTHING: u8 = 0;
+const THE_VALUE: u8 = 1;
+const THE_DOCUMENT: u8 = 2;
 
-const QUOTE: u8 = 0x22;
-const COMMA: u8 = 0x2c;
-const MINUS: u8 = 0x2d;
-const POINT: u8 = 0x2e;
-const ZERO: u8 = 0x30;
-const COLON: u8 = 0x3a;
-const OPEN_BRACKET: u8 = 0x5b;
-const BACKSLASH: u8 = 0x5c;
-const CLOSE_BRACKET: u8 = 0x5d;
-const OPEN_BRACE: u8 = 0x7b;
-const CLOSE_BRACE: u8 = 0x7d;
-/** Turns a bracket into the matching brace. */
-const BRACE_BIT: u8 = 0x20;
+const NULL_WORD: u32 = 0x6c6c756e;
+const TRUE_WORD: u32 = 0x65757274;
+/** What follows the `f` of `false`. */
+const ALSE_WORD: u32 = 0x65736c61;
 
-const INTEGER_DIGITS_MAX = 18;
+const INTEGER_DIGITS_MAX: usize = 18;
 /** These digits and their power of ten are exact doubles, so one division rounds correctly. */
-const DOUBLE_DIGITS_MAX = 15;
+const DOUBLE_DIGITS_MAX: usize = 15;
+const POWERS_OF_TEN = memory.data<i64>([1, 10, 100, 1000, 10_000, 100_000, 1_000_000, 10_000_000, 100_000_000]);
 
-/**
- * Each step of `path` is an i32: the length of the key that follows it, or the complement of an index.
- * Gives how many rows it marked in `hard`.
- */
+/** Gives how many rows it left. For those, `left` says what is to be parsed, and `leftViews` has its text. */
 export function readAtPath<T>(
   views: usize,
   validity: usize,
@@ -38,9 +30,10 @@ export function readAtPath<T>(
   stepCount: usize,
   out: usize,
   outValidity: usize,
-  hard: usize,
+  left: usize,
+  leftViews: usize,
 ): usize {
-  let hardCount: usize = 0;
+  let leftCount: usize = 0;
   for (let row: usize = 0; row < rowCount; row++) {
     const start = bytesOf(viewAt(views, row));
     const end = start + <usize>lengthOf(viewAt(views, row));
@@ -49,10 +42,15 @@ export function readAtPath<T>(
     clearSlot<T>(slot);
     const isRead = value > HARD && (isBytes<T>() ? readText(value, end, slot) : readNumber<T>(value, end, slot));
     put<bool>(outValidity, row, isRead);
-    put<bool>(hard, row, !isRead && value !== MISSING);
-    hardCount += <usize>(!isRead && value !== MISSING);
+    put<u8>(left, row, NOTHING);
+    if (isRead || value === MISSING || (value > HARD && load<u32>(value) === NULL_WORD && stepCount > 0)) continue;
+    const valueEnd = value === HARD || stepCount === 0 ? end : skipValue(value, end);
+    const from = valueEnd < end ? value : start;
+    writeView(viewAt(leftViews, row), from, <u32>(valueEnd - from));
+    put<u8>(left, row, valueEnd < end ? THE_VALUE : THE_DOCUMENT);
+    leftCount++;
   }
-  return hardCount;
+  return leftCount;
 }
 
 /** Copies the valid rows of one vector over those of another. */
@@ -72,133 +70,74 @@ export function overlay(
   }
 }
 
-function locate(at: usize, end: usize, path: usize, stepCount: usize): usize {
-  for (let step: usize = 0; step < stepCount; step++) {
-    const code = load<i32>(path);
-    path += sizeof<i32>();
-    at = skipSpace(at, end);
-    if (byteAt(at, end) !== (code < 0 ? OPEN_BRACKET : OPEN_BRACE)) return MISSING;
-    at = code < 0 ? findItem(at + 1, end, ~code) : findMember(at + 1, end, path, code);
-    if (at <= HARD) return at;
-    path += max(code, 0);
-  }
-  return skipSpace(at, end);
-}
-
-function findMember(at: usize, end: usize, key: usize, keyLength: usize): usize {
-  while (true) {
-    at = skipSpace(at, end);
-    if (byteAt(at, end) !== QUOTE) return byteAt(at, end) === CLOSE_BRACE ? MISSING : HARD;
-    const name = at + 1;
-    const close = nextQuoteOrEscape(name, end);
-    at = skipSpace(close + 1, end);
-    if (byteAt(close, end) !== QUOTE || byteAt(at, end) !== COLON) return HARD;
-    if (close - name === keyLength && firstDifference(name, key, keyLength) >= keyLength) return at + 1;
-    at = skipValue(at + 1, end);
-    if (byteAt(at, end) !== COMMA) return byteAt(at, end) === CLOSE_BRACE ? MISSING : HARD;
-    at++;
-  }
-}
-
-function findItem(at: usize, end: usize, index: i32): usize {
-  for (let skipped = 0; skipped < index; skipped++) {
-    at = skipValue(at, end);
-    if (byteAt(at, end) !== COMMA) return byteAt(at, end) === CLOSE_BRACKET ? MISSING : HARD;
-    at++;
-  }
+// @inline
+function skipDigits(start: usize): usize {
+  let at = start;
+  for (let count: usize = 8; count === 8; at += count) count = leadingDigitCount(load<u64>(at));
   return at;
 }
 
-/** Gives the comma or closing mark that ends the value. */
-function skipValue(at: usize, end: usize): usize {
-  for (let depth = 0; at < end; at++) {
-    const byte = load<u8>(at);
-    if (byte === QUOTE) {
-      at = nextQuoteOrEscape(at + 1, end);
-      while (byteAt(at, end) === BACKSLASH) at = nextQuoteOrEscape(at + 2, end);
-    } else if ((byte | BRACE_BIT) === OPEN_BRACE) depth++;
-    else if ((byte | BRACE_BIT) === CLOSE_BRACE) {
-      if (depth-- === 0) break;
-    } else if (byte === COMMA && depth === 0) break;
+/** `number` with the digits from `start` to `end` after it. */
+// @inline
+function appendDigits(number: i64, start: usize, end: usize): i64 {
+  for (let at = start; at < end; at += 8) {
+    const count = min<usize>(end - at, 8);
+    number = number * get<i64>(POWERS_OF_TEN, count) + valueOfDigits(load<u64>(at), count);
   }
-  return at;
+  return number;
 }
 
-/** At or past `end` if there is none. */
+/** The end of a number with no exponent, whose whole part is from `digits` to `point`, or 0 if it is not one. */
 // @inline
-function nextQuoteOrEscape(at: usize, end: usize): usize {
-  for (; at < end; at += 8) {
-    const word = load<u64>(at);
-    const found = firstZeroByte(word ^ 0x2222222222222222) | firstZeroByte(word ^ 0x5c5c5c5c5c5c5c5c);
-    if (found !== 0) return at + <usize>(ctz(found) >> 3);
-  }
-  return at;
-}
-
-/** Sets the top bit of the lowest zero byte, and perhaps of higher bytes. */
-// @inline
-function firstZeroByte(word: u64): u64 {
-  return (word - 0x0101010101010101) & ~word & 0x8080808080808080;
-}
-
-// @inline
-function byteAt(at: usize, end: usize): u8 {
-  return at < end ? load<u8>(at) : 0;
-}
-
-// @inline
-function skipSpace(at: usize, end: usize): usize {
-  while (at < end && load<u8>(at) <= 0x20) at++;
-  return at;
-}
-
-// @inline
-function endsValue(at: usize, end: usize): bool {
-  const byte = byteAt(skipSpace(at, end), end);
-  return byte === COMMA || (byte | BRACE_BIT) === CLOSE_BRACE;
-}
-
-// @inline
-function skipDigits(at: usize, end: usize): usize {
-  while (<u8>(byteAt(at, end) - ZERO) < 10) at++;
-  return at;
-}
-
-/** The end of a number with no exponent, or 0 if that is not what is there. */
-function endOfNumber(start: usize, end: usize): usize {
-  const digits = start + <usize>(byteAt(start, end) === MINUS);
-  const point = skipDigits(digits, end);
+function endOfNumber(digits: usize, point: usize, end: usize): usize {
   if (point === digits || (load<u8>(digits) === ZERO && point > digits + 1)) return 0;
-  const after = byteAt(point, end) === POINT ? skipDigits(point + 1, end) : point;
+  const after = load<u8>(point) === POINT ? skipDigits(point + 1) : point;
   return after !== point + 1 && endsValue(after, end) ? after : 0;
 }
 
+/** The end of `true` or `false`, or 0. */
+// @inline
+function endOfTruth(value: usize, end: usize): usize {
+  const isFalse = load<u8>(value) === 0x66;
+  const after = value + 4 + usize(isFalse);
+  return load<u32>(after - 4) === select<u32>(ALSE_WORD, TRUE_WORD, isFalse) && endsValue(after, end) ? after : 0;
+}
+
+// @inline
 function readText(value: usize, end: usize, view: usize): bool {
-  const isString = byteAt(value, end) === QUOTE;
-  const start = value + <usize>isString;
-  const after = isString ? nextQuoteOrEscape(start, end) : endOfNumber(start, end);
-  if (isString ? byteAt(after, end) !== QUOTE : after === 0) return false;
+  let start = value;
+  let after: usize = 0;
+  if (byteAt(value, end) === QUOTE) {
+    after = nextQuoteOrEscape(++start, end);
+    if (byteAt(after, end) !== QUOTE) return false;
+  } else {
+    const digits = value + usize(load<u8>(value) === MINUS);
+    after = endOfNumber(digits, skipDigits(digits), end);
+    if (after === 0) after = endOfTruth(value, end);
+    if (after === 0) return false;
+  }
   writeView(view, start, <u32>(after - start));
   return true;
 }
 
+// @inline
 function readNumber<T>(value: usize, end: usize, slot: usize): bool {
-  const after = endOfNumber(value, end);
-  if (after === 0) return false;
   const isNegative = load<u8>(value) === MINUS;
-  let units: i64 = 0;
-  let digitCount = 0;
-  let divisor: i64 = 1;
-  let isFraction = false;
-  for (let at = value + <usize>isNegative; at < after; at++) {
-    if (load<u8>(at) === POINT) isFraction = true;
-    else {
-      if (++digitCount > (isFloat<T>() ? DOUBLE_DIGITS_MAX : INTEGER_DIGITS_MAX)) return false;
-      units = units * 10 + <i64>(load<u8>(at) - ZERO);
-      if (isFraction) divisor *= 10;
-    }
+  const digits = value + usize(isNegative);
+  const point = skipDigits(digits);
+  const after = endOfNumber(digits, point, end);
+  if (after === 0) {
+    store<T>(slot, <T>(load<u32>(value) === TRUE_WORD));
+    return endOfTruth(value, end) !== 0;
   }
-  if (isFloat<T>()) store<f64>(slot, (<f64>units / <f64>divisor) * (isNegative ? -1 : 1));
-  else store<i64>(slot, (isFraction ? units / divisor : units) * (isNegative ? -1 : 1));
+  const whole = appendDigits(0, digits, point);
+  if (!isFloat<T>()) {
+    store<i64>(slot, select<i64>(-whole, whole, isNegative));
+    return point - digits <= INTEGER_DIGITS_MAX;
+  }
+  if (after - digits - usize(after > point) > DOUBLE_DIGITS_MAX) return false;
+  const scale = after - point - usize(after > point);
+  const divisor = get<i64>(POWERS_OF_TEN, scale >> 1) * get<i64>(POWERS_OF_TEN, scale - (scale >> 1));
+  store<f64>(slot, <f64>appendDigits(whole, point + 1, after) / <f64>select<i64>(-divisor, divisor, isNegative));
   return true;
 }

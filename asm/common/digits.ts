@@ -88,3 +88,19 @@ export function writeDecimal(output: usize, units: i64, scale: i32): usize {
   const digits = writeSign(writeByte(output, QUOTE), units < 0);
   return writeByte(writeScaled(digits, abs(units), scale), QUOTE);
 }
+
+/** How many of the eight characters in a word are digits, before one that is not. */
+// @inline
+export function leadingDigitCount(word: u64): usize {
+  const values = word ^ EIGHT_ZEROS;
+  return <usize>(ctz((values | (values + 0x7676767676767676)) & 0x8080808080808080) >> 3);
+}
+
+/** Of the first `count` characters, at least one. Each step joins every pair of lanes at once. */
+// @inline
+export function valueOfDigits(word: u64, count: usize): i64 {
+  const digits = (word ^ EIGHT_ZEROS) << (64 - 8 * <u64>count);
+  const pairs = (digits * 10 + (digits >> 8)) & 0x00ff00ff00ff00ff;
+  const quads = (pairs * 100 + (pairs >> 16)) & 0x0000ffff0000ffff;
+  return <u32>(quads * 10_000 + (quads >> 32));
+}

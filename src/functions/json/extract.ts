@@ -2,29 +2,39 @@
 
 import { isNumeric } from "../../columns/classes.ts";
 import { type DataType, kindOf, STRING, type Value } from "../../columns/types.ts";
-import { VALUE_BYTES } from "../../columns/vector.ts";
+import { VALUE_BYTES, type Vector } from "../../columns/vector.ts";
 import { SoleraError } from "../../errors/errors.ts";
-import { kernels } from "../../memory/arena.ts";
+import { heap, kernels } from "../../memory/arena.ts";
 import type { Scratch } from "../../memory/scratch.ts";
 import { valuesOf, vectorOf } from "../../memory/values.ts";
 import type { Call } from "../../plan/expression.ts";
 import { castValue } from "../casts/value.ts";
 import { KIND_CODES } from "../collections/kernels.ts";
 import { constantOf } from "../declare.ts";
-import type { Kernel } from "../implementation.ts";
-import { type Json, textOf } from "./document.ts";
+import type { Kernel, KernelBatch } from "../implementation.ts";
+import { type Json, parseExact, textOf } from "./document.ts";
 import { compilePath, type Location } from "./path.ts";
 
-/** For a call of (document, literal path, literal BOOLEAN `isLenient`) that gives a STRING, LONG or DOUBLE. */
-export function prepareExtraction({ type, inputs }: Call, constants: Scratch): Kernel {
+export type Convert = (value: Json | undefined, type: DataType) => Value;
+
+/** The kernel's mark for a row of which it leaves just the value to be parsed, and not the whole document. */
+const THE_VALUE = 1;
+/** Other keys are written with escapes, or have no first letter for the kernel to look for. */
+const PLAIN_KEY = /^[^"\\]+$/;
+
+/** For a call of (document, literal path) that gives a STRING, LONG or DOUBLE. */
+export function prepareExtraction({ type, inputs }: Call, constants: Scratch, convert: Convert): Kernel {
   const path = compilePath(constantOf(inputs[1]));
-  const convert = constantOf<boolean>(inputs[2]) ? fromJsonOrNull : fromJson;
-  const table = path.steps && constants.copyOf(encodeSteps(path.steps));
+  const steps = path.steps?.every((step) => typeof step === "number" || PLAIN_KEY.test(step)) ? path.steps : undefined;
+  const table = steps && constants.copyOf(encodeSteps(steps));
   const kind = kindOf(type);
 
-  function read(text: string): Value {
+  function parse(texts: Vector, { rowCount, scratch }: KernelBatch, isValue: (row: number) => boolean): Vector {
     try {
-      return convert(path.read(text), type);
+      const values = (valuesOf(STRING, texts, rowCount) as (string | null)[]).map((text, row) =>
+        text === null ? null : convert(isValue(row) ? parseExact(text) : path.read(text), type),
+      );
+      return vectorOf(type, values, scratch);
     } catch (error) {
       // The runtime's own limit on depth, which is some thousands of levels.
       throw error instanceof RangeError ? new SoleraError("resourceLimit", "A JSON document nests too deeply.") : error;
@@ -34,20 +44,12 @@ export function prepareExtraction({ type, inputs }: Call, constants: Scratch): K
   return (batch) => {
     const { rowCount, validity, scratch } = batch;
     const documents = batch.input(0).values;
-    const parse = (rows: number) => {
-      const texts = valuesOf(STRING, { values: documents, validity: rows }, rowCount) as (string | null)[];
-      return vectorOf(
-        type,
-        texts.map((text) => (text === null ? null : read(text))),
-        scratch,
-      );
-    };
-    if (!table || !path.steps) return parse(validity);
+    if (!table) return parse({ values: documents, validity }, batch, () => false);
     const result = { values: scratch.allocate(VALUE_BYTES[kind] * rowCount), validity: scratch.allocate(rowCount) };
-    const hard = scratch.allocate(rowCount);
-    const source = [KIND_CODES[kind], documents, validity, rowCount, table, path.steps.length] as const;
-    if (kernels.array.readJson(...source, result.values, result.validity, hard) > 0) {
-      const parsed = parse(hard);
+    const left = { values: scratch.allocate(VALUE_BYTES.bytes * rowCount), validity: scratch.allocate(rowCount) };
+    const source = [KIND_CODES[kind], documents, validity, rowCount, table, steps.length] as const;
+    if (kernels.array.readJson(...source, result.values, result.validity, left.validity, left.values) > 0) {
+      const parsed = parse(left, batch, (row) => heap.bytes[left.validity + row] === THE_VALUE);
       kernels.array.overlay(
         VALUE_BYTES[kind],
         parsed.values,

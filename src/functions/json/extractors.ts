@@ -17,7 +17,7 @@ import {
   type TypeName,
 } from "../declare.ts";
 import { readOptions } from "../search/options.ts";
-import { isList, type Json } from "./document.ts";
+import { isList, isRecord, type Json } from "./document.ts";
 import { fromJson, fromJsonOrNull, prepareExtraction } from "./extract.ts";
 import { compilePath, type Location, pathCompiler } from "./path.ts";
 
@@ -99,6 +99,16 @@ export const extractors: Functions = {
   jsonTextAt: plainReader("STRING"),
   jsonLongAt: plainReader("LONG"),
   jsonDoubleAt: plainReader("DOUBLE"),
+  /** NULL for an array or an object. */
+  jsonScalarAt: internal({
+    parameters: AT_CONSTANT_PATH,
+    returns: "STRING",
+    makesNulls: true,
+    kernel: (call, constants) =>
+      prepareExtraction(call, constants, (value) =>
+        isList(value) || isRecord(value) ? null : fromJson(value, STRING),
+      ),
+  }),
   /** `otherwise` stands for null elements, and gives their type. */
   jsonElementsAt: internal({
     parameters: { ...AT_CONSTANT_PATH, otherwise: "ANY" },
@@ -184,7 +194,8 @@ function plainReader(returns: "STRING" | "LONG" | "DOUBLE"): ScalarFunction {
     check: checkPath,
     makesNulls: true,
     canFail: returns !== "STRING",
-    kernel: prepareExtraction,
+    kernel: (call, constants) =>
+      prepareExtraction(call, constants, constantOf(call.inputs[2]) ? fromJsonOrNull : fromJson),
   });
 }
 

@@ -1,12 +1,13 @@
 // Predicates that Pinot answers from an index. Here they read each value, so they need none.
-import { STRING, type Value } from "../../columns/types.ts";
+import { BOOLEAN, STRING, type Value } from "../../columns/types.ts";
 import { SoleraError } from "../../errors/errors.ts";
 import { allOf, type Call, type Expression, FALSE, literal, TRUE } from "../../plan/expression.ts";
 import { elementOf } from "../collections/kernels.ts";
 import { constantOf, type Evaluate, type Functions, internal, type Resolver, scalar } from "../declare.ts";
 import { mapElements } from "../elements.ts";
 import { parseExact, toJson } from "../json/document.ts";
-import { compileJsonFilter, requiredTexts } from "./json-filter.ts";
+import { compileJsonFilter, readJsonFilter } from "./json-filter.ts";
+import { numberBeside, termsOfFilter } from "./json-terms.ts";
 import { readOptions } from "./options.ts";
 import { compileTextQuery, type TextQuery } from "./text-query.ts";
 import { SearchedText } from "./words.ts";
@@ -29,13 +30,12 @@ export const functions: Functions = {
     returns: "BOOLEAN",
     example: [`JSON_MATCH('{"a": [{"n": 1}, {"n": 5}]}', '"$.a[*].n" > 4')`, true],
     expand([json, filter], resolver) {
-      const hints = requiredTexts(constantOf(filter)).map(({ path, texts }) => {
-        const found = resolver.apply("jsonTextAt", json, literal(STRING, path), TRUE);
-        return resolver.apply("in", found, ...texts.map((text) => literal(STRING, text)));
-      });
-      return screened(json, hints, resolver.apply("documentMatches", json, filter), resolver);
+      const { terms, isWhole } = termsOfFilter(readJsonFilter(constantOf(filter)), json, resolver);
+      const test = isWhole ? allOf(terms) : screened(terms, resolver.apply("documentMatches", json, filter), resolver);
+      return resolver.apply("case", resolver.apply("isNull", json), literal(BOOLEAN, null), test);
     },
   }),
+  numberBeside,
   documentMatches: internal({
     parameters: { json: "STRING", filter: "literal STRING" },
     returns: "BOOLEAN",
@@ -84,9 +84,8 @@ function compiledEarly(specialize: (call: Call) => Evaluate) {
 }
 
 /** `hints` are quick tests that every match passes. Only the rows that pass them are parsed or split into words. */
-function screened(input: Expression, hints: readonly Expression[], test: Expression, { apply }: Resolver): Expression {
-  const isPossible = hints.map((hint) => apply("coalesce", hint, apply("isNull", input)));
-  return hints.length > 0 ? apply("case", allOf(isPossible), test, FALSE) : test;
+function screened(hints: readonly Expression[], test: Expression, { apply }: Resolver): Expression {
+  return hints.length > 0 ? apply("case", apply("coalesce", allOf(hints), TRUE), test, FALSE) : test;
 }
 
 function matchText(inputs: readonly Expression[], resolver: Resolver): Expression {
@@ -94,7 +93,7 @@ function matchText(inputs: readonly Expression[], resolver: Resolver): Expressio
   const words = text.type.name === "ARRAY" ? [] : (textQueryOf(inputs).required ?? []);
   const plainWords = words.filter((word) => /^[a-z0-9]+$/.test(word));
   const hints = plainWords.map((word) => resolver.apply("ilike", text, literal(STRING, `%${word}%`)));
-  return screened(text, hints, resolver.apply("wordsMatch", ...inputs), resolver);
+  return screened(hints, resolver.apply("wordsMatch", ...inputs), resolver);
 }
 
 function textMatcher({ inputs }: Call): Evaluate {

@@ -8,14 +8,19 @@ import { readDecimal } from "../numbers/decimals.ts";
 import { compileWildcards, matchingWhole, type TextTest } from "./patterns.ts";
 
 /** Steps from the root, or from the chosen element of `parent`. */
-type Place = Readonly<{ parent?: Wildcard; steps: readonly (string | number)[] }>;
+export type Place = Readonly<{ parent?: Wildcard; steps: readonly (string | number)[] }>;
 
 /** The place of an array. Paths that agree up to a `[*]` share one of these. */
 type Wildcard = Place;
 
-type Filter = Readonly<{ wildcards: readonly Wildcard[] }> &
+export type Constant = Readonly<{ text: string; isNumber: boolean }>;
+
+/** What a test asks of a value that is no array or object. With `wanted` false, it must fail the comparison. */
+export type Comparison = Readonly<{ name: string; constants: readonly Constant[]; wanted: boolean }>;
+
+export type Filter = Readonly<{ wildcards: readonly Wildcard[] }> &
   (
-    | Readonly<{ kind: "test"; place: Place; test: (value: Json) => boolean; texts?: readonly string[] }>
+    | Readonly<{ kind: "test"; place: Place; test: (value: Json) => boolean; comparison?: Comparison }>
     | Readonly<{ kind: "and" | "or" | "not"; inputs: readonly Filter[] }>
   );
 
@@ -32,21 +37,13 @@ const ORDER_TESTS: Readonly<Record<string, (order: number) => boolean>> = {
 };
 const STEP = /\[(\*|\d*)\]|\[(['"])(.*?)\2\]|[^.[]+/g;
 
-export function compileJsonFilter(text: string): (document: Json) => boolean {
-  const filter = new FilterReader(text).read(parsed(text));
-  return (document) => holds(filter, new Map([[undefined, document]]));
+export function readJsonFilter(text: string): Filter {
+  return new FilterReader(text).read(parsed(text));
 }
 
-/** Paths at which a document must have one of some texts in order to meet the filter. */
-export function requiredTexts(text: string): { path: string; texts: readonly string[] }[] {
-  const termsOf = (filter: Filter): Filter[] => (filter.kind === "and" ? filter.inputs.flatMap(termsOf) : [filter]);
-  return termsOf(new FilterReader(text).read(parsed(text))).flatMap((term) => {
-    if (term.kind !== "test" || !term.texts || term.wildcards.length > 0) return [];
-    const steps = term.place.steps.map((step) => (typeof step === "number" ? `[${step}]` : `.${step}`));
-    return steps.every((step) => /^(\[\d+\]|\.[a-z_]\w*)$/i.test(step))
-      ? { path: `$${steps.join("")}`, texts: term.texts }
-      : [];
-  });
+export function compileJsonFilter(text: string): (document: Json) => boolean {
+  const filter = readJsonFilter(text);
+  return (document) => holds(filter, new Map([[undefined, document]]));
 }
 
 /** The position of a syntax error is within the filter, so it must not be shown as one in the query. */
@@ -135,23 +132,13 @@ class FilterReader {
 
   private comparison(name: string, [path, ...operands]: readonly Term[], wanted: boolean): Filter {
     if (operands.length === 0) this.refuse(path);
-    const test = this.textTest(name, operands) ?? this.refuse(path);
+    const constants = operands.map((operand) => ({
+      text: this.constant(operand),
+      isNumber: operand.kind === "number",
+    }));
+    const test = textTest(name, constants) ?? this.refuse(path);
     const filter = this.test(path, (value) => !isList(value) && !isRecord(value) && test(textOf(value)) === wanted);
-    const isOfTexts = wanted && (name === "equals" || name === "in") && operands.every(({ kind }) => kind === "string");
-    return isOfTexts && filter.kind === "test"
-      ? { ...filter, texts: operands.map((operand) => this.constant(operand)) }
-      : filter;
-  }
-
-  private textTest(name: string, operands: readonly Term[]): TextTest | undefined {
-    const texts = operands.map((operand) => this.constant(operand));
-    if (name === "regexplike") return matchingWhole(texts[0], texts[1]);
-    if (/^i?like$/.test(name))
-      return compileWildcards(texts[0], { anyRun: "%", anyCharacter: "_", escape: texts[1] ?? "\\" });
-    const orders = operands.map((operand, index) => orderAgainst(texts[index], operand.kind === "number"));
-    if (name === "in") return (text) => orders.some((order) => order(text) === 0);
-    if (name === "between") return (text) => orders[0](text) >= 0 && orders[1](text) <= 0;
-    return Object.hasOwn(ORDER_TESTS, name) ? (text) => ORDER_TESTS[name](orders[0](text)) : undefined;
+    return { ...filter, comparison: { name, constants, wanted } };
   }
 
   private constant(term: Term): string {
@@ -159,7 +146,7 @@ class FilterReader {
     return term.kind === "truth" && term.value !== null ? String(term.value) : this.refuse(term);
   }
 
-  private test(path: Term, test: (value: Json) => boolean): Filter {
+  private test(path: Term, test: (value: Json) => boolean): Filter & { kind: "test" } {
     if (path?.kind !== "name") return this.refuse(path);
     const source = path.parts
       .map((part) => part.text)
@@ -184,12 +171,23 @@ class FilterReader {
   }
 }
 
+function textTest(name: string, constants: readonly Constant[]): TextTest | undefined {
+  const texts = constants.map(({ text }) => text);
+  if (name === "regexplike") return matchingWhole(texts[0], texts[1]);
+  if (/^i?like$/.test(name))
+    return compileWildcards(texts[0], { anyRun: "%", anyCharacter: "_", escape: texts[1] ?? "\\" });
+  const orders = constants.map(orderAgainst);
+  if (name === "in") return (text) => orders.some((order) => order(text) === 0);
+  if (name === "between") return (text) => orders[0](text) >= 0 && orders[1](text) <= 0;
+  return Object.hasOwn(ORDER_TESTS, name) ? (text) => ORDER_TESTS[name](orders[0](text)) : undefined;
+}
+
 function combined(kind: "and" | "or" | "not", inputs: readonly Filter[]): Filter {
   return { kind, inputs, wildcards: [...new Set(inputs.flatMap((input) => input.wildcards))] };
 }
 
 /** How a value's text stands to a constant. NaN if the constant is a number and the text is not. */
-function orderAgainst(constant: string, isNumber: boolean): (text: string) => number {
+export function orderAgainst({ text: constant, isNumber }: Constant): (text: string) => number {
   if (!isNumber) return (text) => compareTexts(text, constant);
   const number = Number(constant);
   return (text) => {

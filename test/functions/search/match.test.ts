@@ -1,7 +1,11 @@
 // JSON_MATCH and TEXT_MATCH, on rows whose answers are worked out by hand.
 import { expect, test } from "bun:test";
+import * as fc from "fast-check";
 import { STRING } from "../../../src/columns/types.ts";
+import { parseExact } from "../../../src/functions/json/document.ts";
+import { compileJsonFilter } from "../../../src/functions/search/json-filter.ts";
 import { rowsOf } from "../scalar/evaluate.ts";
+import { sample } from "../scalar/property.ts";
 
 const DOCUMENTS = [
   '{"id": 9007199254740993, "car": [{"make": "kia", "seats": 2}, {"make": "vw", "seats": 5}], "tag": ["a", "b"]}',
@@ -61,3 +65,20 @@ test.each([
   ["jsonMatch", '"$.a" = ', "cannot be read"],
   ["jsonMatch", '"$.a" = "$.b"', "with constants"],
 ])("%s refuses a bad query, %#", (name, query, phrase) => expect(() => matching(name, [], query)).toThrow(phrase));
+
+test("JSON_MATCH on kernels gives what the filter does on parsed documents", async () => {
+  const values = '5 5.0 5e0 -2 "5" "x" "X1" "" true null [5] ["x"] {"b":5} {"b":"\\u0078"} 5.0000000000000000001'.split(
+    " ",
+  );
+  const documents = values.flatMap((first) => values.map((second) => `{"a": ${first}, "c": ${second}}`));
+  const path = fc.constantFrom('"$.a"', '"$.c"', '"$.a.b"', '"$.c[0]"', '"$.c[*]"');
+  const tests = ["= 5", "<> 5", "> 5", ">= 5", "< 5", "= 'x'", "<> 'x'", "> 'X'", "= true", "IS NULL", "IS NOT NULL"];
+  tests.push("IN (5, 'x')", "NOT IN ('5', 'x')", "BETWEEN -3 AND 5", "LIKE 'x%'", "= 5.0000000000000000001");
+  const leaf = fc.tuple(path, fc.constantFrom(...tests)).map((parts) => parts.join(" "));
+  const pair = fc.tuple(leaf, fc.constantFrom("AND", "OR", "AND NOT"), leaf).map((parts) => parts.join(" "));
+  for (const filter of await sample(fc.oneof(leaf, pair), 200)) {
+    const meets = compileJsonFilter(filter);
+    const expected = documents.flatMap((document, row) => (meets(parseExact(document)) ? [row] : []));
+    expect([filter, matching("jsonMatch", documents, filter)]).toEqual([filter, expected]);
+  }
+});
