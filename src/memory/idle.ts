@@ -12,7 +12,7 @@ const watched = new Set<Arena>();
 export function discardWhenIdle(arena: Arena): void {
   if (watched.has(arena)) return;
   watched.add(arena);
-  const { pages, heap } = arena;
+  const { pages } = arena;
   let last: readonly number[] = [];
   const timer = setInterval(() => {
     const now = [pages.activity, pages.bytesUsed];
@@ -21,8 +21,12 @@ export function discardWhenIdle(arena: Arena): void {
     if (!isIdle) return;
     clearInterval(timer);
     watched.delete(arena);
-    pages.discardFree((first, count) =>
-      discardPages(heap.bytes.subarray(first * PAGE_BYTES, (first + count) * PAGE_BYTES)),
-    );
+    discardFreePages(arena);
   }, IDLE_MS);
+}
+
+export function discardFreePages({ pages, heap }: Arena): void {
+  pages.discardFree((first, count) =>
+    discardPages(heap.bytes.subarray(first * PAGE_BYTES, (first + count) * PAGE_BYTES)),
+  );
 }

@@ -15,7 +15,7 @@ import type { StartupSettings } from "../settings/settings.ts";
 import { openPort, type Port, warn } from "./ports.ts";
 
 /** A process that runs one role. `close` first hands over its work. */
-export type RoleNode = Readonly<{ id: string; url: string; close(): Promise<void> }>;
+export type RoleNode = Readonly<{ id: string; url: string; engine?: Engine; close(): Promise<void> }>;
 
 export type ClusterMember = Readonly<{
   id: string;

@@ -9,6 +9,7 @@ import { Instances } from "../controller/instances.ts";
 import { controllerRoutes, queryRoutes } from "../controller/routes.ts";
 import { SoleraError } from "../errors/errors.ts";
 import { startRetention } from "../ingest/retention.ts";
+import type { Engine } from "../schedule/engine-api.ts";
 import { startServer } from "../server/server.ts";
 import { readStartupSettings } from "../settings/settings.ts";
 import { Streams } from "../streams/streams.ts";
@@ -22,6 +23,7 @@ export type Node = Readonly<{
   grpcUrl?: string;
   controllerUrl: string;
   dataFolder: string;
+  engine: Engine;
   close(): Promise<void>;
 }>;
 
@@ -78,6 +80,7 @@ export async function startNode(
     grpcUrl: grpcPort?.url,
     controllerUrl: controllerPort.url,
     dataFolder: catalog.folder,
+    engine,
     close: () => running.disposeAsync(),
   };
 }

@@ -1,6 +1,7 @@
 // A file's bytes, mapped into memory.
 import { readFileSync, statSync } from "node:fs";
 import { type Deno, deno } from "./deno.ts";
+import { discardPages } from "./memory-advice.ts";
 
 type Libc = Readonly<{
   open(path: Uint8Array, flags: number): number;
@@ -18,6 +19,12 @@ const MAP_FAILED = -1n;
 export const mapFile: (path: string) => Uint8Array = deno
   ? mapperOf(deno)
   : (path) => Bun.mmap(path, { shared: false });
+
+/** For what `mapFile` gave. Its pages are read from the file again when they are next touched. */
+export function releaseMapped(file: Uint8Array): void {
+  // On Linux alone is there any advice, and there a file is always mapped.
+  discardPages(file);
+}
 
 /** Deno has no call for this, so on Linux it asks the C library. Elsewhere it reads the file. */
 function mapperOf({ dlopen, UnsafePointer, UnsafePointerView }: Deno): typeof mapFile {

@@ -12,6 +12,7 @@ import type { Settings } from "../settings/settings.ts";
 
 export interface Engine {
   readonly admission: Admission;
+  readonly threadCount: number;
   /** Queries that start from now on see these tables. Resolves once no query reads an older snapshot. */
   publish(catalog: CatalogSnapshot): Promise<void>;
   run(request: QueryRequest): RunningQuery;
@@ -21,6 +22,10 @@ export interface Engine {
   openMailbox(request: MailboxRequest): MailboxStream;
   /** The pages of its arenas that queries hold. */
   memoryBytesUsed(): number;
+  /** How long it has had no work but queries of a `sample`. */
+  idleMs(): number;
+  /** Gives memory back now, as it does by itself when it has been idle for a while. */
+  rest(): void;
   /** For metrics. A run is a query that stays in this process, or one slot of any other. */
   onRunEnded(listener: (run: EndedRun) => void): void;
   close(): Promise<void>;
@@ -74,6 +79,8 @@ export type QueryRequest = Readonly<{
   excludedNodes?: readonly string[];
   /** When the query first arrived, if this is not its first attempt. */
   arrivalMs?: number;
+  /** Tables on this node to read in place of the catalog's, for a query that only warms the engine. */
+  sample?: CatalogSnapshot;
   /** For an EXPLAIN ANALYZE whose query has run, and has only to be described. */
   analysis?: Readonly<{ stages: readonly Stage[]; stats: readonly StageStats[] }>;
 }>;

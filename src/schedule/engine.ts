@@ -67,7 +67,7 @@ class LocalEngine implements Engine {
   constructor(
     private readonly pool: WorkerPool,
     private readonly memory: NodeMemory,
-    threadCount: number,
+    readonly threadCount: number,
     network: Network | undefined,
   ) {
     const isHere = (nodeId: string) => !network || nodeId === THIS_NODE || nodeId === network.selfId;
@@ -102,6 +102,14 @@ class LocalEngine implements Engine {
 
   memoryBytesUsed(): number {
     return this.memory.bytesUsed - this.memory.bytesIdle;
+  }
+
+  idleMs(): number {
+    return this.pool.idleMs();
+  }
+
+  rest(): void {
+    this.pool.rest();
   }
 
   onRunEnded(listener: (run: EndedRun) => void): void {

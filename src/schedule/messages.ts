@@ -31,7 +31,12 @@ export type QueryAssignment = RunSetup &
   Readonly<{ kind: "query"; request: Omit<QueryRequest, "settings">; changes: Changes; arrivalMs: number }>;
 export type SlotAssignment = RunSetup & Readonly<{ kind: "slot"; work: SlotWork }>;
 
-export type ToWorker = QueryAssignment | SlotAssignment | Answer | Readonly<{ kind: "catalog"; update: CatalogUpdate }>;
+export type ToWorker =
+  | QueryAssignment
+  | SlotAssignment
+  | Answer
+  | Readonly<{ kind: "rest" }>
+  | Readonly<{ kind: "catalog"; update: CatalogUpdate }>;
 
 export type Planned = Readonly<{
   columns: Extract<QueryEvent, { kind: "columns" }>["columns"];

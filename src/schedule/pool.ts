@@ -7,6 +7,7 @@ import type { Question } from "../mailbox/office.ts";
 import { Outbox } from "../mailbox/outbox.ts";
 import type { Chunk, OutboxAddress } from "../mailbox/protocol.ts";
 import type { CompilerThreads } from "../platform/cores.ts";
+import { collectGarbage } from "../platform/garbage.ts";
 import type { Settings } from "../settings/settings.ts";
 import { updateFrom } from "./catalog-update.ts";
 import type { EndedRun } from "./engine-api.ts";
@@ -22,12 +23,18 @@ export type RunRequest = Readonly<{
   assign(setup: RunSetup): QueryAssignment | SlotAssignment;
 }>;
 
+/** Longer than an arena keeps its free pages. A dashboard that asks more often than this keeps everything warm. */
+const REST_AFTER_MS = 10_000;
+
 export class WorkerPool {
   readonly endListeners: ((run: EndedRun) => void)[] = [];
   private readonly runs = new Map<number, Run>();
   private readonly outboxes = new Map<number, Outbox>();
   private readonly runsLed: number[];
   private lastId = 0;
+  private restTimer: ReturnType<typeof setTimeout> | undefined;
+  private followedCount = 0;
+  private lastEndMs = Number.NEGATIVE_INFINITY;
   private published: CatalogSnapshot = { tables: new Map() };
 
   constructor(
@@ -72,13 +79,25 @@ export class WorkerPool {
     });
     const assignment = assign({ runId, stop: run.stop, outboxes: addresses });
     this.workers[lead].postMessage(assignment);
-    this.announceEnd(run, assignment.kind === "slot" ? assignment.work.queryId : undefined);
+    if (assignment.kind === "slot") this.follow(run, assignment.work.queryId);
+    else if (!assignment.request.sample) this.follow(run, undefined);
     return run;
+  }
+
+  idleMs(): number {
+    return this.followedCount > 0 ? 0 : performance.now() - this.lastEndMs;
+  }
+
+  /** Has every thread give back the memory that it keeps only to be quick. */
+  rest(): void {
+    for (const worker of this.workers) worker.postMessage({ kind: "rest" } satisfies ToWorker);
+    collectGarbage();
   }
 
   async close(): Promise<void> {
     for (const run of this.runs.values()) run.abort(cancelled());
     await this.runsEnded();
+    clearTimeout(this.restTimer);
     await Promise.all(this.workers.map((worker) => worker.terminate()));
   }
 
@@ -92,16 +111,27 @@ export class WorkerPool {
     return outbox;
   }
 
-  private async announceEnd(run: Run, queryId: string | undefined): Promise<void> {
+  /** Counts a run as work, and tells the listeners of its end. */
+  private async follow(run: Run, queryId: string | undefined): Promise<void> {
     const startMs = performance.now();
+    this.followedCount++;
     const { outcome, multiStage } = await run.ended;
+    this.followedCount--;
+    this.lastEndMs = performance.now();
+    this.restTimer ??= setTimeout(() => this.restIfIdle(), REST_AFTER_MS).unref();
     const ended = {
       queryId,
       isMultiStage: multiStage,
-      elapsedMs: performance.now() - startMs,
+      elapsedMs: this.lastEndMs - startMs,
       stats: outcome.stats ?? [],
     };
     for (const listener of this.endListeners) listener(ended);
+  }
+
+  private restIfIdle(): void {
+    const leftMs = REST_AFTER_MS - this.idleMs();
+    this.restTimer = leftMs > 0 ? setTimeout(() => this.restIfIdle(), leftMs).unref() : undefined;
+    if (leftMs <= 0) this.rest();
   }
 
   private async runsEnded(): Promise<void> {

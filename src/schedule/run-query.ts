@@ -46,7 +46,8 @@ export class QueryRun {
   private *answer(): Steps {
     const { request, runId, changes } = this.assignment;
     const startMs = performance.now();
-    const catalog = without(request.excludedNodes ?? [], readableCatalog(request.caller, this.surroundings.held));
+    const held = request.sample ?? this.surroundings.held;
+    const catalog = without(request.excludedNodes ?? [], readableCatalog(request.caller, held));
     const planner = new Planner(request, keyOf(changes), catalog);
     this.settings = withOptions(this.settings, planner.options);
     const { context, execution } = this.prepare(catalog);

@@ -30,8 +30,8 @@ export function runQuery(
 ): RunningQuery {
   const arrivalMs = request.arrivalMs ?? Date.now();
   const excludedNodes = [...(request.excludedNodes ?? []), ...network.lostNodes()];
-  const { sql, parameters, explains, identity, caller, analysis } = request;
-  const posted = { sql, parameters, explains, identity, caller, analysis, excludedNodes };
+  const { sql, parameters, explains, identity, caller, sample, analysis } = request;
+  const posted = { sql, parameters, explains, identity, caller, sample, analysis, excludedNodes };
   let { settings } = request;
   const run = pool.start({
     settings,

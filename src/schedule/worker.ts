@@ -5,11 +5,12 @@ import { givesWay } from "../admission/policy.ts";
 import type { CatalogSnapshot } from "../catalog/snapshot.ts";
 import { acceptAnswer } from "../mailbox/office.ts";
 import { attachArena } from "../memory/arena.ts";
-import { discardWhenIdle } from "../memory/idle.ts";
+import { discardFreePages, discardWhenIdle } from "../memory/idle.ts";
 import { joinNode, NodeMemory } from "../memory/node-memory.ts";
 import type { Steps } from "../operators/operator.ts";
 import { keepTo } from "../platform/cores.ts";
-import { forgetSegments } from "../storage/segment.ts";
+import { collectGarbage } from "../platform/garbage.ts";
+import { forgetSegments, releaseSegmentPages } from "../storage/segment.ts";
 import { updated } from "./catalog-update.ts";
 import { stopEvictedRuns } from "./eviction.ts";
 import { type QueryAssignment, report, type SlotAssignment, type ToWorker, type WorkerSetup } from "./messages.ts";
@@ -35,6 +36,7 @@ let held: CatalogSnapshot = { tables: new Map() };
 parentPort?.on("message", (message: ToWorker) => {
   if (message.kind === "answer") acceptAnswer(message);
   else if (message.kind === "catalog") hold(updated(held, message.update));
+  else if (message.kind === "rest") rest();
   else lead(message);
 });
 if (setup.core !== undefined) keepTo([setup.core]);
@@ -45,6 +47,12 @@ function hold(catalog: CatalogSnapshot): void {
   // A cluster's broker opens no segment, and may know of very many.
   if (catalog.nodes) return;
   forgetSegments(new Set(catalog.tables.values().flatMap(({ segments }) => segments.map(({ path }) => path))));
+}
+
+function rest(): void {
+  arenas.forEach(discardFreePages);
+  releaseSegmentPages();
+  collectGarbage();
 }
 
 function lead(assignment: QueryAssignment | SlotAssignment): void {

@@ -41,6 +41,11 @@ export const startupSettings = {
     max: 256,
     config: "solera.threads",
   }),
+  warmsUp: flag({
+    summary: "Once a node is ready, it runs sample queries for about a second, so that its first real ones are quick.",
+    default: true,
+    config: "solera.warm.up",
+  }),
   nodeMemoryBytesMax: integer({
     summary: "Most memory that all queries together may hold; 0 is half of the machine's or the container's.",
     default: 0,

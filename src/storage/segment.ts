@@ -1,14 +1,16 @@
 // Opens segment files for reading. Each thread maps a file once and checks each part of it at first use.
 import { basename, extname } from "node:path";
-import { mapFile } from "../platform/mapped-file.ts";
+import { mapFile, releaseMapped } from "../platform/mapped-file.ts";
 import { type ColumnLayout, damaged, type Region, readFooter, verified } from "./container.ts";
 import { BlockEntry, type Blocks, type Encoding, type Segment, type StoredColumn } from "./format.ts";
 
 /** Linux allows a process about 65,000 mappings, which all threads share. */
 const OPEN_SEGMENTS_MAX = 2048;
 
+type OpenSegment = Segment & Readonly<{ file: Uint8Array }>;
+
 /** From the least to the most recently used. */
-const openSegments = new Map<string, Segment>();
+const openSegments = new Map<string, OpenSegment>();
 
 export function openSegment(path: string): Segment {
   const segment = openSegments.get(path) ?? readSegment(path);
@@ -28,7 +30,12 @@ export function forgetSegments(keep: ReadonlySet<string>): void {
   }
 }
 
-function readSegment(path: string): Segment {
+/** Takes their pages out of this process's memory. They stay in the system's cache, and stay checked. */
+export function releaseSegmentPages(): void {
+  for (const segment of openSegments.values()) releaseMapped(segment.file);
+}
+
+function readSegment(path: string): OpenSegment {
   let file: Uint8Array;
   try {
     file = mapFile(path);
@@ -42,7 +49,7 @@ function readSegment(path: string): Segment {
   }
   const verify: Verify = (region, part) => verified(path, file, region, part);
   const columns = new Map(footer.columns.map((layout) => [layout.name, new MappedColumn(verify, layout)]));
-  return { rowCount: footer.rowCount, arrangement: footer.arrangement, column: (name) => columns.get(name) };
+  return { file, rowCount: footer.rowCount, arrangement: footer.arrangement, column: (name) => columns.get(name) };
 }
 
 type Verify = (region: Region, part: string) => Uint8Array;
