@@ -51,7 +51,7 @@ export function* openPlan(plan: Plan, demand: Demand, execution: Execution, open
 /** A scan runs the filter above it itself, and a window is told how many ranks that filter keeps. */
 function* openFilter({ input, condition }: Filter, demand: Demand, execution: Execution): Steps<Pipeline> {
   if (input.kind === "scan") return openScan(input, condition, demand, execution);
-  const below = { columns: alsoReading(demand.columns, [condition]), filters: demand.filters };
+  const below = { columns: alsoReading(demand.columns, [condition]), filters: demand.filters, cutoff: demand.cutoff };
   const rankLimit = input.kind === "window" ? rankLimitOf(input, condition) : undefined;
   return withCondition(yield* execution.open(input, { ...below, rankLimit }), condition, execution);
 }

@@ -9,6 +9,7 @@ import { type ColumnId, columnsRead, type Expression } from "../plan/expression.
 import type { Plan } from "../plan/plan.ts";
 import type { Stage } from "../plan/stage.ts";
 import type { Settings } from "../settings/settings.ts";
+import type { Cutoff } from "./cutoff.ts";
 import type { RuntimeFilter } from "./runtime-filter.ts";
 
 /** Work that can pause: `yield` lets other queries run, and `yield promise` waits without holding the thread. */
@@ -97,6 +98,8 @@ export type Demand = Readonly<{
   filters: readonly RuntimeFilter[];
   /** Of a window: rows that rank after this will be dropped. */
   rankLimit?: number;
+  /** Passed on only by operators that treat each row alike whatever other rows there are. */
+  cutoff?: Cutoff;
 }>;
 
 /** One query on its lead thread. */

@@ -22,7 +22,11 @@ export function* openProject(plan: Project, demand: Demand, execution: Execution
   const outputs = plan.outputs.filter(({ column }) => demand.columns.has(column.id));
   const expressions = outputs.map((output) => output.expression);
   const filters = filtersThrough(demand.filters, outputs);
-  const input = yield* execution.open(plan.input, { columns: alsoReading([], expressions), filters });
+  const input = yield* execution.open(plan.input, {
+    columns: alsoReading([], expressions),
+    filters,
+    cutoff: demand.cutoff,
+  });
   const formulas = formulasFor(input, execution);
   const computed = outputs
     .filter(({ column, expression }) => expression.kind !== "column" || expression.id !== column.id)
@@ -47,12 +51,16 @@ export function withColumns(input: Pipeline, computed: readonly ComputedColumn[]
 }
 
 /** Makes each formula a field, so that it can be stored. One that already is a field stays that field. */
-export function withFields(input: Pipeline, formulas: readonly Formula[]): { pipeline: Pipeline; fields: Field[] } {
+export function withFields(
+  input: Pipeline,
+  formulas: readonly Formula[],
+  isEager = true,
+): { pipeline: Pipeline; fields: Field[] } {
   const computed: ComputedColumn[] = [];
   const fields = formulas.map((formula) => {
     if (formula.kind === "field") return formula.field;
     const id = unplannedId();
-    computed.push({ id, formula, isEager: true });
+    computed.push({ id, formula, isEager });
     return { ...formula.shape, id };
   });
   return { pipeline: withColumns(input, computed), fields };

@@ -37,7 +37,21 @@ test.each([
   "SELECT count(*) FROM (SELECT id FROM t ORDER BY same LIMIT 100 OFFSET 2950) AS s",
   "SELECT count(*), sum(id) FROM (SELECT id FROM t ORDER BY label, id LIMIT 1000000 OFFSET 10) AS s",
   "SELECT s.id FROM (SELECT id FROM t ORDER BY id DESC LIMIT 50) AS s JOIN t ON s.id = t.id WHERE t.few = 1 ORDER BY 1",
+  "SELECT t.id, u.id FROM t JOIN t AS u ON t.id = u.skewed ORDER BY u.amount DESC NULLS LAST, 1, 2 LIMIT 9",
+  "SELECT t.id, u.id FROM t FULL JOIN t AS u ON t.id = u.id * 2 ORDER BY t.id DESC, 2 LIMIT 9",
+  "SELECT t.id, u.id FROM t FULL JOIN t AS u ON t.id = u.id * 2 ORDER BY u.id DESC NULLS LAST, 1 LIMIT 9",
+  "SELECT id, n FROM (SELECT id, count(*) OVER (ORDER BY wide, id) AS n FROM t) AS w ORDER BY id LIMIT 3",
 ])("%s", (sql) => expectSameRows(sql));
+
+test("a scan skips the rows that the limit has already ruled out", async () => {
+  const rowsScanned = async (order) => {
+    const { rows } = await database.query(`EXPLAIN ANALYZE SELECT id FROM t ORDER BY ${order} LIMIT 3`);
+    return Number(/scan t .*actual (\d+) rows/.exec(rows.flat().join("\n"))[1]);
+  };
+  expect(await rowsScanned("id")).toBeLessThan(3000);
+  expect(await rowsScanned("id DESC")).toBeLessThan(3000);
+  expect(await rowsScanned("amount NULLS FIRST")).toBe(3000);
+});
 
 test("the first few rows need little memory, although every row beats those before it", async () => {
   const sql = `SELECT repeat(t.label, 4) AS text, t.id * 3000 + u.id AS place FROM t, t AS u

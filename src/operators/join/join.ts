@@ -75,7 +75,10 @@ export function* openJoin(plan: Join, demand: Demand, execution: Execution): Ste
     ? comparisonFilters(plan.condition, build, execution.lasting("join"))
     : [];
   const filters = [...filtersOf(table, filtered, dictionaries), ...compared];
-  const probeInput = yield* execution.open(probeSide.plan, demandOn(probeSide, buildSide, filters));
+  const probeInput = yield* execution.open(probeSide.plan, {
+    ...demandOn(probeSide, buildSide, filters),
+    cutoff: demand.cutoff,
+  });
   const probeFormulas = formulasFor(probeInput, execution);
   const probeKeys = probeSide.keys.map((key, index) =>
     keyFormula(probeFormulas.of(key), dictionaries[index], probeRows, execution.lasting("join")),

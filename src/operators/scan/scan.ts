@@ -20,7 +20,7 @@ import { findCandidates } from "./candidates.ts";
 import { combined, conditionOf, conditionOfFilter, narrowed } from "./conditions.ts";
 import { mergedDictionary } from "./dictionaries.ts";
 import type { ScanColumn } from "./segment-reader.ts";
-import { morselsIn, type ScanPlan, scanSource } from "./source.ts";
+import { morselCountOf, morselsIn, type ScanPlan, scanSource } from "./source.ts";
 import { type Span, spansOf } from "./spans.ts";
 
 /** Enough morsels that threads end together, and few enough that claiming them costs nothing. */
@@ -65,7 +65,12 @@ export function openScan(
   const candidates = findCandidates({ segments, columns, conditions }, otherTerms, indexes, lasting);
   const reading = { segments, columns, conditions, candidates };
   const spans = spansOf(reading, lasting);
-  const scan = { fields: known, ...feedOf({ ...reading, spans, blocksPerMorsel: morselSizeOf(spans, execution) }) };
+  const cutField = demand.cutoff && storedIds.has(demand.cutoff.columnId) && known.get(demand.cutoff.columnId);
+  const cutoff = demand.cutoff && cutField ? { ...demand.cutoff, field: cutField } : undefined;
+  const scan = {
+    fields: known,
+    ...feedOf({ ...reading, spans, cutoff, blocksPerMorsel: morselSizeOf(spans, execution) }),
+  };
   const laterFilters = filters.filter((term) => !term.condition?.set).map((term) => term.filter);
   const laterTests = terms.filter((term) => !term.isWhole).map((term) => term.test);
   const given = plan.columns.filter(({ id }) => demand.columns.has(id));
@@ -82,7 +87,7 @@ function morselSizeOf(spans: readonly Span[], { threadCount }: Execution): numbe
 /** A lookup of few rows is one morsel, which wakes no other thread. */
 function feedOf(plan: ScanPlan): Omit<Pipeline, "fields"> {
   const { segments, spans, candidates } = plan;
-  const morselCount = segments.reduce((total, _, index) => total + morselsIn(plan, index), 0);
+  const morselCount = morselCountOf(plan);
   const estimatedRows = segments.reduce(
     (total, { rowCount }, index) =>
       total + (candidates?.[index]?.count ?? Math.min(rowCount, BLOCK_ROWS * (spans[index].end - spans[index].first))),

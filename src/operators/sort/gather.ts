@@ -3,6 +3,7 @@ import type { Pointer } from "../../columns/vector.ts";
 import { Batch, Selection } from "../../expressions/batch.ts";
 import { heap, kernels } from "../../memory/arena.ts";
 import { Scratch } from "../../memory/scratch.ts";
+import { type Cutoff, narrowCutoff } from "../cutoff.ts";
 import {
   type Execution,
   type Pipeline,
@@ -15,10 +16,20 @@ import {
 import { drain } from "../pipeline.ts";
 import { addressesOf, piecesOf, type RowBlock, RowStore, readSlot, rowCountOf, writeSlot } from "../rows.ts";
 import { FirstRows } from "./firsts.ts";
-import { keyRows, type Ordering, packWord, sortRows, WORD_MAX, writeKeys } from "./keys.ts";
+import {
+  keyRows,
+  lastValueWithin,
+  type Ordering,
+  type Part,
+  packWord,
+  partsOfFirstKey,
+  sortRows,
+  WORD_MAX,
+  writeKeys,
+} from "./keys.ts";
 
 /** Only the first `limit` rows of each group are wanted, which is at least one, and perhaps those that tie with them. */
-export type Leading = Readonly<{ limit: number; keepsTies: boolean }>;
+export type Leading = Readonly<{ limit: number; keepsTies: boolean; cutoff?: Cutoff }>;
 
 export type Gathering = Readonly<{ ordering: Ordering; purpose: string; leading?: Leading }>;
 
@@ -70,10 +81,12 @@ class LeadingRows implements Sink<RowBlock[]> {
   private cutoffs: Readonly<{ table: Pointer; bits: number }> | undefined;
   /** With one group, no wanted row has a greater first word. */
   private wordBound = WORD_MAX;
+  private readonly firstKeyParts: readonly Part[];
 
   constructor({ ordering, leading, purpose }: Required<Gathering>, thread: Thread) {
     this.ordering = ordering;
     this.leading = leading;
+    this.firstKeyParts = this.boundsFirstWord ? partsOfFirstKey(ordering) : [];
     this.work = thread.scratch(purpose);
     this.store = new RowStore(ordering.layout, new Scratch(thread.lasting(purpose).budget));
     this.rowCountToSort = Math.max(2 * leading.limit, thread.batchRowsMax / 8);
@@ -95,15 +108,35 @@ class LeadingRows implements Sink<RowBlock[]> {
     return this.ordering.groupMask === 0n && this.ordering.words.length > 0;
   }
 
-  private withinBound(batch: Batch): Batch {
-    if (!this.boundsFirstWord) return batch;
-    const { rowCount, scratch } = batch;
+  /** Tries the first key alone, so that the others are computed only for the rows that it leaves. */
+  private withinBound(input: Batch): Batch {
+    if (!this.boundsFirstWord) return input;
+    const [parts] = this.ordering.words;
+    const batch = this.firstKeyParts === parts ? input : this.keepWithinBound(this.firstKeyParts, input);
     const { limit } = this.leading;
-    const words = packWord(this.ordering.words[0], batch);
     // When rows arrive in the worst order, each batch beats all before it, but its own last rows bound it well.
-    if (limit < rowCount) this.wordBound = kernels.sort.boundByEnds(words, rowCount, limit, this.wordBound);
+    if (limit < batch.rowCount) {
+      this.lowerBound(kernels.sort.boundByEnds(packWord(parts, batch), batch.rowCount, limit, this.wordBound));
+    }
+    return batch.rowCount === 0 ? batch : this.keepWithinBound(parts, batch);
+  }
+
+  private keepWithinBound(parts: readonly Part[], batch: Batch): Batch {
+    const { rowCount, scratch } = batch;
     const list = scratch.allocate(4 * rowCount);
-    return batch.keep(new Selection(list, kernels.sort.listWithin(words, rowCount, this.wordBound, list), scratch));
+    const count = kernels.sort.listWithin(packWord(parts, batch), rowCount, this.wordBound, list);
+    return batch.keep(new Selection(list, count, scratch));
+  }
+
+  private lowerBound(bits: bigint): void {
+    const word = BigInt.asUintN(64, bits);
+    if (word >= this.wordBound) return;
+    this.wordBound = word;
+    const { cutoff } = this.leading;
+    // A key with only one value has no part in the word.
+    if (cutoff?.columnId !== this.firstKeyParts[0].field.id) return;
+    const value = lastValueWithin(word, this.firstKeyParts);
+    if (value !== undefined) narrowCutoff(cutoff, value);
   }
 
   /** Compares whole keys before any other column is read. */
@@ -132,8 +165,7 @@ class LeadingRows implements Sink<RowBlock[]> {
     this.cutoffs = { table: this.store.memory.filled(4 * 2 ** bits, 0), bits };
     kernels.sort.noteCutoffs(groupSteps, limit, kept, rowCount, this.cutoffs.table, bits);
     if (this.boundsFirstWord) {
-      const lastWord = heap.bytes.readBigUInt64LE(this.kept[0].first + (rowCount - 1) * layout.rowBytes);
-      if (lastWord < BigInt.asUintN(64, this.wordBound)) this.wordBound = lastWord;
+      this.lowerBound(heap.bytes.readBigUInt64LE(this.kept[0].first + (rowCount - 1) * layout.rowBytes));
     }
     this.rowCount = rowCount;
     this.rowCountToSort = Math.max(this.rowCountToSort, (this.boundsFirstWord ? 2 : 4) * rowCount);

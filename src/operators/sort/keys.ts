@@ -26,7 +26,7 @@ export type Ordering = Readonly<{
 }>;
 
 /** The bits that one key gives to one word, as `packKey` takes them. */
-type Part = Code & Readonly<{ left: number; right: number }>;
+export type Part = Code & Readonly<{ left: number; right: number }>;
 
 type Code = Readonly<{
   field: Field;
@@ -163,6 +163,23 @@ export function packWord(parts: readonly Part[], batch: Batch): Pointer {
   }
   batch.vectors.set(parts, { values: words, validity: 0 });
   return words;
+}
+
+/** The first word's parts that come from the first key. */
+export function partsOfFirstKey({ words: [parts] }: Ordering): readonly Part[] {
+  const own = parts.filter(({ field }) => field.id === parts[0].field.id);
+  return own.length === parts.length ? parts : own;
+}
+
+/** The last value of a number key that a row can have if its first word is at most `word`. Nothing if that may be NULL. */
+export function lastValueWithin(word: bigint, parts: readonly Part[]): bigint | undefined {
+  const part = parts[parts.length - 1];
+  const isNull = parts[0].isValidity && word >> 63n === parts[0].flip;
+  if (part.isValidity || isNull) return undefined;
+  // The bits that did not fit the word may all be set.
+  const bits = BigInt.asUintN(WORD_BITS, ((word + 1n) << BigInt(part.right)) - 1n) >> BigInt(part.left);
+  const value = part.base + BigInt.asUintN(part.bits, bits ^ part.flip);
+  return value > LONG_BOUNDS.max ? LONG_BOUNDS.max : value;
 }
 
 /** Makes rows comparable, once the slots of their string keys are written. */

@@ -1,6 +1,9 @@
 // ORDER BY: stores the rows, cuts them into ranges of keys, and sorts each range as its morsel is taken.
 import { fieldOf } from "../../expressions/batch.ts";
+import { isVolatile } from "../../expressions/core.ts";
+import { columnsRead } from "../../plan/expression.ts";
 import type { Sort } from "../../plan/plan.ts";
+import { type Cutoff, createCutoff } from "../cutoff.ts";
 import {
   abandoned,
   alsoReading,
@@ -27,18 +30,31 @@ export function* openSort(plan: Sort, demand: Demand, execution: Execution): Ste
   const expressions = plan.keys.map((key) => key.expression);
   // Dropping rows early would change which rows an offset or a limit counts.
   const filters = plan.offset === 0 && plan.limit === undefined ? demand.filters : [];
-  const input = yield* execution.open(plan.input, { columns: alsoReading(demand.columns, expressions), filters });
+  const cutoff = cutoffOf(plan, execution);
+  const input = yield* execution.open(plan.input, {
+    columns: alsoReading(demand.columns, expressions),
+    filters,
+    cutoff,
+  });
   const formulas = formulasFor(input, execution);
   const { pipeline, fields } = withFields(
     input,
     expressions.map((expression) => formulas.of(expression)),
+    expressions.some(isVolatile),
   );
   const keys = plan.keys.map(({ descending, nullsFirst }, index) => ({ field: fields[index], descending, nullsFirst }));
   const stored = Array.from(demand.columns, (id) => fieldOf(input.fields, id));
   const ordering = planOrdering([], keys, stored, execution.lasting(PURPOSE));
 
   const end = plan.offset + (plan.limit ?? Infinity);
-  const gathering = { ordering, purpose: PURPOSE, leading: { limit: end, keepsTies: false } };
+  // A scan that applies the cutoff drops NULLs, and compares the column as it is.
+  const isCut =
+    cutoff &&
+    fields[0].id === cutoff.columnId &&
+    fields[0].kind !== "bytes" &&
+    !(fields[0].nullable && keys[0].nullsFirst);
+  const leading = { limit: end, keepsTies: false, cutoff: isCut ? cutoff : undefined };
+  const gathering = { ordering, purpose: PURPOSE, leading };
   const blocks = yield* gatherRows(plan.limit === 0 ? abandoned(pipeline) : pipeline, gathering, execution);
   const morsels = morselsWithin(yield* cutIntoPieces(blocks, ordering, PURPOSE, execution), plan.offset, end);
   return {
@@ -47,6 +63,12 @@ export function* openSort(plan: Sort, demand: Demand, execution: Execution): Ste
     estimatedRows: morsels.reduce((total, morsel) => total + morsel.end - morsel.start, 0),
     ordered: true,
   };
+}
+
+function cutoffOf({ keys: [first], limit }: Sort, execution: Execution): Cutoff | undefined {
+  const [columnId, ...others] = limit === undefined || !first ? [] : columnsRead(first.expression);
+  if (columnId === undefined || others.length > 0) return undefined;
+  return createCutoff(columnId, first.descending, execution.lasting(PURPOSE));
 }
 
 function morselsWithin(pieces: readonly Piece[], start: number, end: number): Morsel[] {
