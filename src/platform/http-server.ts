@@ -36,9 +36,21 @@ function listenOnBun(hostname: string, port: number, handler: Handler, tls?: Ide
 
 function listenOnDeno({ serve }: Deno, hostname: string, port: number, handler: Handler, tls?: Identity): HttpServer {
   const stop = new AbortController();
+  muteSignalNotice();
   const options = { hostname, port, ...tls, signal: stop.signal, automaticCompression: false, onListen() {} };
   const server = serve(options, (request) => handler(withHost(request)));
   return { port: server.addr.port, close: async () => stop.abort() };
+}
+
+/**
+ * Deno warns, in the midst of the JSON log, that a request's signal also aborts once its reply is sent. That is harmless
+ * here, and nothing else tells of a client that leaves before its reply. Only a flag on Deno's command line stops it.
+ */
+function muteSignalNotice(): void {
+  const { warn } = console;
+  console.warn = (...parts) => {
+    if (!String(parts[0]).startsWith("Deno.serve: request.signal aborts")) warn(...parts);
+  };
 }
 
 /** Over HTTP/2, Deno puts the host only in the URL. */
