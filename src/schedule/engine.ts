@@ -14,6 +14,7 @@ import { THIS_NODE, workerIn } from "../plan/stage.ts";
 import { CompilerThreads, coresFor } from "../platform/cores.ts";
 import { collectGarbage } from "../platform/garbage.ts";
 import type { Settings } from "../settings/settings.ts";
+import { portWith } from "./arenas.ts";
 import type { EndedRun, Engine, Network, QueryRequest, RunningQuery, SlotOutcome, SlotWork } from "./engine-api.ts";
 import type { WorkerSetup } from "./messages.ts";
 import { WorkerPool } from "./pool.ts";
@@ -32,16 +33,22 @@ export async function startEngine({ threadCount, memoryBytesMax, network }: Engi
   const affordable = Math.floor(bytesMax / ARENA_BYTES);
   const arenas = Array.from({ length: Math.min(Math.max(affordable, 1), ARENA_COUNT_MAX) }, () => createArena(modules));
   const memory = createNodeMemory(bytesMax, arenas.length);
+  const pageTables = arenas.map(({ pageTable }) => pageTable);
   const cores = coresFor(threadCount);
   const workers = connectAll(threadCount).map((peers, index) => {
-    const workerData: WorkerSetup = { arenas, memory, peers, core: cores[index] };
-    return new Worker(new URL("./worker.ts", import.meta.url), { workerData, transferList: peers });
+    const workerData: WorkerSetup = { arenas: portWith(arenas), pageTables, memory, peers, core: cores[index] };
+    return new Worker(new URL("./worker.ts", import.meta.url), {
+      workerData,
+      transferList: [workerData.arenas, ...peers],
+    });
   });
   await Promise.all(workers.map((worker) => once(worker, "message")));
-  const pageTables = arenas.map(({ pageTable }) => new PageTable(pageTable));
   // This thread has no more use for the arenas. While they count as its heap, the buffers of a stream pile up.
   setTimeout(collectGarbage).unref();
-  const nodeMemory = new NodeMemory(memory, pageTables);
+  const nodeMemory = new NodeMemory(
+    memory,
+    pageTables.map((shared) => new PageTable(shared)),
+  );
   const pool = new WorkerPool(workers, new MailboxAllowance(nodeMemory), new CompilerThreads(cores));
   return new LocalEngine(pool, nodeMemory, threadCount, network);
 }

@@ -6,7 +6,6 @@ import type { ErrorData } from "../errors/errors.ts";
 import type { Answer, Notice, Question } from "../mailbox/office.ts";
 import { postSoon } from "../mailbox/post.ts";
 import type { Letter, OutboxAddress } from "../mailbox/protocol.ts";
-import type { ArenaHandle } from "../memory/arena.ts";
 import type { NodeMemoryHandle } from "../memory/node-memory.ts";
 import type { Owner } from "../memory/pages.ts";
 import type { Reading } from "../operators/meter.ts";
@@ -18,7 +17,9 @@ import type { CatalogUpdate } from "./catalog-update.ts";
 import type { QueryEvent, QueryRequest, QuerySummary, SlotOutcome, SlotWork } from "./engine-api.ts";
 
 export type WorkerSetup = Readonly<{
-  arenas: readonly ArenaHandle[];
+  /** Has a handle waiting for each arena. */
+  arenas: MessagePort;
+  pageTables: readonly SharedArrayBuffer[];
   memory: NodeMemoryHandle;
   peers: readonly MessagePort[];
   core: number | undefined;

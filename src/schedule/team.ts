@@ -2,11 +2,12 @@
 // to turn up: one that is busy joins late or not at all, and a job of one unit involves nobody else.
 import type { MessagePort } from "node:worker_threads";
 import { fromErrorData, toErrorData } from "../errors/errors.ts";
-import { type Arena, pages } from "../memory/arena.ts";
+import { pages } from "../memory/arena.ts";
 import { Budget } from "../memory/budget.ts";
 import { Scratch } from "../memory/scratch.ts";
 import { currentMeter, idleMeter, Sheet, switchTo } from "../operators/meter.ts";
 import { type Job, make, type Portable, type Steps, type Thread } from "../operators/operator.ts";
+import type { Arenas } from "./arenas.ts";
 import type { BetweenPeers, Invitation, Outcome, Ticket } from "./messages.ts";
 import { sliceIsOver, start } from "./run-queue.ts";
 import { causeOf, requestStop, throwIfStopped } from "./stopping.ts";
@@ -24,7 +25,7 @@ export class Team {
 
   constructor(
     private readonly peers: readonly MessagePort[],
-    private readonly arenas: readonly Arena[],
+    private readonly arenas: Arenas,
   ) {
     for (const peer of peers) peer.on("message", (message: BetweenPeers) => this.receive(message, peer));
   }
@@ -64,7 +65,7 @@ export class Team {
 
   private receive(message: BetweenPeers, peer: MessagePort): void {
     if (message.kind === "invitation") {
-      const arena = this.arenas[message.ticket.arenaIndex];
+      const arena = this.arenas.at(message.ticket.arenaIndex);
       const { stop, isSecondary } = message.ticket;
       start({ steps: help(message, peer), arena, account: { usedMs: message.usedMs, stop, isSecondary } });
       return;

@@ -4,13 +4,13 @@ import { parentPort, workerData } from "node:worker_threads";
 import { givesWay } from "../admission/policy.ts";
 import type { CatalogSnapshot } from "../catalog/snapshot.ts";
 import { acceptAnswer } from "../mailbox/office.ts";
-import { attachArena } from "../memory/arena.ts";
 import { discardFreePages, discardWhenIdle } from "../memory/idle.ts";
 import { joinNode, NodeMemory } from "../memory/node-memory.ts";
 import type { Steps } from "../operators/operator.ts";
 import { keepTo } from "../platform/cores.ts";
 import { collectGarbage } from "../platform/garbage.ts";
 import { forgetSegments, releaseSegmentPages } from "../storage/segment.ts";
+import { Arenas } from "./arenas.ts";
 import { updated } from "./catalog-update.ts";
 import { stopEvictedRuns } from "./eviction.ts";
 import { type QueryAssignment, report, type SlotAssignment, type ToWorker, type WorkerSetup } from "./messages.ts";
@@ -23,11 +23,8 @@ import { Team } from "./team.ts";
 const CROWDED_BYTES = 2 ** 29;
 
 const setup = workerData as WorkerSetup;
-const arenas = setup.arenas.map(attachArena);
-const memory = new NodeMemory(
-  setup.memory,
-  arenas.map(({ pages }) => pages),
-);
+const arenas = new Arenas(setup.arenas, setup.pageTables);
+const memory = new NodeMemory(setup.memory, arenas.pageTables);
 joinNode(memory);
 stopEvictedRuns(memory);
 const team = new Team(setup.peers, arenas);
@@ -50,19 +47,19 @@ function hold(catalog: CatalogSnapshot): void {
 }
 
 function rest(): void {
-  arenas.forEach(discardFreePages);
+  arenas.attached.forEach(discardFreePages);
   releaseSegmentPages();
   collectGarbage();
 }
 
 function lead(assignment: QueryAssignment | SlotAssignment): void {
   const arenaIndex = chooseArena(assignment.kind === "slot" ? assignment.work.slot.index : 0);
-  discardWhenIdle(arenas[arenaIndex]);
+  const arena = arenas.at(arenaIndex);
+  discardWhenIdle(arena);
   const isSecondary = assignment.kind === "slot" && givesWay(assignment.work.settings);
   const account: Account = { usedMs: 0, stop: assignment.stop, isSecondary };
   const surroundings = { held, team, arenaIndex, memory, usedMs: () => account.usedMs };
-  const spawn = (steps: Steps) =>
-    new Promise<void>((onEnd) => start({ steps, arena: arenas[arenaIndex], account, onEnd }));
+  const spawn = (steps: Steps) => new Promise<void>((onEnd) => start({ steps, arena, account, onEnd }));
   spawn(
     assignment.kind === "slot"
       ? runSlot(assignment, surroundings, spawn)
@@ -72,7 +69,8 @@ function lead(assignment: QueryAssignment | SlotAssignment): void {
 
 /** A query's slots start from different arenas, so that between them they can hold more than one arena does. */
 function chooseArena(slotIndex: number): number {
-  const candidates = arenas.map((_, offset) => (slotIndex + offset) % arenas.length);
-  const crowding = candidates.map((index) => Math.max(arenas[index].pages.bytesUsed, CROWDED_BYTES));
+  const { pageTables } = arenas;
+  const candidates = pageTables.map((_, offset) => (slotIndex + offset) % pageTables.length);
+  const crowding = candidates.map((index) => Math.max(pageTables[index].bytesUsed, CROWDED_BYTES));
   return candidates[crowding.indexOf(Math.min(...crowding))];
 }
