@@ -4,3 +4,8 @@
 export function collectGarbage(): void {
   globalThis.Bun?.gc(true);
 }
+
+/** For a thread that has an arena. Bun would let a few hundred megabytes of short-lived objects pile up first. */
+export function collectYoungGarbage(): void {
+  if (globalThis.Bun) (process.getBuiltinModule("bun:jsc") as typeof import("bun:jsc")).edenGC();
+}

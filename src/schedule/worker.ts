@@ -8,7 +8,7 @@ import { discardFreePages, discardWhenIdle } from "../memory/idle.ts";
 import { joinNode, NodeMemory } from "../memory/node-memory.ts";
 import type { Steps } from "../operators/operator.ts";
 import { keepTo } from "../platform/cores.ts";
-import { collectGarbage } from "../platform/garbage.ts";
+import { collectGarbage, collectYoungGarbage } from "../platform/garbage.ts";
 import { forgetSegments, releaseSegmentPages } from "../storage/segment.ts";
 import { Arenas } from "./arenas.ts";
 import { updated } from "./catalog-update.ts";
@@ -21,6 +21,8 @@ import { Team } from "./team.ts";
 
 /** Queries share an arena, and so its warm pages, until this much of it is in use. */
 const CROWDED_BYTES = 2 ** 29;
+/** This many small queries leave some tens of megabytes of garbage. */
+const RUNS_PER_COLLECTION = 256;
 
 const setup = workerData as WorkerSetup;
 const arenas = new Arenas(setup.arenas, setup.pageTables);
@@ -29,6 +31,7 @@ joinNode(memory);
 stopEvictedRuns(memory);
 const team = new Team(setup.peers, arenas);
 let held: CatalogSnapshot = { tables: new Map() };
+let runCount = 0;
 
 parentPort?.on("message", (message: ToWorker) => {
   if (message.kind === "answer") acceptAnswer(message);
@@ -53,6 +56,7 @@ function rest(): void {
 }
 
 function lead(assignment: QueryAssignment | SlotAssignment): void {
+  if (++runCount % RUNS_PER_COLLECTION === 0) collectYoungGarbage();
   const arenaIndex = chooseArena(assignment.kind === "slot" ? assignment.work.slot.index : 0);
   const arena = arenas.at(arenaIndex);
   discardWhenIdle(arena);
