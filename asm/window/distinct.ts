@@ -53,13 +53,19 @@ export function markFirstInFrames(
   }
 }
 
+// @inline
+function termAt(terms: usize, position: i32): i64 {
+  return terms === 0 ? 1 : get<i64>(terms, position);
+}
+
 /**
- * Counts the values in frames of one span, by sliding each edge forward from the frame before.
- * `window` is that frame's start, end and count, as i32s that start as zeros.
+ * Sums the different values in frames of one span, or without `terms` counts them, by sliding each edge forward from
+ * the frame before. `window` starts as zeros, and has that frame's i32 start and end, and its i64 total.
  */
-export function countDistinct(
+export function totalDistinct(
   previous: usize,
   next: usize,
+  terms: usize,
   window: usize,
   frames: usize,
   count: usize,
@@ -67,20 +73,20 @@ export function countDistinct(
 ): void {
   let start = load<i32>(window);
   let end = load<i32>(window, 4);
-  let distinct = load<i32>(window, 8);
+  let total = load<i64>(window, 8);
   for (let index: usize = 0; index < count; index++) {
     const newStart = <i32>startOf(frames + index * SPAN_BYTES);
     const newEnd = <i32>endOf(frames + index * SPAN_BYTES);
     if (newStart >= end) {
       start = newStart;
       end = newStart;
-      distinct = 0;
+      total = 0;
     }
-    for (; end < newEnd; end++) distinct += i32(get<i32>(previous, end) < start);
-    for (; start < newStart; start++) distinct -= i32(get<i32>(next, start) >= end);
-    put<i64>(target, index, distinct);
+    for (; end < newEnd; end++) total += termAt(terms, end) * i64(get<i32>(previous, end) < start);
+    for (; start < newStart; start++) total -= termAt(terms, start) * i64(get<i32>(next, start) >= end);
+    put<i64>(target, index, total);
   }
   store<i32>(window, start);
   store<i32>(window, end, 4);
-  store<i32>(window, distinct, 8);
+  store<i64>(window, total, 8);
 }

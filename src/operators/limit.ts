@@ -16,8 +16,10 @@ import { inOneMorsel } from "./pipeline.ts";
 export function* openLimit(plan: Limit, demand: Demand, execution: Execution): Steps<Pipeline> {
   // Dropping rows early would change which rows count, but a limit that nobody asked for had better cut fewer.
   const filters = plan.marksPartial ? demand.filters : [];
-  const input = yield* execution.open(plan.input, { columns: demand.columns, filters });
   const end = plan.offset + (plan.limit ?? Number.POSITIVE_INFINITY);
+  // One more, so that a reply can say that it is partial.
+  const groupLimit = plan.offset === 0 && !plan.isPaged && filters.length === 0 ? end + 1 : undefined;
+  const input = yield* execution.open(plan.input, { columns: demand.columns, filters, groupLimit });
   // Pages of an unsorted result fit together only if each query meets the rows in the same order.
   const arranged = input.ordered || plan.offset > 0 || plan.isPaged ? inOneMorsel(input) : input;
   const seen = createCounter(execution.lasting("limit"));

@@ -1,12 +1,14 @@
 // Which operator runs each kind of plan node.
+import { isVolatile } from "../expressions/core.ts";
 import { conjunctsOf, type Expression } from "../plan/expression.ts";
-import type { Filter, Plan, Shared, Window } from "../plan/plan.ts";
+import type { Aggregate, Filter, Plan, Shared, Window } from "../plan/plan.ts";
 import { openAggregate } from "./aggregate/aggregate.ts";
+import { untilEnoughGroups } from "./enough-groups.ts";
 import { withCondition } from "./filter.ts";
 import { openJoin } from "./join/join.ts";
 import { openLimit } from "./limit.ts";
 import { alsoReading, type Demand, type Execution, type Pipeline, type Steps } from "./operator.ts";
-import { guardGroups, guardJoin, guardWindow } from "./overflow.ts";
+import { changingInputs, guardGroups, guardJoin, guardWindow } from "./overflow.ts";
 import { openProject } from "./project.ts";
 import { sourceColumn } from "./runtime-filter.ts";
 import { openScan } from "./scan/scan.ts";
@@ -32,7 +34,7 @@ export function* openPlan(plan: Plan, demand: Demand, execution: Execution, open
     case "join":
       return yield* guardJoin(plan, execution, (guarded) => openJoin(plan, demand, guarded));
     case "aggregate":
-      return guardGroups(plan, yield* openAggregate(plan, demand, execution), execution);
+      return guardGroups(plan, yield* openAggregate(plan, demand, endingEarly(plan, demand, execution)), execution);
     case "window":
       return yield* guardWindow(plan, execution, (guarded) => openWindow(plan, demand, guarded, demand.rankLimit));
     case "sort":
@@ -46,6 +48,13 @@ export function* openPlan(plan: Plan, demand: Demand, execution: Execution, open
     case "shared":
       return yield* openShared(plan, demand, execution);
   }
+}
+
+/** Groups with nothing to accumulate are complete as soon as they are seen. */
+function endingEarly(plan: Aggregate, { groupLimit }: Demand, execution: Execution): Execution {
+  if (!groupLimit || groupLimit > (plan.estimatedRows ?? 0) || plan.calls.length > 0) return execution;
+  if (plan.keys.some(({ expression }) => isVolatile(expression))) return execution;
+  return changingInputs(execution, (_, rows) => untilEnoughGroups(rows, plan, groupLimit, execution));
 }
 
 /** A scan runs the filter above it itself, and a window is told how many ranks that filter keeps. */

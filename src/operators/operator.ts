@@ -98,6 +98,8 @@ export type Demand = Readonly<{
   filters: readonly RuntimeFilter[];
   /** Of a window: rows that rank after this will be dropped. */
   rankLimit?: number;
+  /** Of an aggregation: any this many of its groups will do. */
+  groupLimit?: number;
   /** Passed on only by operators that treat each row alike whatever other rows there are. */
   cutoff?: Cutoff;
 }>;

@@ -78,7 +78,7 @@ function readerOf(settings: Settings, hints: Hints | undefined) {
   };
 }
 
-function changingInputs(execution: Execution, change: (input: Plan, rows: Pipeline) => Pipeline): Execution {
+export function changingInputs(execution: Execution, change: (input: Plan, rows: Pipeline) => Pipeline): Execution {
   return {
     ...execution,
     *open(input, demand) {

@@ -41,7 +41,7 @@ export function boundJoinInputs(plan: Plan, context: Context): Plan {
 }
 
 /** Nothing unless the column's values come unchanged from a table. */
-function extremeOf(plan: Plan, id: ColumnId, name: "min" | "max", context: Context): Value | undefined {
+export function extremeOf(plan: Plan, id: ColumnId, name: "min" | "max", context: Context): Value | undefined {
   if (plan.kind === "scan") {
     const column = plan.columns.find((candidate) => candidate.id === id);
     return column && storedColumn(plan, column, context)?.statistics[name];

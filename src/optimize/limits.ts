@@ -1,8 +1,13 @@
 // Moves limits towards the rows' source, and removes sorts whose order is lost.
-import { extend, isPassThrough, partition, passThrough, project } from "../plan/build.ts";
+import { extend, isPassThrough, partition, passThrough, project, replacementsOf } from "../plan/build.ts";
 import { columnsRead } from "../plan/expression.ts";
 import type { Limit, Plan, Sort } from "../plan/plan.ts";
-import { mapInputs } from "../plan/rewrite.ts";
+import { mapInputs, substituteIn } from "../plan/rewrite.ts";
+import { computesVolatile } from "./plan-facts.ts";
+import { sourcesOf } from "./shared.ts";
+
+/** With more rows from all branches together, sorting them twice costs more than it spares. */
+const BRANCH_ROWS_MAX = 10_000;
 
 /**
  * Limit(Project(x))  =>  Project(Limit(x))
@@ -44,6 +49,23 @@ export function computeAfterLimit(plan: Plan): Plan {
   if (!late.some(({ expression }) => expression.kind === "call")) return plan;
   const sorted = computeAfterLimit({ ...plan, input: extend(input, early) });
   return project(sorted, [...early.map(({ column }) => passThrough(column)), ...late]);
+}
+
+/**
+ * Sort(Union(a, b)) with a limit  =>  Sort(Union(Sort(a), Sort(b))), each with a limit
+ *
+ * Each branch's scan can then skip by its own sort's cutoff.
+ */
+export function sortEachBranch(plan: Plan): Plan {
+  if (plan.kind !== "sort" || plan.limit === undefined || plan.input.kind !== "union") return plan;
+  const { columns, branches } = plan.input;
+  const limit = plan.offset + plan.limit;
+  if (limit * branches.length > BRANCH_ROWS_MAX || computesVolatile(plan)) return plan;
+  const sorted = branches.map(({ input, columnIds }) => {
+    const sources = replacementsOf(sourcesOf({ columns, columnIds }));
+    return { input: substituteIn({ ...plan, input, offset: 0, limit }, sources), columnIds };
+  });
+  return { ...plan, input: { ...plan.input, branches: sorted } };
 }
 
 /** Join(Sort(x))  =>  Join(x), and likewise under any node that does not keep or use its input's order. */

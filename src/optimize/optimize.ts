@@ -4,17 +4,20 @@ import type { PlanningContext, Query } from "../plan/query.ts";
 import { rewriteUp } from "../plan/rewrite.ts";
 import { aggregateBeforeJoin } from "./aggregate-early.ts";
 import { dropDerivedKeys, lowerDistinctCalls, mergeEqualCalls } from "./aggregates.ts";
+import { groupByConditions, sumBeforeOffsets } from "./alike-calls.ts";
+import { computeBeforeJoin } from "./compute-early.ts";
 import type { Context, Rule } from "./context.ts";
 import { chooseBuildSide, orderConjuncts } from "./cost.ts";
 import { decorrelate } from "./decorrelate.ts";
 import { annotateRows } from "./estimate.ts";
 import { compareWithExtremes, matchWithOneRow } from "./extremes.ts";
 import { filterShared } from "./filter-shared.ts";
+import { splitGroupingSets } from "./grouping-sets.ts";
 import { boundJoinInputs } from "./join-bounds.ts";
 import { liftProjections } from "./join-graph.ts";
 import { extractJoinKeys } from "./join-keys.ts";
 import { orderJoins } from "./join-order.ts";
-import { computeAfterLimit, dropIdleSorts, pushLimit } from "./limits.ts";
+import { computeAfterLimit, dropIdleSorts, pushLimit, sortEachBranch } from "./limits.ts";
 import { lowerComparison } from "./lower-comparisons.ts";
 import { mergeWindows } from "./merge-windows.ts";
 import { narrowHeldRows, pruneColumns } from "./prune-columns.ts";
@@ -49,22 +52,22 @@ const allSteps: readonly Rule[] = [
   eachPart(dropRenames),
   eachNode(dropNullChecks, simplifyExpressions, tightenEqualities, relaxJoin, dropIdleDistinct, dropIdleSorts),
   eachPart(pushFilters), // Before marks are lowered, since most become semi or anti joins.
-  eachNode(groupWholePartitions, mergeEqualCalls, boundJoinInputs),
+  eachNode(groupWholePartitions, mergeEqualCalls, boundJoinInputs, splitGroupingSets),
   eachNode(lowerComparison, lowerDistinctCalls),
   inlineShared,
   filterShared,
   eachPart(dropRenames),
   eachPart(pushFilters),
   eachNode(pushLimit, propagateEmptiness, dropDerivedKeys, compareWithExtremes, matchWithOneRow),
-  eachNode(computeAfterLimit, extremesFromStatistics),
+  eachNode(computeAfterLimit, extremesFromStatistics, sumBeforeOffsets, groupByConditions),
   pruneColumns,
-  eachNode(liftProjections),
+  eachNode(liftProjections, sortEachBranch),
   eachPart(orderJoins),
   eachNode(splitDisjunctiveJoin, aggregateBeforeJoin),
   inlineShared,
   eachNode(dropNullChecks, simplifyExpressions, extractJoinKeys, chooseBuildSide, orderConjuncts),
   eachNode(reduceArraysBeforeJoin), // After joins are ordered, which lifts projections above them.
-  eachNode(groupBeforeScaling),
+  eachNode(groupBeforeScaling, computeBeforeJoin),
   narrowHeldRows,
   eachPart(shareRepeats),
   eachNode(orderTextByKeys),

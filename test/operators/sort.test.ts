@@ -43,6 +43,13 @@ test.each([
   "SELECT id, n FROM (SELECT id, count(*) OVER (ORDER BY wide, id) AS n FROM t) AS w ORDER BY id LIMIT 3",
 ])("%s", (sql) => expectSameRows(sql));
 
+test("DISTINCT with a limit stops reading once it has enough, and not before", async () => {
+  const endless = "SELECT DISTINCT t.label, u.id + v.id FROM t, t AS u, t AS v LIMIT 50";
+  expect(new Set((await database.query(endless)).rows.map(String)).size).toBe(50);
+  await expectSameRows("SELECT count(*) FROM (SELECT DISTINCT wide, flag FROM t LIMIT 700) AS s");
+  await expectSameRows("SELECT sum(n) FROM (SELECT count(*) AS n FROM t GROUP BY id % 10 LIMIT 2) AS s");
+});
+
 test("a scan skips the rows that the limit has already ruled out", async () => {
   const rowsScanned = async (order) => {
     const { rows } = await database.query(`EXPLAIN ANALYZE SELECT id FROM t ORDER BY ${order} LIMIT 3`);

@@ -51,6 +51,12 @@ test("random nested queries", { timeout: 3_600_000 }, async () => {
 });
 
 test.each([
+  "SELECT sum(CASE WHEN k = 1 THEN v ELSE 0 END), avg(CASE WHEN k = 2 THEN w END), count(*) FILTER (WHERE k > 9), min(CASE WHEN k IS NULL THEN w END), count(v), sum(w / v) FILTER (WHERE v > 0) FROM big",
+  "SELECT w % 2, sum(CASE WHEN k = 1 THEN 1 ELSE 0 END), count(CASE WHEN k = 7 THEN v END), sum(v) FILTER (WHERE k = 8) FROM big GROUP BY 1",
+  "SELECT k, sum(v + 1), sum(v - 2) FILTER (WHERE w > 1198), sum(w + 3), count(*) FROM big GROUP BY k",
+  "SELECT x.k, y.v, count(DISTINCT x.v), sum(y.w) FROM big x JOIN big y ON y.w < 60 GROUP BY GROUPING SETS ((x.k), (y.v), (x.k, y.v), ())",
+  "SELECT big.w, abs(a.v - 2) FROM big JOIN a ON big.k = a.k WHERE big.w % 100 < abs(a.v)",
+  "SELECT w, k FROM big UNION ALL SELECT v * 400, k FROM a ORDER BY 1 DESC, 2 LIMIT 9 OFFSET 2",
   "SELECT a.k, b.k, b.v FROM a LEFT JOIN b ON a.v = b.v AND b.k > 1 WHERE b.k IS NULL",
   "SELECT big.w, a.k FROM big JOIN a ON big.k = a.k AND big.w <= a.v",
   "SELECT a.k, big.w FROM a LEFT JOIN big ON big.k = a.k AND a.v > big.w",

@@ -210,7 +210,20 @@ const aboveShare = (key, rest = "") =>
   `SELECT ${key} FROM sales WHERE units > 5 GROUP BY ${key} HAVING sum(units) > (SELECT sum(units) / 100 FROM sales ${rest})`;
 const TWO_SCANS = /scan sales[\s\S]*scan sales/;
 
+const pivot = (column, value = "units") =>
+  `SELECT ${[1, 2, 3].map((key) => `sum(CASE WHEN ${column} = ${key} THEN ${value} ELSE 0 END)`)} FROM sales`;
+const offsetSums = (column, table) => `SELECT sum(${column} + 1), sum(${column} + 2), sum(${column} - 3) FROM ${table}`;
+const inSets = (table, one, other) =>
+  `SELECT count(DISTINCT ${one}) FROM ${table} GROUP BY GROUPING SETS (${one}, ${other})`;
+
 check("aggregates", [
+  ["group by what their conditions read", pivot("coupon"), "sum(units) by coupon"],
+  ["unless that has many values", pivot("buyer"), ["by buyer"]],
+  ["or the conditions guard something", pivot("coupon", "9 / units"), ["by coupon"]],
+  ["sum once for several offsets", offsetSums("units", "sales"), "sum(units)"],
+  ["but not doubles, which would round differently", offsetSums("price", "products"), ["sum(price)"]],
+  ["take each grouping set of many rows apart", inSets("sales", "item", "units"), "union", ["join"]],
+  ["and those of few rows together", inSets("towns", "town", "title"), ["union"]],
   [
     "read once for two subqueries",
     `SELECT ${ofPerson("count(*)")}, ${ofPerson("avg(units)")} FROM people`,
@@ -259,7 +272,15 @@ check("aggregates", [
   ],
 ]);
 
+const ofProducts = (value, rest = "") => `SELECT sale, ${value} FROM sales JOIN products ON item = product ${rest}`;
+const twoTables = "SELECT sale FROM sales UNION ALL SELECT person FROM people ORDER BY 1";
+
 check("limits, columns and CTEs", [
+  ["computes on a join's small side", ofProducts("ln(price)"), /join[\s\S]*ln\(/],
+  ["unless few rows are joined", ofProducts("ln(price)", "WHERE sale < 9"), /ln\([\s\S]*join/],
+  ["or it may fail", ofProducts("ln(9 / maker)"), /9 \/ maker[\s\S]*join/],
+  ["sorts each branch for a small limit", `${twoTables} LIMIT 5`, /union[\s\S]*sort/],
+  ["but not for a large one", `${twoTables} LIMIT 500000`, [/union[\s\S]*sort/]],
   ["computes after a sort's limit", "SELECT upper(note) FROM sales ORDER BY units LIMIT 3", /upper[\s\S]*sort/],
   ["but a key before it", "SELECT upper(note) AS u FROM sales ORDER BY u LIMIT 3", /sort[\s\S]*upper/],
   [

@@ -11,12 +11,12 @@ import { keyRows, type Ordering, writeKeys } from "./keys.ts";
 const TRIAL_GROUPS = 2 ** 19;
 
 export class FirstRows implements Sink<RowBlock[]> {
+  groupCount = 0;
   private readonly store: RowStore;
   /** The table is in the first, and grows into the second. */
   private memories: [Scratch, Scratch];
   private table: Pointer = 0;
   private tableBits = 0;
-  private groupCount = 0;
   private rowsSeen = 0;
 
   constructor(

@@ -1,5 +1,5 @@
 // Decides for each call what it reads, which rows it sees, what its results are like, and how they are computed.
-import { shapeOf } from "../../columns/bounds.ts";
+import { boundsOf, contains, INT_BOUNDS, shapeOf } from "../../columns/bounds.ts";
 import type { Shape } from "../../columns/vector.ts";
 import type { Field } from "../../expressions/batch.ts";
 import type { Formula } from "../../expressions/formula.ts";
@@ -15,7 +15,7 @@ import { byMeasure, byPlace } from "./picks.ts";
 import { ranks } from "./ranks.ts";
 import type { SightPlan } from "./sight.ts";
 import { byFrequency, byRank } from "./tallies.ts";
-import { counts, distinctCounts, doubleSums, integerSums, runningDoubleSums } from "./totals.ts";
+import { counts, distinctTotals, doubleSums, integerSums, runningDoubleSums } from "./totals.ts";
 
 type Name = WindowCall["name"];
 
@@ -68,6 +68,11 @@ export function storeCall(call: WindowCall, formulas: Formulas, store: (formula:
     return { ...plain, inputs: [storeInput(expressions[0], true)], count, frame, sight: { filter } };
   }
 
+  // A sketch cannot forget the rows that leave a frame. The exact count can, and is the best of estimates.
+  const isMoving = !isGrowing(frame) && !isWhole(frame) && frame.exclude === "noOthers";
+  if (name === "hyperLogLog" && isMoving && expressions[0].type.name !== "ARRAY") {
+    return storeCall({ ...call, name: "count", inputs: [expressions[0]], distinct: true }, formulas, store);
+  }
   const varying = name === "hyperLogLog" ? expressions.slice(0, 1) : expressions;
   const inputs = varying.map((input) => storeInput(input, accumulators[name].takesCodes));
   const present = name !== "collect" && inputs[0]?.nullable ? inputs[0] : undefined;
@@ -99,13 +104,20 @@ export function shapeOfCall(call: StoredCall, rowCount: number): Shape {
   return otherwise ? shapeOf(column.type, true) : { ...inputs[inputs.length - 1], nullable: true, lasting: true };
 }
 
-export function methodOf({ name, inputs, rank, frame, distinct }: CallPlan): Method {
+/** Whether what a value adds to the result can be taken away again, exactly. */
+function slides({ name, inputs, field }: CallPlan): boolean {
+  if (name !== "sum") return name === "count";
+  return inputs[0].kind === "integer" && field.type.name === "LONG" && contains(INT_BOUNDS, boundsOf(inputs[0]));
+}
+
+export function methodOf(call: CallPlan): Method {
+  const { name, inputs, rank, frame, distinct } = call;
   if (RANKS.includes(name)) return ranks;
   if (TALLIED.includes(name)) return rank ? byRank : byFrequency;
   if (!isAccumulation(name) || name === "any") return byPlace;
   if (name === "count" && !distinct) return counts;
   if (isWhole(frame)) return byPartition;
-  if (distinct) return name === "count" && frame.exclude === "noOthers" ? distinctCounts : byFrame;
+  if (distinct) return frame.exclude === "noOthers" && slides(call) ? distinctTotals : byFrame;
   if (INDIFFERENT_TO_REPEATS.includes(name)) return byMeasure;
   if (name === "sum" && inputs[0].kind === "integer") return integerSums;
   if (name === "sum" && inputs[0].kind === "double") return isGrowing(frame) ? runningDoubleSums : doubleSums;

@@ -17,16 +17,19 @@ export const counts: Method = {
   },
 };
 
-/** For frames with nothing excluded. */
-export const distinctCounts: Method<Links> = {
-  prepare: ({ call, stretch, sight, memory }) => linkEquals(call.inputs, stretch, sight, memory),
-  reader({ memory }, { previous, next }) {
-    const lastFrame = memory.filled(12, 0);
+/** Counts of the different values, or their integer sums, in frames with nothing excluded. */
+export const distinctTotals: Method<Links & Readonly<{ terms: Pointer }>> = {
+  prepare: ({ call, stretch, sight, memory }) => ({
+    ...linkEquals(call.inputs, stretch, sight, memory),
+    terms: call.name === "sum" ? seenValues(call.inputs[0], stretch, sight, memory).values : 0,
+  }),
+  reader({ call, memory }, { previous, next, terms }) {
+    const lastFrame = memory.filled(16, 0);
     return (request) => {
-      const { spans, count } = request.frames();
-      const values = request.scratch.allocate(8 * count);
-      kernels.window.countDistinct(previous, next, lastFrame, spans, count, values);
-      return { values, validity: 0 };
+      const frames = request.frames();
+      const values = request.scratch.allocate(8 * frames.count);
+      kernels.window.totalDistinct(previous, next, terms, lastFrame, frames.spans, frames.count, values);
+      return { values, validity: call.name === "sum" ? filledFrames(frames, request.scratch) : 0 };
     };
   },
 };
