@@ -2,8 +2,8 @@
 import { isVolatile } from "../expressions/core.ts";
 import { extend, outputOf, passThrough } from "../plan/build.ts";
 import { columnsRead, type Expression, reference } from "../plan/expression.ts";
-import type { Output, Plan } from "../plan/plan.ts";
-import { mapArguments, mapExpressions } from "../plan/rewrite.ts";
+import type { Join, Output, Plan } from "../plan/plan.ts";
+import { mapArguments, mapExpressions, updated } from "../plan/rewrite.ts";
 import type { Context } from "./context.ts";
 import { estimate } from "./estimate.ts";
 import { canFail, containsCall, isCore, readsOnly } from "./expression-facts.ts";
@@ -17,24 +17,39 @@ const JOINED_ROWS_PER_ROW_MIN = 8;
  * It also runs for rows that find no match, so it must be unable to fail.
  */
 export function computeBeforeJoin(plan: Plan, context: Context): Plan {
+  if (plan.kind === "join" && plan.condition) {
+    const { condition, ...byKeys } = plan;
+    const pairs = new EarlyWork({ ...byKeys, type: "inner", mark: undefined }, context);
+    const moved = pairs.move(condition);
+    const { left, right } = pairs.rows as Join;
+    return moved === condition ? plan : { ...plan, left, right, condition: moved };
+  }
   if (plan.kind !== "filter" && plan.kind !== "project" && plan.kind !== "aggregate") return plan;
   if (!isOverJoin(plan.input)) return plan;
-  let { input } = plan;
-  const { rows, column } = estimate(input, context);
-  const move = (expression: Expression): Expression => {
+  const joined = new EarlyWork(plan.input, context);
+  return updated(mapExpressions(plan, joined.move) as typeof plan, { input: joined.rows });
+}
+
+class EarlyWork {
+  constructor(
+    public rows: Plan,
+    private readonly context: Context,
+  ) {}
+
+  /** The expression, reading what `rows` now computes for it. */
+  readonly move = (expression: Expression): Expression => {
     if (expression.kind !== "call" || !containsCall(expression, (call) => !isCore(call))) return expression;
+    const { rows, column } = estimate(this.rows, this.context);
     const [first, ...others] = columnsRead(expression);
     // A function of one dictionary is already run once for each value.
     if (first === undefined || (others.length === 0 && column(first)?.hasDictionary)) return expression;
+    const output = outputOf(expression, expression.name, this.context);
     const isMovable = !canFail(expression) && !isVolatile(expression);
-    const output = outputOf(expression, expression.name, context);
-    const computing = isMovable && computedIn(input, output, rows / JOINED_ROWS_PER_ROW_MIN, context);
-    if (!computing) return mapArguments(expression, move);
-    input = computing;
+    const computing = isMovable && computedIn(this.rows, output, rows / JOINED_ROWS_PER_ROW_MIN, this.context);
+    if (!computing) return mapArguments(expression, this.move);
+    this.rows = computing;
     return reference(output.column);
   };
-  const reading = mapExpressions(plan, move) as typeof plan;
-  return input === plan.input ? plan : { ...reading, input };
 }
 
 function isOverJoin(plan: Plan): boolean {

@@ -42,9 +42,15 @@ const sum: Expansion = ([value], group) => {
 const doubleAverage: Expansion = ([value], group) =>
   withStandIn(doubleMeanOf(asNumbers(value, group), group), Number.NEGATIVE_INFINITY, group);
 
+/** The total is NULL where the count is 0, so this division cannot fail, and the optimizer may move it. */
+function decimalAverage(value: Expression, group: Group): Expression {
+  const mean = group.apply("divide", totalOf(value, group), countOf(value, group));
+  return mean.kind === "call" && mean.name === "divideDecimals" ? { ...mean, name: "meanOfDecimals" } : mean;
+}
+
 const average: Expansion = ([value], group) =>
   elementTypeOf(value).name === "BIG_DECIMAL" && !group.dialect.computesInDoubles
-    ? group.apply("divide", totalOf(value, group), countOf(value, group))
+    ? decimalAverage(value, group)
     : doubleAverage([value], group);
 
 const range: Expansion = ([value], group) => {

@@ -45,6 +45,7 @@ export const arithmetic: Functions = {
   plusDecimals: onDecimals((left, right, scale) => ({ units: left + right, scale })),
   minusDecimals: onDecimals((left, right, scale) => ({ units: left - right, scale })),
   divideDecimals: onDecimals((left, right, scale) => quotient(left, divisor(right), scale), true),
+  meanOfDecimals: onDecimals((total, count, scale) => quotient(total, divisor(count), scale)),
   modDecimals: onDecimals((left, right, scale) => ({ units: left % divisor(right), scale }), true),
   timesDecimals: internal({
     parameters: { a: "BIG_DECIMAL", b: "BIG_DECIMAL" },
