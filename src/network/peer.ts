@@ -37,7 +37,8 @@ export class Peer {
       },
       onEnd: (isFailure) => {
         this.current = undefined;
-        if (isFailure) this.lose();
+        // A probe may also end as idle, if this process has stalled. Nothing else would ever call the node again.
+        if (isFailure || this.isLost) this.lose();
       },
     });
     return this.current;
@@ -45,13 +46,15 @@ export class Peer {
 
   close(): void {
     clearTimeout(this.probe);
+    this.failureCount = 0;
     this.current?.close();
     this.connection.close();
   }
 
   private lose(): void {
     // The connection may look sound and lead nowhere.
-    this.close();
+    clearTimeout(this.probe);
+    this.connection.close();
     const { failureDetector, probeDelayMs, probeDelayFactor, probeDelayGrowthsMax } = this.settings;
     if (failureDetector === "NO_OP") return;
     const delayMs = probeDelayMs * probeDelayFactor ** Math.min(this.failureCount++, probeDelayGrowthsMax);
