@@ -1,5 +1,5 @@
 // What every part of binding one statement shares: the dialect, typed calls, constants and the size limit.
-import { BOOLEAN, type DataType, kindOf, typeText, type Value } from "../columns/types.ts";
+import { BOOLEAN, type DataType, kindOf, sameType, typeText, type Value } from "../columns/types.ts";
 import { SoleraError, type Span } from "../errors/errors.ts";
 import { castTo } from "../functions/coerce.ts";
 import { resolveScalar } from "../functions/scalar.ts";
@@ -40,7 +40,7 @@ export class Binder {
 
   /** Calls a function that is known to exist, with the dialect's casts and result type. */
   apply(name: string, inputs: Expression[]): Expression {
-    const mayHaveBlanks = this.blanks && (name === "in" || Object.hasOwn(MIRRORED, name));
+    const mayHaveBlanks = this.blanks && fitsLiterals(name, inputs);
     const compared =
       mayHaveBlanks && this.blanks.compared(inputs, (given, binder) => binder.resolve(name, given), this);
     return compared || this.resolve(name, inputs);
@@ -123,6 +123,11 @@ export class Binder {
       expression.inputs.reduce((size, input) => size + this.sizeOf(input), 1),
     );
   }
+}
+
+/** Whether it is a comparison that reads its literals, to list them or to give them the other operand's type. */
+function fitsLiterals(name: string, [left, right]: readonly Expression[]): boolean {
+  return name === "in" || (Object.hasOwn(MIRRORED, name) && right !== undefined && !sameType(left.type, right.type));
 }
 
 export function invalid(message: string, span: Span): SoleraError {

@@ -6,11 +6,14 @@ export type Instrument = Readonly<{ attributes(): Attributes }>;
 const RATE_SECONDS = { OneMinuteRate: 60, FiveMinuteRate: 300, FifteenMinuteRate: 900 };
 const WINDOWS = Object.entries(RATE_SECONDS);
 const PERCENTILES = Object.entries({ "50th": 0.5, "75th": 0.75, "95th": 0.95, "99th": 0.99, "999th": 0.999 });
+/** A busy meter works out its rates only this often. */
+const UPDATE_MS = 10;
 const SAMPLE_COUNT_MAX = 1024;
 
 /** A count, and its rates a second as moving averages. */
 export class Meter {
   #count = 0;
+  #recent = 0;
   readonly #rates = WINDOWS.map(() => 0);
   #updatedMs: number;
 
@@ -19,17 +22,26 @@ export class Meter {
   }
 
   mark(amount = 1): void {
+    if (amount === 0) return;
+    this.#count += amount;
+    this.#recent += amount;
     const nowMs = this.nowMs();
+    if (nowMs - this.#updatedMs >= UPDATE_MS) this.#update(nowMs, amount);
+  }
+
+  /** `latest` of the recent marks were made just now, and the others soon after the last update. */
+  #update(nowMs: number, latest: number): void {
     const elapsedSeconds = (nowMs - this.#updatedMs) / 1000;
     WINDOWS.forEach(([, seconds], index) => {
-      this.#rates[index] = this.#rates[index] * Math.exp(-elapsedSeconds / seconds) + amount / seconds;
+      const earlier = this.#rates[index] + (this.#recent - latest) / seconds;
+      this.#rates[index] = earlier * Math.exp(-elapsedSeconds / seconds) + latest / seconds;
     });
     this.#updatedMs = nowMs;
-    this.#count += amount;
+    this.#recent = 0;
   }
 
   attributes(): Attributes {
-    this.mark(0);
+    this.#update(this.nowMs(), 0);
     return {
       Count: this.#count,
       // The clock starts with the process.

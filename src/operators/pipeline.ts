@@ -113,7 +113,7 @@ class RunningFeed {
 
   /** `owner` is the node that drains the feed. */
   constructor(feed: Feed, outer: Thread, owner: Meter) {
-    this.givers = Array.from({ length: feed.operators.length + 1 }, () => []);
+    this.givers = [[], ...feed.operators.map(() => [])];
     for (const { level, meterId } of feed.marks ?? []) {
       const meter = owner.sheet.meter(meterId);
       this.givers[level].push(meter);

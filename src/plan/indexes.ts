@@ -12,6 +12,7 @@ const ORDERINGS = ["less", "lessOrEqual", "greater", "greaterOrEqual"];
 
 export function usableIndexes({ indexes }: TableSnapshot, { skippedIndexes }: Settings): Indexes {
   if (!indexes || skippedIndexes === "all") return new Map();
+  if (skippedIndexes.size === 0) return indexes;
   const usable = [...indexes].map(([column, kinds]) => {
     return [column, kinds.filter((kind) => !skippedIndexes.get(column)?.includes(kind))] as const;
   });

@@ -16,6 +16,8 @@ const SPACE = /\s+|--[^\n\r]*/y;
 const WORD = /[\p{L}_$][\p{L}\p{M}\p{N}_$]*/uy;
 /** Most tokens are these, which nothing else could be taken for. */
 const PLAIN_WORD = /[A-Za-z_]\w*(?=[ \n,().=]|$)/y;
+/** Spaces and tokens that are no constants. A point is taken only before a name, where it starts no number. */
+const PLAIN_TEXT = new RegExp(`(?:${PLAIN_WORD.source}|[\\s,()=*]|\\.(?=[A-Za-z_]))+|${SPACE.source}`, "y");
 const NUMBER = /(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?/iy;
 const PARAMETER = /\?|\$\d+(?![\p{L}\p{M}\p{N}_$])/uy;
 const SYMBOL = /!?~\*?|<<|>>|->>?|<>|!=|<=|>=|==|\|\||::|[-+*/%^&|=<>(),.;[\]]/y;
@@ -25,11 +27,20 @@ const CODE_POINT_MAX = 0x10ffff;
 
 /** The last token is always of kind `end`. */
 export function lex(sql: string, start = 0): Token[] {
+  return tokensOf(sql, start, SPACE);
+}
+
+/** The numbers and strings among the tokens that `lex` gives, found without making most of the others. */
+export function constantsIn(sql: string): Token[] {
+  return tokensOf(sql, 0, PLAIN_TEXT).filter(({ kind }) => kind === "number" || kind === "string");
+}
+
+function tokensOf(sql: string, start: number, skipped: RegExp): Token[] {
   const tokens: Token[] = [];
   let position = start;
   let hint: Span | undefined;
   while (position < sql.length) {
-    const space = sql[position] === " " ? " " : matchAt(SPACE, sql, position);
+    const space = matchAt(skipped, sql, position);
     if (space) {
       position += space.length;
     } else if (sql.startsWith("/*", position)) {

@@ -1,11 +1,11 @@
 // A statement apart from its numbers and strings, by which the statements of one template are recognised.
-import { lex, type Token } from "./lex.ts";
+import { constantsIn, type Token } from "./lex.ts";
 
 /** Statements with the same `text` have the same tokens, but for what their `constants` say. */
 export type StatementShape = Readonly<{ text: string; constants: readonly Token[] }>;
 
 export function shapeOfStatement(sql: string): StatementShape {
-  const constants = lex(sql).filter(({ kind }) => kind === "number" || kind === "string");
+  const constants = constantsIn(sql);
   let text = "";
   let position = 0;
   for (const { kind, span } of constants) {

@@ -39,6 +39,13 @@ export class StoredBlock {
     return BigInt.asIntN(64, this.min + this.step * number);
   }
 
+  /** A test of whether a row's integer is below `key`, which makes no BigInt for each row of a narrow block. */
+  below(key: bigint): (row: number) => boolean {
+    if (this.width === 8) return (row) => this.integerAt(row) < key;
+    const steps = key <= this.min ? 0 : Number((key - this.min + this.step - 1n) / this.step);
+    return (row) => this.narrowAt(row) < steps;
+  }
+
   /** The row's number of steps above `min`, in a block of at most 4 bytes a row. */
   narrowAt(row: number): number {
     return this.width === 0 ? 0 : this.body.readUIntLE(this.width * row, this.width);

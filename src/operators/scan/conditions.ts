@@ -108,7 +108,8 @@ export function conditionOfFilter(
 }
 
 /** Plain ranges on one column become one test, and sets come last, since ranges are quicker. */
-export function combined(conditions: readonly Condition[]): Condition[] {
+export function combined(conditions: readonly Condition[]): readonly Condition[] {
+  if (conditions.length < 2) return conditions;
   const isPlain = ({ negated, set, members }: Condition) => !negated && !set && !members;
   const ranges = Array.from(Map.groupBy(conditions.filter(isPlain), ({ field }) => field.id).values(), (same) => ({
     ...same[0],

@@ -43,7 +43,7 @@ export function mergedDictionary(
 ): MergedDictionary | undefined {
   if ((column.statistics.dictionaryEntries ?? Number.POSITIVE_INFINITY) > ENTRIES_MAX) return undefined;
   const cache = caches.getOrInsertComputed(pages, () => new Set());
-  const key = JSON.stringify([table.name, column.name]);
+  const key = `${table.name.length} ${table.name}${column.name}`;
   // Merging all that the node holds serves every query, whichever of those segments it is routed to.
   const held = execution.held.tables.get(table.name)?.segments ?? [];
   const kept = cache.values().find((known) => known.key === key && covers(known, table.segments, held));

@@ -2,7 +2,15 @@
 import type { Bounds } from "../../columns/vector.ts";
 import { hashBytes, viewOf } from "../buffers/distinct-values.ts";
 import { bufferOf, placeInList, rowsInBlock, StoredBlock } from "../decode.ts";
-import { BLOCK_ROWS, BlockEntry, type IndexKind, type OrderIndex, type Segment, type StoredColumn } from "../format.ts";
+import {
+  BLOCK_ROWS,
+  BlockEntry,
+  type Blocks,
+  type IndexKind,
+  type OrderIndex,
+  type Segment,
+  type StoredColumn,
+} from "../format.ts";
 import { mayHold } from "./bloom.ts";
 
 /**
@@ -68,27 +76,29 @@ function codeOf(text: Uint8Array, dictionary: Buffer, count: number): number | u
   return code < count && compare(code) === 0 ? code : undefined;
 }
 
+/** Opening a block takes longer than searching it. */
+const openedBlocks = new WeakMap<Blocks, StoredBlock[]>();
+
 class OrderReader {
-  private readonly directory: Buffer;
+  private readonly directory: DataView;
 
   /** `storedCount` is the length of its `keys`, NULLs included. */
   constructor(
     private readonly order: OrderIndex,
     private readonly storedCount: number,
   ) {
-    this.directory = bufferOf(order.keys.directory());
+    this.directory = viewOf(order.keys.directory());
   }
 
   /** How many keys are less than `key`. The directory tells which one block to read. */
   countBelow(key: bigint): number {
     const { keys, count } = this.order;
     const blockCount = Math.ceil(count / BLOCK_ROWS);
-    const boundOf = (index: number, field: number) => this.directory.readBigInt64LE(index * BlockEntry.size + field);
+    const boundOf = (index: number, field: number) => this.directory.getBigInt64(index * BlockEntry.size + field, true);
     const index = countWhile(blockCount, (candidate) => boundOf(candidate, BlockEntry.max) < key);
     if (index === blockCount) return count;
     if (boundOf(index, BlockEntry.min) >= key) return index * BLOCK_ROWS;
-    const block = new StoredBlock(keys, index, rowsInBlock(index, this.storedCount));
-    return index * BLOCK_ROWS + countWhile(rowsInBlock(index, count), (row) => block.integerAt(row) < key);
+    return index * BLOCK_ROWS + countWhile(rowsInBlock(index, count), this.blockOf(keys, index).below(key));
   }
 
   rowsOf(spans: readonly Span[], count: number): Uint32Array {
@@ -97,7 +107,7 @@ class OrderReader {
     for (const { start, end } of spans) {
       for (let position = start; position < end; ) {
         const index = Math.floor(position / BLOCK_ROWS);
-        const block = this.order.rows && new StoredBlock(this.order.rows, index, rowsInBlock(index, this.storedCount));
+        const block = this.order.rows && this.blockOf(this.order.rows, index);
         const [min, step] = [Number(block?.min), Number(block?.step)];
         for (const last = Math.min(end, (index + 1) * BLOCK_ROWS); position < last; position++) {
           rows[filled++] = block ? min + step * block.narrowAt(position % BLOCK_ROWS) : position;
@@ -105,6 +115,12 @@ class OrderReader {
       }
     }
     return rows.sort();
+  }
+
+  private blockOf(blocks: Blocks, index: number): StoredBlock {
+    const opened = openedBlocks.getOrInsertComputed(blocks, () => []);
+    opened[index] ??= new StoredBlock(blocks, index, rowsInBlock(index, this.storedCount));
+    return opened[index];
   }
 }
 
