@@ -47,10 +47,11 @@ function listenOnDeno({ serve }: Deno, hostname: string, port: number, handler: 
  * here, and nothing else tells of a client that leaves before its reply. Only a flag on Deno's command line stops it.
  */
 function muteSignalNotice(): void {
-  const { warn } = console;
-  console.warn = (...parts) => {
+  const { warn } = console as unknown as Pick<Console, "warn">;
+  const warnOfOthers = (...parts: unknown[]) => {
     if (!String(parts[0]).startsWith("Deno.serve: request.signal aborts")) warn(...parts);
   };
+  Object.assign(console, { warn: warnOfOthers });
 }
 
 /** Over HTTP/2, Deno puts the host only in the URL. */
