@@ -1,10 +1,13 @@
 // Groups whose keys have few possible values: the keys are the digits of a position in an array of row addresses.
 import { get, isValid, put } from "../common/vector";
 
-/** Starts positions so that neighbouring rows use `laneCount` (1 or 4) arrays in turn, each of `laneSize` places. */
-export function startPositions(laneCount: u32, laneSize: u32, count: usize, positions: usize): void {
-  const lanes = i32x4.mul(i32x4(0, 1, 2, 3), i32x4.splat(laneCount === 1 ? 0 : laneSize));
-  for (let row: usize = 0; row < count; row += 4) v128.store(positions + 4 * row, lanes);
+/** Starts addresses so that neighbouring rows use four arrays in turn, `laneBytes` apart. */
+export function startPositions(start: u32, laneBytes: u32, count: usize, positions: usize): void {
+  const lanes = i32x4.add(i32x4.splat(start), i32x4.mul(i32x4(0, 1, 2, 3), i32x4.splat(laneBytes)));
+  for (const end = positions + 4 * count; positions < end; positions += 32) {
+    v128.store(positions, lanes);
+    v128.store(positions, lanes, 16);
+  }
 }
 
 function addDigits<T>(values: usize, validity: usize, first: i64, weight: u32, count: usize, positions: usize): void {
@@ -40,26 +43,20 @@ export function addDigit(
   }
 }
 
-/** Writes each row's group. New groups take rows from `room` on, are listed in `added`, and are counted. */
-export function findDirect(
-  places: usize,
-  positions: usize,
-  count: usize,
-  room: u32,
-  rowBytes: u32,
-  groups: usize,
-  added: usize,
-): u32 {
+/** Replaces each row's place with its group. New groups take rows from `room` on, are listed in `added`, and are counted. */
+export function findDirect(places: usize, count: usize, room: u32, rowBytes: u32, added: usize): u32 {
   let addedCount: u32 = 0;
   for (let row: usize = 0; row < count; row++) {
-    const position = get<u32>(positions, row);
-    let group = get<u32>(places, position);
-    if (group === 0) {
-      group = room + rowBytes * addedCount;
-      put<u32>(places, position, group);
-      put<u32>(added, addedCount++, row);
-    }
-    put<u32>(groups, row, group);
+    // Whether a group is new is hard to predict, so both cases do the same stores.
+    const place = get<u32>(places, row);
+    const known = load<u32>(place);
+    const isNew = <u32>(known === 0);
+    const group = select<u32>(room, known, isNew);
+    store<u32>(place, group);
+    put<u32>(places, row, group);
+    put<u32>(added, addedCount, row);
+    addedCount += isNew;
+    room += select<u32>(rowBytes, 0, isNew);
   }
   return addedCount;
 }
@@ -86,4 +83,40 @@ export function listPlaces(places: usize, count: usize, groups: usize): u32 {
     groupCount += <u32>(group !== 0);
   }
   return groupCount;
+}
+
+/** Lists the addresses of those of `count` rows, side by side, whose byte at `flagOffset` is set. */
+export function listFlagged(first: usize, rowBytes: usize, flagOffset: usize, count: usize, rows: usize): u32 {
+  let rowCount: u32 = 0;
+  for (const end = first + count * rowBytes; first < end; first += rowBytes) {
+    put<u32>(rows, rowCount, first);
+    rowCount += load<u8>(first + flagOffset);
+  }
+  return rowCount;
+}
+
+/** Moves each address on by `distance`, wrapping. */
+export function shiftAddresses(rows: usize, distance: u32, count: usize, target: usize): void {
+  const distances = i32x4.splat(distance);
+  for (let row: usize = 0; row < count; row += 4) {
+    v128.store(target + 4 * row, i32x4.add(v128.load(rows + 4 * row), distances));
+  }
+}
+
+/** Undoes `addDigit` for positions that started at `start`. A NULL, if there is a `validity`, gets a safe value. */
+export function readDigit(
+  positions: usize,
+  start: u32,
+  first: i64,
+  weight: u32,
+  digitCount: u32,
+  count: usize,
+  values: usize,
+  validity: usize,
+): void {
+  for (let row: usize = 0; row < count; row++) {
+    const digit = ((get<u32>(positions, row) - start) / weight) % digitCount;
+    put<i64>(values, row, validity !== 0 && digit === 0 ? 0 : first + <i64>digit);
+    if (validity !== 0) put<bool>(validity, row, digit !== 0);
+  }
 }

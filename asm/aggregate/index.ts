@@ -2,4 +2,5 @@
 export * from "./direct";
 export * from "./extremes";
 export * from "./hashed";
+export * from "./runs";
 export * from "./sums";

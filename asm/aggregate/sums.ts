@@ -3,30 +3,49 @@ import { stateOf } from "../common/states";
 import { get, isValid, put } from "../common/vector";
 import { INLINE_BYTES_MAX, viewAt } from "../common/view";
 
-export function countRows(groups: usize, offset: usize, validity: usize, count: usize): void {
-  for (let row: usize = 0; row < count; row++) {
-    const state = stateOf(groups, row, offset);
-    store<i64>(state, load<i64>(state) + (validity === 0 ? 1 : <i64>load<u8>(validity + row)));
-  }
-}
-
 // @inline
 function orZero<T>(values: usize, validity: usize, row: usize): T {
   return select<T>(get<T>(values, row), <T>0, isValid(validity, row));
 }
 
 // @inline
-function addDouble(state: usize, value: f64): void {
-  store<f64>(state, load<f64>(state) + value);
+function add<T>(state: usize, value: T): void {
+  store<T>(state, load<T>(state) + value);
+}
+
+export function countRows(groups: usize, offset: usize, validity: usize, count: usize): void {
+  let row: usize = 0;
+  for (; validity === 0 && row + 4 <= count; row += 4) {
+    const four = groups + 4 * row;
+    add<i64>(load<u32>(four) + offset, 1);
+    add<i64>(load<u32>(four, 4) + offset, 1);
+    add<i64>(load<u32>(four, 8) + offset, 1);
+    add<i64>(load<u32>(four, 12) + offset, 1);
+  }
+  for (; row < count; row++) add<i64>(stateOf(groups, row, offset), <i64>isValid(validity, row));
+}
+
+/** The compiler unrolls nothing, and with one row a turn the loop would cost as much as its work. */
+function sum<T>(groups: usize, offset: usize, values: usize, validity: usize, count: usize): void {
+  let row: usize = 0;
+  for (; validity === 0 && row + 4 <= count; row += 4) {
+    const four = groups + 4 * row;
+    const terms = values + 8 * row;
+    add<T>(load<u32>(four) + offset, load<T>(terms));
+    add<T>(load<u32>(four, 4) + offset, load<T>(terms, 8));
+    add<T>(load<u32>(four, 8) + offset, load<T>(terms, 16));
+    add<T>(load<u32>(four, 12) + offset, load<T>(terms, 24));
+  }
+  for (; row < count; row++) add<T>(stateOf(groups, row, offset), orZero<T>(values, validity, row));
 }
 
 export function sumDoubles(groups: usize, offset: usize, values: usize, validity: usize, count: usize): void {
-  if (validity === 0) {
-    for (let row: usize = 0; row < count; row++) addDouble(stateOf(groups, row, offset), get<f64>(values, row));
-  } else {
-    for (let row: usize = 0; row < count; row++)
-      addDouble(stateOf(groups, row, offset), orZero<f64>(values, validity, row));
-  }
+  sum<f64>(groups, offset, values, validity, count);
+}
+
+/** For a state of just 64 bits, which the values are too small to wrap. */
+export function sumNarrowIntegers(groups: usize, offset: usize, values: usize, validity: usize, count: usize): void {
+  sum<i64>(groups, offset, values, validity, count);
 }
 
 export function sumDoublesOfOne(state: usize, values: usize, validity: usize, count: usize): void {
@@ -40,7 +59,7 @@ export function sumDoublesOfOne(state: usize, values: usize, validity: usize, co
   const lanes = f64x2.add(first, second);
   let total = f64x2.extract_lane(lanes, 0) + f64x2.extract_lane(lanes, 1);
   for (; row < count; row++) total += orZero<f64>(values, validity, row);
-  addDouble(state, total);
+  add<f64>(state, total);
 }
 
 // @inline

@@ -1,4 +1,4 @@
-// An aggregate's state is at an offset in its group's row. `groups` lists the u32 address of a row for each value.
+// An aggregate's state, like any slot, is at an offset in a stored row. `groups` lists the u32 addresses of rows.
 import { get } from "./vector";
 
 // @inline

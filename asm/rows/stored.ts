@@ -1,15 +1,11 @@
 // Copies between vectors and one slot of stored rows. `rows` is always a list of u32 addresses.
+import { stateOf } from "../common/states";
 import { get, isValid, orderedBits, put } from "../common/vector";
 import { bytesOf, copyBytes, INLINE_BYTES_MAX, lengthOf, viewAt, viewsEqual } from "../common/view";
 
-// @inline
-function slotAt(rows: usize, row: usize, offset: usize): usize {
-  return <usize>get<u32>(rows, row) + offset;
-}
-
 function write<Value, Stored>(source: usize, rows: usize, offset: usize, count: usize): void {
   for (let row: usize = 0; row < count; row++) {
-    store<Stored>(slotAt(rows, row, offset), <Stored>get<Value>(source, row));
+    store<Stored>(stateOf(rows, row, offset), <Stored>get<Value>(source, row));
   }
 }
 
@@ -21,9 +17,13 @@ export function writeSlot(width: u32, source: usize, rows: usize, offset: usize,
   else write<v128, v128>(source, rows, offset, count);
 }
 
+export function writeWords(words: usize, rows: usize, offset: usize, count: usize): void {
+  write<u32, u32>(words, rows, offset, count);
+}
+
 function read<Value, Stored>(rows: usize, offset: usize, count: usize, target: usize): void {
   for (let row: usize = 0; row < count; row++) {
-    put<Value>(target, row, <Value>load<Stored>(slotAt(rows, row, offset)));
+    put<Value>(target, row, <Value>load<Stored>(stateOf(rows, row, offset)));
   }
 }
 
@@ -37,16 +37,20 @@ export function readSlot(width: u32, rows: usize, offset: usize, count: usize, t
 /** Sets a byte of each row. Threads share these rows, and reading first keeps their cache lines shared too. */
 export function setSharedFlags(rows: usize, offset: usize, count: usize): void {
   for (let row: usize = 0; row < count; row++) {
-    const flag = slotAt(rows, row, offset);
+    const flag = stateOf(rows, row, offset);
     if (load<u8>(flag) === 0) store<u8>(flag, 1);
   }
 }
 
 /** Sets a byte of each row that the mask selects; with no mask, of every row. */
 export function setFlags(rows: usize, offset: usize, mask: usize, count: usize): void {
+  if (mask === 0) {
+    for (let row: usize = 0; row < count; row++) store<u8>(stateOf(rows, row, offset), 1);
+    return;
+  }
   for (let row: usize = 0; row < count; row++) {
-    const flag = slotAt(rows, row, offset);
-    store<u8>(flag, mask === 0 ? 1 : load<u8>(flag) | get<u8>(mask, row));
+    const flag = stateOf(rows, row, offset);
+    store<u8>(flag, load<u8>(flag) | get<u8>(mask, row));
   }
 }
 
@@ -64,7 +68,7 @@ export function outsideBytes(views: usize, count: usize): f64 {
 export function writeOwnedViews(views: usize, rows: usize, offset: usize, count: usize, room: usize): void {
   for (let row: usize = 0; row < count; row++) {
     const view = viewAt(views, row);
-    const slot = slotAt(rows, row, offset);
+    const slot = stateOf(rows, row, offset);
     const length = lengthOf(view);
     v128.store(slot, v128.load(view));
     if (length > INLINE_BYTES_MAX) {
@@ -95,7 +99,7 @@ function match<Stored>(
   let misses: u32 = 0;
   if (validity === 0 && validityOffset < 0) {
     for (let row: usize = 0; row < count; row++) {
-      if (slotEquals<Stored>(values, row, slotAt(rows, row, offset))) continue;
+      if (slotEquals<Stored>(values, row, stateOf(rows, row, offset))) continue;
       put<u8>(matches, row, 0);
       misses++;
     }
@@ -103,8 +107,9 @@ function match<Stored>(
   }
   for (let row: usize = 0; row < count; row++) {
     const hasValue = isValid(validity, row);
-    const storesValue = validityOffset < 0 || load<u8>(slotAt(rows, row, validityOffset)) !== 0;
-    if (hasValue === storesValue && (!hasValue || slotEquals<Stored>(values, row, slotAt(rows, row, offset)))) continue;
+    const storesValue = validityOffset < 0 || load<u8>(stateOf(rows, row, validityOffset)) !== 0;
+    if (hasValue === storesValue && (!hasValue || slotEquals<Stored>(values, row, stateOf(rows, row, offset))))
+      continue;
     put<u8>(matches, row, 0);
     misses++;
   }

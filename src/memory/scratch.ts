@@ -14,10 +14,10 @@ const CHUNK_BYTES_MAX = 16 * PAGE_BYTES;
 type Chunk = Readonly<{ start: Pointer; byteLength: number }>;
 
 export class Scratch {
+  bytesHeld = 0;
   private chunks: Chunk[] = [];
   private next: Pointer = 0;
   private end: Pointer = 0;
-  private bytesHeld = 0;
 
   constructor(readonly budget: Budget) {}
 

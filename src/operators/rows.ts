@@ -46,8 +46,8 @@ export function storedFields({ slots }: RowLayout): Fields {
   return fieldsFrom(slots.values().map(({ field }) => ({ ...field, lasting: true })));
 }
 
-/** Long strings are copied to `room`, unless the field says that they last. */
-export function writeSlot(slot: Slot, vector: Vector, rows: Pointer, extent: Extent, room: Scratch): void {
+/** Long strings are copied to `room`, unless the field says that they last. Gives the bytes that they take. */
+export function writeSlot(slot: Slot, vector: Vector, rows: Pointer, extent: Extent, room: Scratch): number {
   const { rowCount } = extent;
   const copies = slot.field.kind === "bytes" && !slot.field.lasting;
   const outsideBytes = copies ? kernels.rows.outsideBytes(vector.values, rowCount) : 0;
@@ -56,6 +56,7 @@ export function writeSlot(slot: Slot, vector: Vector, rows: Pointer, extent: Ext
   if (slot.validityOffset >= 0) {
     kernels.rows.writeSlot(1, spelledOut(vector.validity, extent), rows, slot.validityOffset, rowCount);
   }
+  return outsideBytes;
 }
 
 export function readSlot(slot: Slot, rows: Pointer, rowCount: number, scratch: Scratch): Vector {

@@ -34,6 +34,8 @@ export type States = Readonly<{
 
 export type Accumulator = Readonly<{
   stateBytes: number;
+  /** A state points at no other memory, and can be merged into an empty one, or into one twice in a call. */
+  isSelfContained?: boolean;
   /** Of the result, when no group has more than `rowCount` rows. */
   shape(rowCount: number): Shape;
   /** Adds row i of the inputs to state i. What states point at goes in `lasting`. */

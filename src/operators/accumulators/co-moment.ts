@@ -25,6 +25,7 @@ function addParts({ rows, offset, rowCount }: States, [{ values }]: readonly Vec
 function coMomentOfRows({ type }: AccumulatorPlan): Accumulator {
   return {
     stateBytes: 48,
+    isSelfContained: true,
     shape: () => shapeOf(type, true),
     update: ({ rows, offset, rowCount }, [left, right]) =>
       kernels.statistics.addCoMoments(left.values, right.values, left.validity, rows, offset, rowCount),

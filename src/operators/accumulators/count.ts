@@ -8,6 +8,7 @@ export const count: AccumulatorKind = {
   takesCodes: true,
   create: ({ type }) => ({
     stateBytes: 8,
+    isSelfContained: true,
     shape: (rowCount) => shapeOf(type, false, { min: 0n, max: BigInt(rowCount) }),
     update({ rows, offset, rowCount }, inputs) {
       kernels.aggregate.countRows(rows, offset, inputs[0]?.validity ?? 0, rowCount);

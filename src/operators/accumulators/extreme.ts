@@ -53,6 +53,7 @@ function ofNumbers(plan: AccumulatorPlan, isLeast: boolean): Accumulator {
   };
   return {
     stateBytes: 8 + presence.byteLength,
+    isSelfContained: true,
     shape: () => ({ ...input, type: plan.type, nullable: presence.byteLength > 0 }),
     update,
     updateOne(state, [{ values, validity }], rowCount) {
@@ -74,6 +75,7 @@ function ofBytes(plan: AccumulatorPlan, isLeast: boolean): Accumulator {
   });
   return {
     stateBytes: VALUE_BYTES.bytes + 1,
+    isSelfContained: input.lasting,
     shape: () => ({ type: plan.type, kind: "bytes", nullable: plan.mayBeEmpty || input.nullable, lasting: true }),
     update(states, [vector], lasting) {
       keep(states, vector);

@@ -12,12 +12,18 @@ import { Presence, readStates } from "./state.ts";
 export const sum: AccumulatorKind = {
   create(plan) {
     if (plan.step === "total") return sumOfParts(plan);
-    return plan.inputs[0].kind === "double" ? sumOfDoubles(plan) : sumOfIntegers(plan);
+    if (plan.inputs[0].kind === "double") return sumOfDoubles(plan);
+    const isNarrow = contains(NARROW_BOUNDS, boundsOf(plan.inputs[0])) && !plan.step && kindOf(plan.type) !== "bytes";
+    return isNarrow && !plan.mayBeEmpty ? sumOfNarrowIntegers(plan) : sumOfIntegers(plan);
   },
 };
 
 /** No vector of values this small can add up past 64 bits. */
 const SMALL_BOUNDS = { min: -(2n ** 48n), max: 2n ** 48n };
+
+/** Values this small need a state of only 64 bits, short of `NARROW_ROWS_MAX` of them. */
+const NARROW_BOUNDS = { min: -(2n ** 23n), max: 2n ** 23n };
+const NARROW_ROWS_MAX = 2 ** 40;
 
 function sumOfDoubles(plan: AccumulatorPlan): Accumulator {
   const presence = new Presence(plan, 8);
@@ -28,6 +34,7 @@ function sumOfDoubles(plan: AccumulatorPlan): Accumulator {
   const finish = (states: States) => ({ values: readStates(states, 8), validity: presence.read(states) });
   return {
     stateBytes: 8 + presence.byteLength,
+    isSelfContained: true,
     shape: () => shapeOf(plan.type, presence.byteLength > 0),
     update,
     updateOne(state, [{ values, validity }], rowCount) {
@@ -49,6 +56,7 @@ function sumOfIntegers(plan: AccumulatorPlan): Accumulator {
   };
   return {
     stateBytes: 16 + presence.byteLength,
+    isSelfContained: true,
     shape(rowCount) {
       const bounds = around([0n, min * BigInt(rowCount), max * BigInt(rowCount)]);
       return shapeOf(plan.type, presence.byteLength > 0, bounds);
@@ -64,6 +72,31 @@ function sumOfIntegers(plan: AccumulatorPlan): Accumulator {
       kernels.aggregate.mergeCounts(states.rows, sources, states.offset + 8, states.rowCount);
     },
     finish: (states) => integerTotals(plan, states, presence.read(states)),
+  };
+}
+
+function sumOfNarrowIntegers(plan: AccumulatorPlan): Accumulator {
+  const presence = new Presence(plan, 8);
+  const update = (states: States, [{ values, validity }]: readonly Vector[]) => {
+    kernels.aggregate.sumNarrowIntegers(states.rows, states.offset, values, validity, states.rowCount);
+    presence.note(states, validity);
+  };
+  const read = (states: States) => ({ values: readStates(states, 8), validity: presence.read(states) });
+  return {
+    stateBytes: 8 + presence.byteLength,
+    isSelfContained: true,
+    shape(rowCount) {
+      if (rowCount >= NARROW_ROWS_MAX) throw overflowOf(plan.type);
+      return sumOfIntegers(plan).shape(rowCount);
+    },
+    update,
+    merge: (states, sources) => update(states, [read({ ...states, rows: sources })]),
+    finish(states) {
+      const totals = read(states);
+      if (kindOf(plan.type) === "integer") return withinType(plan.type, totals, states.rowCount);
+      kernels.expression.integersToDoubles(totals.values, states.rowCount, totals.values);
+      return totals;
+    },
   };
 }
 
@@ -97,13 +130,19 @@ function integerTotals({ type, inputs, step }: AccumulatorPlan, states: States, 
   const totals = { values: readStates(states, 8), validity };
   const wraps = { values: readStates(states, 8, 8), validity: 0 };
   if (kindOf(type) === "bytes") return vectorOf(type, wideTotals(inputs[0].type, totals, wraps, rowCount), scratch);
+  if (kernels.expression.findOutside(wraps.values, 0, rowCount, 0n, 0n) >= 0) throw overflowOf(type);
+  return withinType(type, totals, rowCount);
+}
+
+function withinType(type: DataType, totals: Vector, rowCount: number): Vector {
   const { min, max } = boundsOfType(type);
-  const { findOutside } = kernels.expression;
-  if (findOutside(wraps.values, 0, rowCount, 0n, 0n) >= 0 || findOutside(totals.values, 0, rowCount, min, max) >= 0) {
-    const advice = "cast its input to DOUBLE or DECIMAL for a wider range";
-    throw new SoleraError("execution", `Integer overflow: a sum is out of range for ${typeText(type)}; ${advice}.`);
-  }
+  if (kernels.expression.findOutside(totals.values, 0, rowCount, min, max) >= 0) throw overflowOf(type);
   return totals;
+}
+
+function overflowOf(type: DataType): SoleraError {
+  const advice = "cast its input to DOUBLE or DECIMAL for a wider range";
+  return new SoleraError("execution", `Integer overflow: a sum is out of range for ${typeText(type)}; ${advice}.`);
 }
 
 function wideTotals(inputType: DataType, totals: Vector, wraps: Vector, rowCount: number): (string | null)[] {

@@ -1,5 +1,5 @@
 // An aggregation: each thread groups the rows that it sees, and the next pipeline merges the threads' groups.
-import { fieldsFrom } from "../../expressions/batch.ts";
+import { type Field, fieldsFrom } from "../../expressions/batch.ts";
 import type { Formulas } from "../../expressions/prepare.ts";
 import type { Aggregate, AggregateCall } from "../../plan/plan.ts";
 import { accumulators } from "../accumulators/index.ts";
@@ -10,24 +10,27 @@ import {
   type Feed,
   formulasFor,
   type Pipeline,
-  portable,
-  type Source,
   type Steps,
 } from "../operator.ts";
 import { drain } from "../pipeline.ts";
 import { withColumns } from "../project.ts";
-import { addressesOf, layOut, piecesOf, type RowBlock, rowCountOf, storedFields } from "../rows.ts";
+import { layOut, rowCountOf, storedFields } from "../rows.ts";
 import { filtersThrough } from "../runtime-filter.ts";
-import { mergeDirect, placeCountOf } from "./direct.ts";
-import { type CallPlan, createAccumulator, GroupReader, type GroupsPlan } from "./groups.ts";
-import { mergeHashed } from "./hashed.ts";
-import { aggregateSink, type PartialGroups } from "./sink.ts";
+import { placeCountOf } from "./digits.ts";
+import { type DirectGroups, mergeDirect } from "./direct.ts";
+import { type CallPlan, createAccumulator, type GroupsPlan } from "./groups.ts";
+import type { HashedGroups } from "./hashed.ts";
+import { type InlineGroups, mergeInline } from "./inline.ts";
+import { mergeHashed } from "./merge-runs.ts";
+import { aggregateSink, type GroupsPart, type Method } from "./sink.ts";
 
-const PLACES_ALWAYS_ALLOWED = 2 ** 12;
-const PLACES_MAX = 2 ** 25;
-/** Clearing and merging this many places costs about as much as hashing a row. */
-const PLACES_PER_ROW = 4;
-const GROUPS_PER_MORSEL = 2 ** 14;
+const ARRAY_BYTES_ALWAYS_ALLOWED = 2 ** 14;
+const ARRAY_BYTES_MAX = 2 ** 27;
+/** Clearing and merging this much of an array costs about what the array saves on a row. */
+const INLINE_BYTES_PER_ROW = 4;
+const DIRECT_BYTES_PER_ROW = 8;
+/** A pipeline knows the most rows that it can have. The optimizer guesses, and is often out by this much. */
+const ESTIMATE_MARGIN = 4;
 
 export function* openAggregate(plan: Aggregate, demand: Demand, execution: Execution): Steps<Pipeline> {
   const wanted = plan.calls.filter(({ column }) => demand.columns.has(column.id));
@@ -51,21 +54,21 @@ export function* openAggregate(plan: Aggregate, demand: Demand, execution: Execu
     stateBytes += createAccumulator(planned.accumulator).stateBytes;
     return planned;
   });
-  const groups: GroupsPlan = { layout: layOut(keys, stateBytes), keys, calls };
-  const isDirect = placeCountOf(keys) <= placesAllowed(input.estimatedRows, execution);
-  const partials = yield* drain(withColumns(input, keyColumns), aggregateSink({ groups, isDirect }), execution);
+  const isSelfContained = calls.every(({ accumulator }) => createAccumulator(accumulator).isSelfContained);
+  const rowCount = Math.min(input.estimatedRows, ESTIMATE_MARGIN * (plan.input.estimatedRows ?? input.estimatedRows));
+  const method = chooseMethod(keys, stateBytes, isSelfContained, rowCount, execution);
+  const layout = layOut(keys, stateBytes + (method === "hashed" ? 4 : 0));
+  const groups: GroupsPlan = { layout, stateBytes, isSelfContained, keys, calls };
+  const outcomes = yield* drain(withColumns(input, keyColumns), aggregateSink({ groups, method }), execution);
 
-  const rowsConsumed = partials.reduce((total, partial) => total + partial.rowsConsumed, 0);
+  const parts = outcomes.map(({ part }) => part);
+  const rowsConsumed = outcomes.reduce((total, outcome) => total + outcome.rowsConsumed, 0);
   const results = calls.map(({ id, accumulator }) => ({ ...createAccumulator(accumulator).shape(rowsConsumed), id }));
+  const groupCount = parts.reduce((total, part) => total + groupCountOf(part, keys), 0);
   return {
-    fields: fieldsFrom([...storedFields(groups.layout).values(), ...results]),
-    feeds: [
-      merged(
-        groups,
-        partials.filter((partial) => rowCountOf(partial.blocks) > 0),
-      ),
-    ],
-    estimatedRows: rowCountOf(partials.flatMap((partial) => partial.blocks)),
+    fields: fieldsFrom([...storedFields(layout).values(), ...results]),
+    feeds: [yield* merged(groups, method, parts, execution)],
+    estimatedRows: Math.min(groupCount, placeCountOf(keys), Math.max(rowsConsumed, 1)),
   };
 }
 
@@ -83,34 +86,35 @@ function planCall(call: AggregateCall, hasKeys: boolean, offset: number, formula
   return { id: call.column.id, accumulator, inputs, filter: call.filter && formulas.valuesOf(call.filter), offset };
 }
 
-/** Every thread has an array of four bytes a place, and together they may take a quarter of the budget. */
-function placesAllowed(estimatedRows: number, { settings, threadCount }: Execution): number {
-  const affordable = settings.queryMemoryBytesMax / 16 / threadCount;
-  return Math.max(PLACES_ALWAYS_ALLOWED, Math.min(PLACES_PER_ROW * estimatedRows, affordable, PLACES_MAX));
+/** Every thread has its own array, which it has to clear and merge. Together they may take a quarter of the budget. */
+function chooseMethod(
+  keys: readonly Field[],
+  stateBytes: number,
+  isSelfContained: boolean,
+  rowCount: number,
+  execution: Execution,
+): Method {
+  const affordable = execution.settings.queryMemoryBytesMax / 4 / execution.threadCount;
+  const bytesMax = Math.max(ARRAY_BYTES_ALWAYS_ALLOWED, Math.min(affordable, ARRAY_BYTES_MAX));
+  const fits = (placeBytes: number, bytesPerRow: number) =>
+    placeBytes * placeCountOf(keys) <= Math.min(Math.max(bytesPerRow * rowCount, ARRAY_BYTES_ALWAYS_ALLOWED), bytesMax);
+  if (keys.length > 0 && isSelfContained && fits(stateBytes + 1, INLINE_BYTES_PER_ROW)) return "inline";
+  return fits(4, DIRECT_BYTES_PER_ROW) ? "direct" : "hashed";
 }
 
-function merged(groups: GroupsPlan, partials: readonly PartialGroups[]): Feed {
-  const direct = partials.flatMap(({ index }) => (index.kind === "direct" ? [index] : []));
-  const hashed = partials.flatMap(({ index }) => (index.kind === "hashed" ? [index] : []));
-  if (direct.flatMap((index) => index.lanes).length > 1) return mergeDirect(groups, direct);
-  if (hashed.length > 1) return mergeHashed(groups, hashed);
-  const blocks = partials.flatMap((partial) =>
-    partial.blocks.flatMap((block) => [...piecesOf(block, groups.layout, GROUPS_PER_MORSEL)]),
-  );
-  return { source: unmergedSource({ groups, blocks }), morselCount: blocks.length, operators: [] };
+function* merged(groups: GroupsPlan, method: Method, parts: readonly GroupsPart[], execution: Execution): Steps<Feed> {
+  switch (method) {
+    case "inline":
+      return mergeInline(groups, parts as InlineGroups[]);
+    case "direct":
+      return mergeDirect(groups, parts as DirectGroups[]);
+    case "hashed":
+      return yield* mergeHashed(groups, parts as HashedGroups[], execution);
+  }
 }
 
-/** One thread saw every row, so its groups are the result. */
-const unmergedSource = portable(
-  "groups",
-  (plan: { groups: GroupsPlan; blocks: readonly RowBlock[] }, thread): Source => {
-    const reader = new GroupReader(plan.groups, thread.lasting("aggregation"));
-    const work = thread.scratch("aggregation");
-    const output = thread.scratch("aggregation");
-    return (morsel) => {
-      const block = plan.blocks[morsel];
-      work.reset();
-      return reader.batches(addressesOf(block, plan.groups.layout, work), block.rowCount, thread.batchRowsMax, output);
-    };
-  },
-);
+/** At most. */
+function groupCountOf(part: GroupsPart, keys: readonly Field[]): number {
+  if (part.kind === "inline") return placeCountOf(keys);
+  return rowCountOf(part.blocks) + (part.kind === "hashed" ? rowCountOf(part.runs) : 0);
+}

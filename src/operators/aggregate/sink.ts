@@ -5,20 +5,34 @@ import { compile } from "../../expressions/compile.ts";
 import { heap, kernels } from "../../memory/arena.ts";
 import type { Scratch } from "../../memory/scratch.ts";
 import { compileTest } from "../filter.ts";
-import { portable, type Sink, type Steps } from "../operator.ts";
-import { type DirectIndex, directGrouper } from "./direct.ts";
-import { type CallPlan, createAccumulator, GroupRows, type GroupsPlan, type Partial } from "./groups.ts";
-import { type HashedIndex, hashedGrouper } from "./hashed.ts";
+import { portable, type Sink, type Steps, type Thread } from "../operator.ts";
+import { type DirectGroups, directGrouper } from "./direct.ts";
+import { type CallPlan, createAccumulator, type Grouper, type GroupsPlan } from "./groups.ts";
+import { HashedGrouper, type HashedGroups } from "./hashed.ts";
+import { type InlineGroups, inlineGrouper } from "./inline.ts";
 
-type SinkPlan = Readonly<{ groups: GroupsPlan; isDirect: boolean }>;
+export type GroupsPart = InlineGroups | DirectGroups | HashedGroups;
+export type Method = GroupsPart["kind"];
 
-export type PartialGroups = Partial<DirectIndex | HashedIndex>;
+type SinkPlan = Readonly<{ groups: GroupsPlan; method: Method }>;
+type Outcome = Readonly<{ part: GroupsPart; rowsConsumed: number }>;
 
-export const aggregateSink = portable("aggregate", ({ groups, isDirect }: SinkPlan, thread): Sink<PartialGroups> => {
+function grouperFor({ groups, method }: SinkPlan, thread: Thread): Grouper<GroupsPart> {
+  switch (method) {
+    case "inline":
+      return inlineGrouper(groups, thread.lasting("aggregation"));
+    case "direct":
+      return directGrouper(groups, thread.lasting("aggregation"));
+    case "hashed":
+      return new HashedGrouper(groups, thread);
+  }
+}
+
+export const aggregateSink = portable("aggregate", (plan: SinkPlan, thread): Sink<Outcome> => {
+  const { groups } = plan;
   const lasting = thread.lasting("aggregation");
   const constants = thread.scratch("aggregation");
-  const rows = new GroupRows(groups, lasting);
-  const grouper = isDirect ? directGrouper(groups, rows, lasting) : hashedGrouper(groups, rows, thread);
+  const grouper = grouperFor(plan, thread);
   // Without keys there is one group, even if no row comes.
   const onlyGroup = groups.keys.length === 0 ? heap.words[grouper.find(Batch.of(1, constants, [])) / 4] : 0;
   const updates = groups.calls.map((call) => compileUpdate(call, onlyGroup, constants, lasting));
@@ -44,7 +58,7 @@ export const aggregateSink = portable("aggregate", ({ groups, isDirect }: SinkPl
       const growing = grouper.makeRoom?.(batch.rowCount);
       return growing ? addAfter(growing, batch) : add(batch);
     },
-    finish: () => ({ index: grouper.index(), blocks: rows.blocks, rowsConsumed }),
+    finish: () => ({ part: grouper.finish(), rowsConsumed }),
   };
 });
 
