@@ -1,5 +1,5 @@
 // Groups with any keys, found by hash. The caller compares keys, and asks again for the rare rows that differ.
-import { after, hashIn, homeOf, slotOf, TOUCH_COUNT, touch } from "../common/slots";
+import { after, hashIn, homeOf, isOther, slotOf, TOUCH_COUNT, touch } from "../common/slots";
 import { get, put } from "../common/vector";
 
 /** A table this small is in the nearest cache. */
@@ -23,6 +23,25 @@ export function findHashed(
   groups: usize,
   added: usize,
 ): u32 {
+  if (misses > 0) return find(slots, bits, skip, hashes, count, misses, adoptable, room, rowBytes, groups, added);
+  if (adoptable === 0) return find(slots, bits, skip, hashes, count, 0, 0, room, rowBytes, groups, added);
+  return find(slots, bits, skip, hashes, count, 0, adoptable, 0, 0, groups, added);
+}
+
+// @inline
+function find(
+  slots: usize,
+  bits: u32,
+  skip: u32,
+  hashes: usize,
+  count: usize,
+  misses: u32,
+  adoptable: usize,
+  room: u32,
+  rowBytes: u32,
+  groups: usize,
+  added: usize,
+): u32 {
   let addedCount: u32 = 0;
   for (let start: usize = 0; start < count; start += TOUCH_COUNT) {
     const end = min(start + TOUCH_COUNT, count);
@@ -31,16 +50,19 @@ export function findHashed(
       const hash = get<u32>(hashes, row);
       let position = homeOf(hash << skip, bits);
       let slot = get<u64>(slots, position);
-      for (let passed: u32 = 0; slot !== 0 && (hashIn(slot) !== hash || passed++ < misses); ) {
+      // Whether a group is new is hard to predict, so only a collision branches.
+      let passed: u32 = 0;
+      while (isOther(slot, hash) || (misses > 0 && slot !== 0 && passed++ < misses)) {
         position = after(position, bits);
         slot = get<u64>(slots, position);
       }
-      if (slot === 0) {
-        slot = slotOf(hash, adoptable === 0 ? room + rowBytes * addedCount : get<u32>(adoptable, row));
-        put<u64>(slots, position, slot);
-        put<u32>(added, addedCount++, row);
-      }
-      put<u32>(groups, row, <u32>slot);
+      const isNew = <u32>(slot === 0);
+      const group = select<u32>(adoptable === 0 ? room : get<u32>(adoptable, row), <u32>slot, isNew);
+      put<u64>(slots, position, slotOf(hash, group));
+      put<u32>(groups, row, group);
+      put<u32>(added, addedCount, row);
+      addedCount += isNew;
+      room += select<u32>(rowBytes, 0, isNew);
     }
   }
   return addedCount;

@@ -1,7 +1,7 @@
 // Runs: group rows side by side, in the order of their partitions. A row holds its hash, whose top bits say which.
 import { stateOf } from "../common/states";
 import { get, put } from "../common/vector";
-import { copyBytes } from "../common/view";
+import { bytesOf, copyBytes, lengthOf } from "../common/view";
 
 /** Lists rows by partition, and writes where each of the `2 ** bits` starts in that list, and then its end. */
 export function orderByPartition(
@@ -53,4 +53,14 @@ export function listRun(
     put<u32>(hashes, row, load<u32>(first + hashOffset));
     first += rowBytes;
   }
+}
+
+/** Reads the bytes of a view in each row, so that they come into the cache in order, and not one by one on demand. */
+export function touchBytes(rows: usize, offset: usize, count: usize): u32 {
+  let sink: u32 = 0;
+  for (let row: usize = 0; row < count; row++) {
+    const view = stateOf(rows, row, offset);
+    sink += load<u8>(bytesOf(view)) + load<u8>(bytesOf(view) + lengthOf(view));
+  }
+  return sink;
 }

@@ -25,6 +25,12 @@ export function hashIn(slot: u64): u32 {
   return <u32>(slot >>> 32);
 }
 
+/** Whether a slot is taken by another hash. It is one test, since whether a slot is empty is hard to predict. */
+// @inline
+export function isOther(slot: u64, hash: u32): bool {
+  return select<u32>(hashIn(slot), hash, slot !== 0) !== hash;
+}
+
 /**
  * WebAssembly has no prefetch, but the loads of a loop with no branch overlap just as well.
  * They are stored in `sink` only so that the compiler keeps them.

@@ -17,6 +17,7 @@ export type RowList = Readonly<{ rows: Pointer; count: number }>;
 
 const PARTITION_BITS = 10;
 const ROWS_PER_SHARE = 2 ** 14;
+const FEW_REPEATS_PART = 0.85;
 const ROWS_PER_STEP = 2 ** 12;
 
 /** Copies the listed groups to `memory`, with the bytes of their keys. */
@@ -51,13 +52,18 @@ export function shareBitsFor(rowCount: number): number {
 }
 
 export class RunMerger {
+  private readonly textOffsets: readonly number[];
+  private hasRepeats = false;
+
   /** What `merge` gives lasts in `work` until it is next called. */
   constructor(
     private readonly plan: GroupsPlan,
     private readonly reader: GroupReader,
     private readonly work: Scratch,
     private readonly step: Scratch,
-  ) {}
+  ) {
+    this.textOffsets = plan.keys.filter(({ kind }) => kind === "bytes").map(({ id }) => slotOf(plan.layout, id).offset);
+  }
 
   /** Merges each group of a share into the first of its rows, and lists those. */
   merge(runs: readonly Run[], share: Share): RowList {
@@ -69,6 +75,8 @@ export class RunMerger {
       step.reset();
       const count = end - start;
       const next = rows + 4 * start;
+      // Only the keys of repeated groups are compared.
+      if (this.hasRepeats) for (const offset of this.textOffsets) kernels.aggregate.touchBytes(next, offset, count);
       const keptEnd = kept + 4 * table.groupCount;
       const found = table.find(batchOfRows(plan.layout, next, count, step), hashes + 4 * start, { adoptable: next });
       const targets = step.allocate(4 * count);
@@ -81,6 +89,7 @@ export class RunMerger {
       );
       start = end;
     }
+    this.hasRepeats = table.groupCount < FEW_REPEATS_PART * start;
     return { rows: kept, count: table.groupCount };
   }
 
