@@ -1,14 +1,12 @@
 // Groups with any keys, found by hash. The caller compares keys, and asks again for the rare rows that differ.
-import { after, hashIn, homeOf, isOther, slotOf, TOUCH_COUNT, touch } from "../common/slots";
+import { after, hashIn, homeOf, slotOf } from "../common/slots";
 import { get, put } from "../common/vector";
-
-/** A table this small is in the nearest cache. */
-const NEAR_BITS_MAX: u32 = 12;
 
 /**
  * Writes for each row the group that has its hash, passing over the first `misses` such groups.
  * A new group is the row's own entry of `adoptable` or, with none, the next row from `room` on. New groups are
- * listed in `added` and counted. A table for one partition skips the top `skip` bits, which its hashes share.
+ * listed in `added`, in no set order, and counted. `added` has room for two u32 a row.
+ * A table for one partition skips the top `skip` bits, which its hashes share.
  */
 export function findHashed(
   slots: usize,
@@ -23,49 +21,42 @@ export function findHashed(
   groups: usize,
   added: usize,
 ): u32 {
-  if (misses > 0) return find(slots, bits, skip, hashes, count, misses, adoptable, room, rowBytes, groups, added);
-  if (adoptable === 0) return find(slots, bits, skip, hashes, count, 0, 0, room, rowBytes, groups, added);
-  return find(slots, bits, skip, hashes, count, 0, adoptable, 0, 0, groups, added);
-}
-
-// @inline
-function find(
-  slots: usize,
-  bits: u32,
-  skip: u32,
-  hashes: usize,
-  count: usize,
-  misses: u32,
-  adoptable: usize,
-  room: u32,
-  rowBytes: u32,
-  groups: usize,
-  added: usize,
-): u32 {
+  // Whether a group is new, or its slot taken, is hard to predict. So nothing branches on that: each round tries one
+  // slot for each row, and lists the rows that have to try the next. That also lets the loads overlap.
+  const pending = added + 4 * count;
   let addedCount: u32 = 0;
-  for (let start: usize = 0; start < count; start += TOUCH_COUNT) {
-    const end = min(start + TOUCH_COUNT, count);
-    if (bits > NEAR_BITS_MAX) touch(slots, bits, skip, hashes, start, end, groups);
-    for (let row = start; row < end; row++) {
+  for (let round: u32 = 0; count > 0; round++) {
+    let pendingCount: usize = 0;
+    for (let index: usize = 0; index < count; index++) {
+      const row = round === 0 ? <u32>index : get<u32>(pending, index);
       const hash = get<u32>(hashes, row);
-      let position = homeOf(hash << skip, bits);
-      let slot = get<u64>(slots, position);
-      // Whether a group is new is hard to predict, so only a collision branches.
-      let passed: u32 = 0;
-      while (isOther(slot, hash) || (misses > 0 && slot !== 0 && passed++ < misses)) {
-        position = after(position, bits);
-        slot = get<u64>(slots, position);
-      }
+      const home = homeOf(hash << skip, bits);
+      const position =
+        misses === 0 ? (home + round) & ((1 << bits) - 1) : positionPast(slots, bits, home, hash, misses);
+      const slot = get<u64>(slots, position);
       const isNew = <u32>(slot === 0);
-      const group = select<u32>(adoptable === 0 ? room : get<u32>(adoptable, row), <u32>slot, isNew);
-      put<u64>(slots, position, slotOf(hash, group));
-      put<u32>(groups, row, group);
+      const newcomer = adoptable === 0 ? room + rowBytes * addedCount : get<u32>(adoptable, row);
+      const taken = select<u64>(slotOf(hash, newcomer), slot, isNew);
+      put<u64>(slots, position, taken);
+      put<u32>(groups, row, <u32>taken);
       put<u32>(added, addedCount, row);
+      put<u32>(pending, pendingCount, row);
       addedCount += isNew;
-      room += select<u32>(rowBytes, 0, isNew);
+      pendingCount += <usize>(hashIn(taken) !== hash);
     }
+    count = pendingCount;
   }
   return addedCount;
+}
+
+/** The first slot that is empty or has the hash, after `misses` that have it. */
+// @inline
+function positionPast(slots: usize, bits: u32, position: u32, hash: u32, misses: u32): u32 {
+  for (let slot = get<u64>(slots, position); slot !== 0; slot = get<u64>(slots, position)) {
+    if (hashIn(slot) === hash && misses-- === 0) break;
+    position = after(position, bits);
+  }
+  return position;
 }
 
 /** Fills a larger, empty table. Both are in hash order, so this reads and writes memory in order too. */

@@ -1,7 +1,7 @@
 // Runs: group rows side by side, in the order of their partitions. A row holds its hash, whose top bits say which.
 import { stateOf } from "../common/states";
 import { get, put } from "../common/vector";
-import { bytesOf, copyBytes, lengthOf } from "../common/view";
+import { bytesOf, copyLongBytes, lengthOf } from "../common/view";
 
 /** Lists rows by partition, and writes where each of the `2 ** bits` starts in that list, and then its end. */
 export function orderByPartition(
@@ -36,7 +36,7 @@ export function orderByPartition(
 
 /** Copies the listed rows to lie side by side. */
 export function copyRows(rows: usize, rowBytes: usize, count: usize, target: usize): void {
-  for (let row: usize = 0; row < count; row++) copyBytes(target + row * rowBytes, get<u32>(rows, row), rowBytes);
+  for (let row: usize = 0; row < count; row++) copyLongBytes(target + row * rowBytes, get<u32>(rows, row), rowBytes);
 }
 
 /** Lists the addresses and hashes of rows that lie side by side. */

@@ -15,10 +15,18 @@ export function mixView(hash: u64, view: usize): u64 {
   const length = <usize>lengthOf(view);
   if (length <= INLINE_BYTES_MAX) return mix(mix(hash, load<u64>(view)), load<u64>(view, 8));
   const bytes = bytesOf(view);
-  let state = hash + <u64>length;
-  for (let offset: usize = 0; offset + 8 < length; offset += 8) {
-    state = rotl<u64>((state ^ load<u64>(bytes + offset)) * MULTIPLIER, 29);
+  let left = hash + <u64>length;
+  let right = MULTIPLIER;
+  // Long steps make the number of turns easier to predict. Words past the end are the last one again.
+  const last = bytes + length - 8;
+  for (let word = bytes; word < last + 8; word += 32) {
+    left = stir(stir(left, load<u64>(min(word, last))), load<u64>(min(word + 16, last)));
+    right = stir(stir(right, load<u64>(min(word + 8, last))), load<u64>(min(word + 24, last)));
   }
-  // The last word overlaps the one before it, which spares a mask.
-  return mix(state, load<u64>(bytes + length - 8));
+  return mix(left, right * MULTIPLIER);
+}
+
+// @inline
+function stir(state: u64, word: u64): u64 {
+  return rotl<u64>((state ^ word) * MULTIPLIER, 29);
 }

@@ -41,6 +41,15 @@ export function copyBytes(target: usize, source: usize, length: usize): void {
   }
 }
 
+/** The same, but may read and write up to 31 bytes past the end. Its fewer turns are easier to predict. */
+// @inline
+export function copyLongBytes(target: usize, source: usize, length: usize): void {
+  for (let offset: usize = 0; offset < length; offset += 32) {
+    v128.store(target + offset, v128.load(source + offset));
+    v128.store(target + offset, v128.load(source + offset, 16), 16);
+  }
+}
+
 /** The offset of the first byte that differs, or at least `length` if none does. */
 // @inline
 export function firstDifference(left: usize, right: usize, length: usize): usize {
@@ -52,12 +61,31 @@ export function firstDifference(left: usize, right: usize, length: usize): usize
   return offset;
 }
 
+/** For strings of at least eight bytes. Long steps with no early end make the number of turns easier to predict. */
+// @inline
+function longBytesEqual(left: usize, right: usize, length: usize): bool {
+  if (length < 16) {
+    return (
+      ((load<u64>(left) ^ load<u64>(right)) | (load<u64>(left + length - 8) ^ load<u64>(right + length - 8))) === 0
+    );
+  }
+  const last = length - 16;
+  let differences = i64x2.splat(0);
+  for (let offset: usize = 0; offset < length; offset += 32) {
+    const first = min(offset, last);
+    const second = min(offset + 16, last);
+    differences = v128.or(differences, v128.xor(v128.load(left + first), v128.load(right + first)));
+    differences = v128.or(differences, v128.xor(v128.load(left + second), v128.load(right + second)));
+  }
+  return !v128.any_true(differences);
+}
+
 // @inline
 export function viewsEqual(left: usize, right: usize): bool {
   if (load<u64>(left) !== load<u64>(right)) return false;
-  if (load<u64>(left, 8) === load<u64>(right, 8)) return true;
   const length = <usize>lengthOf(left);
-  return length > INLINE_BYTES_MAX && firstDifference(load<u32>(left, 8), load<u32>(right, 8), length) >= length;
+  if (length <= INLINE_BYTES_MAX) return load<u64>(left, 8) === load<u64>(right, 8);
+  return longBytesEqual(load<u32>(left, 8), load<u32>(right, 8), length);
 }
 
 /** Negative, zero or positive, in byte order. */

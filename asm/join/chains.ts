@@ -20,34 +20,69 @@ export function pairFirst(chains: usize, count: usize, probeRows: usize, buildRo
   return pairCount;
 }
 
+export function areAllFound(chains: usize, count: usize): bool {
+  let row: usize = 0;
+  for (; row + 8 <= count; row += 8) {
+    if (!i32x4.all_true(i32x4.min_u(v128.load(chains + 4 * row), v128.load(chains + 4 * row, 16)))) return false;
+  }
+  while (row < count && get<u32>(chains, row) !== 0) row++;
+  return row === count;
+}
+
+/** Writes to `walking` how many probe rows have a chain, and then which. */
+export function listChains(chains: usize, count: usize, walking: usize): void {
+  let walkingCount: u32 = 0;
+  for (let row: usize = 0; row < count; row++) {
+    put<u32>(walking + 4, walkingCount, row);
+    walkingCount += <u32>(get<u32>(chains, row) !== 0);
+  }
+  store<u32>(walking, walkingCount);
+}
+
+/** Takes the rows whose flag is set out of `walking`. */
+export function dropMatched(walking: usize, flags: usize): void {
+  const count = load<u32>(walking);
+  let keptCount: u32 = 0;
+  for (let index: u32 = 0; index < count; index++) {
+    const row = get<u32>(walking + 4, index);
+    put<u32>(walking + 4, keptCount, row);
+    keptCount += 1 - get<u8>(flags, row);
+  }
+  store<u32>(walking, keptCount);
+}
+
 /**
- * Takes up to `depth` rows off each chain, from the probe row at `cursor` on, until there are `capacity` pairs.
- * Returns the number of pairs, and leaves `cursor` at the probe row to go on from.
+ * Takes one row off each of the `walking` rows' chains, up to `depth` times and while the pairs fit `capacity`, and
+ * counts the pairs. Side by side, the chains' misses of the cache overlap, and their ends need no branch.
  */
 export function pairChains(
   chains: usize,
-  count: usize,
-  cursor: usize,
+  walking: usize,
   depth: u32,
   capacity: u32,
   probeRows: usize,
   buildRows: usize,
 ): u32 {
+  let count = load<u32>(walking);
   let pairCount: u32 = 0;
-  let row = <usize>load<u32>(cursor);
-  for (; row < count; row++) {
-    let next = get<u32>(chains, row);
-    if (next === 0) continue;
-    const end = min(pairCount + depth, capacity);
-    for (; next !== 0 && pairCount < end; pairCount++) {
-      put<u32>(probeRows, pairCount, row);
-      put<u32>(buildRows, pairCount, next);
-      next = load<u32>(next);
+  for (; depth > 0 && count > 0 && pairCount + count <= capacity; depth--) {
+    let keptCount: u32 = 0;
+    for (let index: u32 = 0; index < count; index++) {
+      const row = get<u32>(walking + 4, index);
+      const head = get<u32>(chains, row);
+      put<u32>(probeRows, pairCount + index, row);
+      put<u32>(buildRows, pairCount + index, head);
+      put<u32>(chains, row, load<u32>(head));
     }
-    put<u32>(chains, row, next);
-    if (pairCount === capacity) break;
+    for (let index: u32 = 0; index < count; index++) {
+      const row = get<u32>(walking + 4, index);
+      put<u32>(walking + 4, keptCount, row);
+      keptCount += <u32>(get<u32>(chains, row) !== 0);
+    }
+    pairCount += count;
+    count = keptCount;
   }
-  store<u32>(cursor, row);
+  store<u32>(walking, count);
   return pairCount;
 }
 

@@ -40,7 +40,7 @@ export function rankBits(bitmap: usize, wordCount: usize, ranks: usize, before: 
 
 /** A key's place among the chains, from 1. Place 0 holds no chain and stands for every absent key. */
 // @inline
-function placeOf(bitmap: usize, ranks: usize, bit: u32): u32 {
+export function placeOf(bitmap: usize, ranks: usize, bit: u32): u32 {
   const upToBit = get<u32>(bitmap, bit >>> 5) << ~bit;
   return (get<u32>(ranks, bit >>> 5) + popcnt(upToBit)) & <u32>(<i32>upToBit >> 31);
 }
@@ -91,5 +91,13 @@ export function findDense(
   for (let row: usize = 0; row < count; row++) {
     const bit = <u32>min<u64>(get<i64>(values, row) - first, bitCount);
     put<u32>(chains, row, get<u32>(heads, placeOf(bitmap, ranks, bit)));
+  }
+}
+
+/** Appends `value - first` to each number as a digit of `size` values. One out of range makes it negative for good. */
+export function appendDigit(values: usize, first: i64, size: u32, count: usize, numbers: usize): void {
+  for (let row: usize = 0; row < count; row++) {
+    const digit = <u64>(get<i64>(values, row) - first);
+    put<i64>(numbers, row, select<i64>(get<i64>(numbers, row) * size + <i64>digit, -1, digit < size));
   }
 }

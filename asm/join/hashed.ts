@@ -1,5 +1,5 @@
 // A table for any keys. A chain holds the rows of one 32-bit hash, so a match still has to compare keys.
-import { after, hashIn, homeOf, slotOf, TOUCH_COUNT, touch } from "../common/slots";
+import { after, hashIn, homeOf, isOther, slotOf, TOUCH_COUNT, touch } from "../common/slots";
 import { get, isValid, put } from "../common/vector";
 
 /** Returns the row that was first in the chain, or 0. */
@@ -55,12 +55,39 @@ export function findHashed(slots: usize, bits: u32, hashes: usize, count: usize,
       const hash = get<u32>(hashes, row);
       let position = homeOf(hash, bits);
       let slot = get<u64>(slots, position);
-      // One branch for both tests: whether a key is there is hard to predict, and whether it collides is not.
-      while ((<u32>(slot !== 0) & <u32>(hashIn(slot) !== hash)) !== 0) {
+      while (isOther(slot, hash)) {
         position = after(position, bits);
         slot = get<u64>(slots, position);
       }
       put<u32>(chains, row, <u32>slot);
     }
   }
+}
+
+/** A screen has a word for each eight slots. A hash sets up to three bits in its home's word. */
+// @inline
+function screenBitsOf(hash: u32): u32 {
+  const mixed = hash * 0x9e3779b1;
+  return (1 << hash) | (1 << (hash >>> 5)) | (1 << (mixed >>> 27));
+}
+
+export function fillScreen(slots: usize, bits: u32, screen: usize): void {
+  for (let position: u32 = 0; position < <u32>(1 << bits); position++) {
+    const slot = get<u64>(slots, position);
+    // An empty slot changes its own word by nothing, which keeps the writes in order.
+    const word = select<u32>(homeOf(hashIn(slot), bits), position, slot !== 0) >>> 3;
+    put<u32>(screen, word, get<u32>(screen, word) | select<u32>(screenBitsOf(hashIn(slot)), 0, slot !== 0));
+  }
+}
+
+/** Lists and counts the rows whose hash may be in the table, and empties every row's chain. */
+export function listScreened(screen: usize, bits: u32, hashes: usize, count: usize, rows: usize, chains: usize): u32 {
+  let passedCount: u32 = 0;
+  for (let row: usize = 0; row < count; row++) {
+    const hash = get<u32>(hashes, row);
+    put<u32>(rows, passedCount, row);
+    passedCount += <u32>((screenBitsOf(hash) & ~get<u32>(screen, homeOf(hash, bits - 3))) === 0);
+  }
+  memory.fill(chains, 0, 4 * count);
+  return passedCount;
 }

@@ -1,7 +1,7 @@
 // Copies between vectors and one slot of stored rows. `rows` is always a list of u32 addresses.
 import { stateOf } from "../common/states";
 import { get, isValid, orderedBits, put } from "../common/vector";
-import { bytesOf, copyBytes, INLINE_BYTES_MAX, lengthOf, viewAt, viewsEqual } from "../common/view";
+import { bytesOf, copyLongBytes, INLINE_BYTES_MAX, lengthOf, viewAt, viewsEqual } from "../common/view";
 
 function write<Value, Stored>(source: usize, rows: usize, offset: usize, count: usize): void {
   for (let row: usize = 0; row < count; row++) {
@@ -72,7 +72,7 @@ export function writeOwnedViews(views: usize, rows: usize, offset: usize, count:
     const length = lengthOf(view);
     v128.store(slot, v128.load(view));
     if (length > INLINE_BYTES_MAX) {
-      copyBytes(room, bytesOf(view), length);
+      copyLongBytes(room, bytesOf(view), length);
       store<u32>(slot, room, 8);
       room += length;
     }

@@ -130,7 +130,7 @@ function prepareGrouping(inputs: Inputs): () => void {
   const { bits, slots, hashes } = hashTable(inputs);
   const { scratch, rowCount, output } = inputs;
   const states = scratch.filled(16 * rowCount, 0);
-  const added = scratch.allocate(4 * count);
+  const added = scratch.allocate(8 * count);
   const values = prices.make(inputs);
   return inputs.inBatches((row) => {
     kernels.aggregate.findHashed(slots, bits, 0, hashes + 4 * row, count, 0, 0, states + 16 * row, 16, output, added);

@@ -12,7 +12,7 @@ export function makeSearchable(dictionary: Dictionary, lasting: Scratch): Search
   const slotBits = Math.ceil(Math.log2(Math.max(2 * count, 16)));
   const slots = lasting.filled(8 * 2 ** slotBits, 0);
   const work = new Scratch(lasting.budget);
-  const [numbers, found, added] = [0, 1, 2].map(() => work.allocate(4 * count));
+  const [numbers, found, added] = [0, 1, 2].map(() => work.allocate(8 * count));
   kernels.rows.sequence(1, 1, count, numbers);
   const hashes = hashesOf(views, { rowCount: count, scratch: work });
   kernels.aggregate.findHashed(slots, slotBits, 0, hashes, count, 0, numbers, 0, 0, found, added);

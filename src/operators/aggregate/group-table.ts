@@ -32,7 +32,7 @@ export class GroupTable {
   find(batch: Batch, hashes: Pointer, newcomers: Newcomers, misses = 0): Pointer {
     const { rowCount, scratch } = batch;
     const groups = scratch.allocate(4 * rowCount);
-    const added = scratch.allocate(4 * rowCount);
+    const added = scratch.allocate(8 * rowCount);
     const addedCount = kernels.aggregate.findHashed(
       this.slots,
       this.bits,

@@ -27,7 +27,7 @@ import { dictionaryForKey, keyFormula } from "./coded-keys.ts";
 import { comparisonFilters } from "./comparison-filters.ts";
 import { probeOperator } from "./probe.ts";
 import { dropsUnmatchedProbeRows, type Roles, rolesOf } from "./roles.ts";
-import { indexBuild, type JoinTable } from "./table.ts";
+import { indexBuild, type JoinTable, type Probing } from "./table.ts";
 
 type Side = Readonly<{ plan: Plan; ids: ReadonlySet<ColumnId>; keys: readonly Expression[] }>;
 
@@ -68,8 +68,9 @@ export function* openJoin(plan: Join, demand: Demand, execution: Execution): Ste
   };
   const build = yield* storeBuild(keyed.pipeline, request, execution);
   const filtered = probeSide.keys.map((key) => (dropsUnmatchedProbeRows(roles) ? sourceColumn(key) : undefined));
-  const isFiltered = filtered.map((id) => id !== undefined);
-  const table = yield* indexBuild(build, isFiltered, probeRows, execution);
+  const filteredKeys = filtered.map((id) => id !== undefined);
+  const probing = { filteredKeys, rowCount: probeRows, payload: request.payload, asks: questionOf(plan, roles) };
+  const table = yield* indexBuild(build, probing, execution);
 
   const compared = dropsUnmatchedProbeRows(roles)
     ? comparisonFilters(plan.condition, build, execution.lasting("join"))
@@ -85,6 +86,11 @@ export function* openJoin(plan: Join, demand: Demand, execution: Execution): Ste
   );
   const cannotMatch = build.rowCount === 0 && dropsUnmatchedProbeRows(roles);
   return probed(plan, roles, table, cannotMatch ? abandoned(probeInput) : probeInput, probeKeys, execution);
+}
+
+function questionOf({ condition }: Join, roles: Roles): Probing["asks"] {
+  if (roles.build !== "none") return "flags";
+  return roles.pairs || condition ? "rows" : "any";
 }
 
 function prepareBuildKeys(build: Side, input: Pipeline, probe: Side, probeRows: number, execution: Execution) {

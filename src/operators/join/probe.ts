@@ -9,11 +9,11 @@ import { heap, kernels } from "../../memory/arena.ts";
 import type { Scratch } from "../../memory/scratch.ts";
 import { compileTest, type RowTest } from "../filter.ts";
 import { type Operator, portable, type Thread } from "../operator.ts";
-import { batchOfRows, matchSlots, type Slot, slotOf } from "../rows.ts";
+import { matchSlots, type Slot, slotOf } from "../rows.ts";
 import { type AlonePlan, rowsAlone } from "./alone.ts";
 import { MATCHED_OFFSET } from "./build.ts";
 import type { Roles } from "./roles.ts";
-import { findChains, type JoinTable } from "./table.ts";
+import { batchOfMatches, findChains, type JoinTable } from "./table.ts";
 
 export type ProbePlan = Readonly<{
   table: JoinTable;
@@ -72,45 +72,38 @@ class Probe implements Operator {
   private *candidates(chains: Pointer, matched: Pointer, batch: Batch): Iterable<Pairs> {
     if (!this.plan.table.hasChains) {
       yield this.firstPairs(chains, batch);
-    } else if (this.plan.roles.pairs || matched === 0) {
-      yield* this.chainPairs(chains, WHOLE_CHAIN, batch);
-    } else {
-      // One match settles a probe row, so look a little way down each chain before looking further.
-      for (let depth = 1, found = true; found; depth = Math.min(4 * depth, WHOLE_CHAIN)) {
-        found = false;
-        for (const pairs of this.chainPairs(chains, depth, batch)) {
-          found = true;
-          yield pairs;
-        }
-        kernels.join.dropChains(chains, matched, 1, batch.rowCount);
-      }
+      return;
+    }
+    // One match settles a probe row, so look a little way down each chain before looking further.
+    const stopsAtMatch = !this.plan.roles.pairs && matched !== 0;
+    const { scratch } = this;
+    const capacity = Math.max(this.thread.batchRowsMax, batch.rowCount);
+    const walking = batch.scratch.allocate(4 * (batch.rowCount + 1));
+    kernels.join.listChains(chains, batch.rowCount, walking);
+    for (let depth = stopsAtMatch ? 1 : WHOLE_CHAIN; heap.words[walking / 4] > 0; ) {
+      scratch.reset();
+      const rows = scratch.allocate(4 * capacity);
+      const buildRows = scratch.allocate(4 * capacity);
+      const count = kernels.join.pairChains(chains, walking, depth, capacity, rows, buildRows);
+      yield { probeRows: new Selection(rows, count, scratch), buildRows };
+      if (stopsAtMatch) kernels.join.dropMatched(walking, matched);
+      depth = Math.min(4 * depth, WHOLE_CHAIN);
     }
   }
 
   private firstPairs(chains: Pointer, { rowCount }: Batch): Pairs {
     const { scratch } = this;
     scratch.reset();
+    if (kernels.join.areAllFound(chains, rowCount))
+      return { probeRows: Selection.range(0, rowCount, scratch), buildRows: chains };
     const rows = scratch.allocate(4 * rowCount);
     const buildRows = scratch.allocate(4 * rowCount);
     const count = kernels.join.pairFirst(chains, rowCount, rows, buildRows);
     return { probeRows: new Selection(rows, count, scratch), buildRows };
   }
 
-  private *chainPairs(chains: Pointer, depth: number, batch: Batch): Iterable<Pairs> {
-    const { scratch } = this;
-    const capacity = this.thread.batchRowsMax;
-    const cursor = batch.scratch.filled(4, 0);
-    while (heap.words[cursor / 4] < batch.rowCount) {
-      scratch.reset();
-      const rows = scratch.allocate(4 * capacity);
-      const buildRows = scratch.allocate(4 * capacity);
-      const count = kernels.join.pairChains(chains, batch.rowCount, cursor, depth, capacity, rows, buildRows);
-      if (count > 0) yield { probeRows: new Selection(rows, count, scratch), buildRows };
-    }
-  }
-
   private withEqualKeys(pairs: Pairs, keys: readonly Vector[]): Pairs {
-    if (this.plan.table.index.kind === "dense") return pairs;
+    if (this.plan.table.index.kind !== "hashed") return pairs;
     const { probeRows, buildRows } = pairs;
     const probeKeys = keys.map((key, index) => probeRows.gather(key, this.keySlots[index].field));
     const equal = matchSlots(this.keySlots, probeKeys, buildRows, { rowCount: probeRows.count, scratch: this.scratch });
@@ -138,7 +131,7 @@ class Probe implements Operator {
     const { table } = this.plan;
     const { layout } = table.build;
     const probe = table.hasChains ? batch.select(probeRows) : batch.keep(probeRows);
-    const build = batchOfRows(layout, buildRows, probeRows.count, this.scratch);
+    const build = batchOfMatches(table, buildRows, probeRows.count, this.scratch);
     return probe.extend(
       (id) => layout.slots.has(id),
       (field, selection) => build.column(field, selection),

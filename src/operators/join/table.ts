@@ -1,116 +1,130 @@
-// Indexes a join's stored rows by key, and makes the bitmaps that become runtime filters.
-// It is sized after the rows are in, from their real number and range.
-
-import { sizeOf } from "../../columns/bounds.ts";
+// Indexes a join's stored rows by key. The index is chosen after the rows are in, from their real number and range.
 import type { Pointer, Vector } from "../../columns/vector.ts";
-import type { Batch } from "../../expressions/batch.ts";
-import { both, type Extent } from "../../expressions/masks.ts";
+import { type Batch, type Field, Selection } from "../../expressions/batch.ts";
+import type { Extent } from "../../expressions/masks.ts";
 import { kernels } from "../../memory/arena.ts";
 import type { Scratch } from "../../memory/scratch.ts";
-import { cleared, STRETCH_BYTES } from "../clearing.ts";
-import { bitPositions, hashKeys } from "../hashing.ts";
-import { type Execution, type Job, portable, type Steps, type Thread } from "../operator.ts";
-import { addressesOf, batchOfRows } from "../rows.ts";
-import { bitmapBytes, type KeyBitmap } from "../runtime-filter.ts";
-import type { Build, BuildKey } from "./build.ts";
+import { cleared } from "../clearing.ts";
+import { hashKeys } from "../hashing.ts";
+import { type Execution, type Job, portable, type Steps } from "../operator.ts";
+import { batchOfRows } from "../rows.ts";
+import type { KeyBitmap } from "../runtime-filter.ts";
+import type { Build } from "./build.ts";
+import { type KeySet, type KeySets, keySetsOf, matchableRows, wholeKeyOf } from "./key-sets.ts";
+import { batchOfPlaces, type PlacedColumns, place, placedColumns } from "./placed.ts";
+import { type BlockPlan, eachBlock, isWorthSharing, unitCountOf } from "./stored-blocks.ts";
 
-type DenseIndex = Readonly<{ kind: "dense"; bitmap: Required<KeyBitmap>; ranks: Pointer; heads: Pointer }>;
-type HashedIndex = Readonly<{ kind: "hashed"; slots: Pointer; slotBits: number }>;
-
-/** The distinct values of one key, or of their hashes. */
-export type KeySet = Readonly<{ bitmap: KeyBitmap; ranks: Pointer; count: number }>;
+type Ranked = Readonly<{ bitmap: Required<KeyBitmap>; ranks: Pointer }>;
+type DenseIndex = Ranked & Readonly<{ kind: "dense"; heads: Pointer }>;
+type PlacedIndex = Ranked & Readonly<{ kind: "placed"; columns: PlacedColumns }>;
+/** `screen` is 0, or a Bloom filter that is small enough to stay in the cache when the slots are not. */
+type HashedIndex = Readonly<{ kind: "hashed"; slots: Pointer; slotBits: number; screen: Pointer }>;
+type Index = DenseIndex | PlacedIndex | HashedIndex;
 
 export type JoinTable = Readonly<{
   build: Build;
-  index: DenseIndex | HashedIndex;
+  index: Index;
   /** Whether any chain has a second row. */
   hasChains: boolean;
-  keySets: readonly (KeySet | undefined)[];
+  keySets: KeySets["each"];
 }>;
 
-/**
- * A table with fewer entries than this is written by one thread. It fits in a core's cache, where two writers
- * would take each line from one another at ten times the cost of the write.
- */
-const SHARED_ENTRIES_MIN = 2 ** 18;
-const BITMAP_BITS_MAX = 2 ** 30;
-const HASH_BITS_PER_KEY = 16;
+/** How the table will be used. */
+export type Probing = Readonly<{
+  /** For each key, whether a runtime filter on it could be used. */
+  filteredKeys: readonly boolean[];
+  rowCount: number;
+  /** The build side's fields that are read. */
+  payload: readonly Field[];
+  /** Whether a probe row has a match, the rows that it matches, or those and which of them have been matched. */
+  asks: "any" | "rows" | "flags";
+}>;
+
 /** Keys this close together get a place each, present or not, which saves counting bits. */
 const PLACES_PER_KEY_MAX = 4;
 const PLACES_ALWAYS_ALLOWED = 2 ** 16;
+/** Copying the rows into columns, or making a screen, pays from this many probes for each row. */
+const PROBES_PER_ROW_MIN = 3;
+/** A screen has a u32 for each eight slots. */
+const SCREENED_SLOT_BITS = { min: 18, max: 22 };
 
-/** `filteredKeys` says for each key whether a runtime filter on it could be used. */
-export function* indexBuild(
-  build: Build,
-  filteredKeys: readonly boolean[],
-  probeRows: number,
-  execution: Execution,
-): Steps<JoinTable> {
+export function* indexBuild(build: Build, probing: Probing, execution: Execution): Steps<JoinTable> {
   const memory = execution.lasting("join");
-  const isWorthSharing = (entryCount: number) => entryCount >= SHARED_ENTRIES_MIN && execution.threadCount > 1;
+  const { each: keySets, whole } = yield* keySetsOf(build, probing.filteredKeys, probing.rowCount, execution);
+  if (whole && probing.asks === "any")
+    return { build, index: placedIndex(whole, [], memory), hasChains: false, keySets };
 
-  const bitmaps: (KeyBitmap | undefined)[] = [];
-  for (const [index, key] of build.keys.entries()) {
-    const chosen = chooseBitmap(key, filteredKeys[index], build, probeRows);
-    bitmaps.push(chosen && { ...chosen, bits: yield* cleared(bitmapBytes(chosen.bitCount), memory, execution) });
-  }
-  const marking = { build, isShared: isWorthSharing(build.rowCount), bitmaps };
-  if (bitmaps.some(Boolean)) yield* execution.run(bitmapJob(marking), unitCountOf(marking));
-  const keySets: (KeySet | undefined)[] = [];
-  for (const bitmap of bitmaps) keySets.push(bitmap && (yield* rank(bitmap, memory)));
+  // With several keys the rows that have a NULL are not counted, and are taken for repeats.
+  const repeats =
+    whole !== undefined && whole.count < build.rowCount - (build.keys.length === 1 ? build.keys[0].nullCount : 0);
+  const isProbedOften = probing.rowCount >= PROBES_PER_ROW_MIN * build.rowCount;
+  let index: Index;
+  if (!whole) index = yield* hashedIndex(build.rowCount, memory, execution);
+  else if (!repeats && isProbedOften && probing.asks === "rows") index = placedIndex(whole, probing.payload, memory);
+  else index = yield* denseIndex(whole, memory, execution);
 
-  const dense = build.keys.length === 1 && keySets[0]?.bitmap.first !== undefined ? keySets[0] : undefined;
-  const index = dense
-    ? yield* denseIndex(dense, memory, execution)
-    : yield* hashedIndex(build.rowCount, memory, execution);
-  const repeats = dense !== undefined && dense.count < build.rowCount - build.keys[0].nullCount;
-  const linking = { build, isShared: isWorthSharing(dense?.count ?? build.rowCount), index, repeats };
+  const linking = { build, isShared: isWorthSharing(whole?.count ?? build.rowCount, execution), index, repeats };
   const chained = yield* execution.run(linkJob(linking), unitCountOf(linking));
+  const isFiltered = build.keys.length === 1 && keySets[0] !== undefined;
+  if (index.kind === "hashed" && isProbedOften && !isFiltered) index = screened(index, memory);
   return { build, index, hasChains: repeats || chained.includes(true), keySets };
 }
 
-/** Lists the chain of each probe row, or 0. A hashed table's chains may hold rows with other keys. */
-export function findChains({ build, index }: JoinTable, keys: readonly Vector[], extent: Extent): Pointer {
+/** Lists the chain or the place of each probe row, or 0. A hashed table's chains may hold rows with other keys. */
+export function findChains(
+  { build, index }: Pick<JoinTable, "build" | "index">,
+  keys: readonly Vector[],
+  extent: Extent,
+): Pointer {
   const { rowCount, scratch } = extent;
   const chains = scratch.allocate(4 * rowCount);
-  if (index.kind === "dense") {
-    const { bits, first, bitCount } = index.bitmap;
-    kernels.join.findDense(bits, index.ranks, index.heads, first, bitCount, keys[0].values, rowCount, chains);
+  if (index.kind === "hashed") {
+    const hashes = hashOf(build, keys, extent);
+    if (index.screen === 0) kernels.join.findHashed(index.slots, index.slotBits, hashes, rowCount, chains);
+    else findScreened(index, hashes, chains, extent);
   } else {
-    kernels.join.findHashed(index.slots, index.slotBits, hashOf(build, keys, extent), rowCount, chains);
+    const { bits, first, bitCount } = index.bitmap;
+    const values = wholeKeyOf(build, keys, extent);
+    if (index.kind === "placed") kernels.join.findPlaces(bits, index.ranks, first, bitCount, values, rowCount, chains);
+    else kernels.join.findDense(bits, index.ranks, index.heads, first, bitCount, values, rowCount, chains);
   }
   const matchable = matchableRows(build, keys, extent);
   if (matchable !== 0) kernels.join.dropChains(chains, matchable, 0, rowCount);
   return chains;
 }
 
-function chooseBitmap(
-  { bounds, nullsEqual }: BuildKey,
-  isFiltered: boolean,
-  { keys, rowCount }: Build,
-  probeRows: number,
-): Omit<KeyBitmap, "bits"> | undefined {
-  if (nullsEqual) return undefined;
-  // Clearing and counting a word costs about as much as probing for a row.
-  const affordableBits = Math.min(32 * (1024 + 8 * rowCount + probeRows / 4), BITMAP_BITS_MAX);
-  const helpsFilter = isFiltered && 4 * rowCount < probeRows;
-  if (bounds && sizeOf(bounds) <= affordableBits && (keys.length === 1 || helpsFilter)) {
-    return { bitCount: sizeOf(bounds), first: bounds.min };
-  }
-  if (!helpsFilter) return undefined;
-  return { bitCount: Math.min(2 ** Math.ceil(Math.log2(HASH_BITS_PER_KEY * (rowCount + 256))), BITMAP_BITS_MAX) };
+/** The build side's columns, for a list of what `findChains` and the chains give. */
+export function batchOfMatches({ build, index }: JoinTable, matches: Pointer, count: number, scratch: Scratch): Batch {
+  if (index.kind === "placed") return batchOfPlaces(index.columns, matches, count, scratch);
+  return batchOfRows(build.layout, matches, count, scratch);
 }
 
-function* rank(bitmap: KeyBitmap, memory: Scratch): Steps<KeySet> {
-  const byteLength = bitmapBytes(bitmap.bitCount);
-  const ranks = memory.allocate(byteLength);
-  let count = 0;
-  for (let offset = 0; offset < byteLength; offset += STRETCH_BYTES) {
-    if (offset > 0) yield;
-    const wordCount = Math.min(STRETCH_BYTES, byteLength - offset) / 4;
-    count = kernels.join.rankBits(bitmap.bits + offset, wordCount, ranks + offset, count);
-  }
-  return { bitmap, ranks, count };
+function findScreened(
+  { slots, slotBits, screen }: HashedIndex,
+  hashes: Pointer,
+  chains: Pointer,
+  extent: Extent,
+): void {
+  const { rowCount, scratch } = extent;
+  const listed = scratch.allocate(4 * rowCount);
+  const passed = new Selection(
+    listed,
+    kernels.join.listScreened(screen, slotBits, hashes, rowCount, listed, chains),
+    scratch,
+  );
+  const found = scratch.allocate(4 * passed.count);
+  kernels.join.findHashed(slots, slotBits, passed.pick(hashes, 4), passed.count, found);
+  kernels.rows.scatterRows(4, found, listed, passed.count, chains);
+}
+
+function placedIndex({ bitmap, ranks, count }: KeySet, payload: readonly Field[], memory: Scratch): PlacedIndex {
+  const columns = placedColumns(payload, count, memory);
+  return {
+    kind: "placed",
+    bitmap: bitmap as Required<KeyBitmap>,
+    ranks: count === bitmap.bitCount ? 0 : ranks,
+    columns,
+  };
 }
 
 function* denseIndex({ bitmap, ranks, count }: KeySet, memory: Scratch, execution: Execution): Steps<DenseIndex> {
@@ -122,7 +136,15 @@ function* denseIndex({ bitmap, ranks, count }: KeySet, memory: Scratch, executio
 function* hashedIndex(rowCount: number, memory: Scratch, execution: Execution): Steps<HashedIndex> {
   // A small table can afford to be sparse, which spares most collisions.
   const slotBits = Math.ceil(Math.log2(Math.max(2 * rowCount, Math.min(8 * rowCount, 2 ** 15), 16)));
-  return { kind: "hashed", slots: yield* cleared(8 * 2 ** slotBits, memory, execution), slotBits };
+  return { kind: "hashed", slots: yield* cleared(8 * 2 ** slotBits, memory, execution), slotBits, screen: 0 };
+}
+
+function screened(index: HashedIndex, memory: Scratch): HashedIndex {
+  const { slots, slotBits } = index;
+  if (slotBits < SCREENED_SLOT_BITS.min || slotBits > SCREENED_SLOT_BITS.max) return index;
+  const screen = memory.filled(2 ** slotBits / 2, 0);
+  kernels.join.fillScreen(slots, slotBits, screen);
+  return { ...index, screen };
 }
 
 function hashOf({ keys }: Build, vectors: readonly Vector[], extent: Extent): Pointer {
@@ -130,46 +152,7 @@ function hashOf({ keys }: Build, vectors: readonly Vector[], extent: Extent): Po
   return hashKeys(shapes, vectors, extent);
 }
 
-/** The mask of rows that have no NULL in a key where NULL matches nothing. */
-function matchableRows({ keys }: Build, vectors: readonly Vector[], extent: Extent): Pointer {
-  return keys.reduce((mask, key, index) => (key.nullsEqual ? mask : both(mask, vectors[index].validity, extent)), 0);
-}
-
-type BlockPlan = Readonly<{ build: Build; isShared: boolean }>;
-
-function unitCountOf({ build, isShared }: BlockPlan): number {
-  return isShared ? build.blocks.length : 1;
-}
-
-/** Visits the stored rows: a block for each unit when threads share the work, else all in one unit. */
-function eachBlock({ build, isShared }: BlockPlan, thread: Thread, visit: (batch: Batch, rows: Pointer) => void) {
-  const scratch = thread.scratch("join");
-  return function* (unit: number): Steps {
-    for (const block of isShared ? [build.blocks[unit]] : build.blocks) {
-      scratch.reset();
-      const rows = addressesOf(block, build.layout, scratch);
-      visit(batchOfRows(build.layout, rows, block.rowCount, scratch), rows);
-      if (thread.shouldPause()) yield;
-    }
-  };
-}
-
-type BitmapPlan = BlockPlan & Readonly<{ bitmaps: readonly (KeyBitmap | undefined)[] }>;
-
-const bitmapJob = portable("join bitmaps", (plan: BitmapPlan, thread): Job<void> => {
-  const run = eachBlock(plan, thread, (batch) => {
-    for (const [index, bitmap] of plan.bitmaps.entries()) {
-      if (!bitmap) continue;
-      const { field } = plan.build.keys[index];
-      const key = batch.column(field);
-      const positions = bitPositions(bitmap, field, key, batch);
-      kernels.join.setBits(bitmap.bits, bitmap.first ?? 0n, positions, key.validity, batch.rowCount, plan.isShared);
-    }
-  });
-  return { run, finish: () => undefined };
-});
-
-type LinkPlan = BlockPlan & Readonly<{ index: DenseIndex | HashedIndex; repeats: boolean }>;
+type LinkPlan = BlockPlan & Readonly<{ index: Index; repeats: boolean }>;
 
 const linkJob = portable("join links", (plan: LinkPlan, thread): Job<boolean> => {
   const { build, index, isShared } = plan;
@@ -177,12 +160,14 @@ const linkJob = portable("join links", (plan: LinkPlan, thread): Job<boolean> =>
   const run = eachBlock(plan, thread, (batch, rows) => {
     const { rowCount, scratch } = batch;
     const keys = build.keys.map(({ field }) => batch.column(field));
+    // A row with a NULL key goes to place 0, which nothing reads.
+    if (index.kind === "placed") return place(index.columns, batch, findChains(plan, keys, batch));
     const matchable = matchableRows(build, keys, batch);
     if (index.kind === "dense") {
       const { bits, first } = index.bitmap;
       const mayRace = isShared && plan.repeats;
-      kernels.join.linkDense(bits, index.ranks, index.heads, first, keys[0].values, matchable, rows, rowCount, mayRace);
-      return;
+      const values = wholeKeyOf(build, keys, batch);
+      return kernels.join.linkDense(bits, index.ranks, index.heads, first, values, matchable, rows, rowCount, mayRace);
     }
     const hashes = hashOf(build, keys, batch);
     const sink = scratch.allocate(4 * rowCount);
