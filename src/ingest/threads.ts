@@ -15,12 +15,19 @@ export const THREAD_COUNT = Math.min(availableParallelism(), THREADS_MAX);
 const idle = new Map<Worker, NodeJS.Timeout>();
 const waiting: (() => void)[] = [];
 let busyCount = 0;
+let usesThreads = true;
+
+/** For a process that loads only a few small files, which takes less time than starting a thread does. */
+export function loadWithoutThreads(): void {
+  usesThreads = false;
+}
 
 /** Tasks start in the order in which they were asked for. */
 export async function runTask<Name extends keyof Tasks>(
   name: Name,
   ...inputs: Parameters<Tasks[Name]>
 ): Promise<Awaited<ReturnType<Tasks[Name]>>> {
+  if (!usesThreads) return Reflect.apply((await import("./tasks.ts")).tasks[name], undefined, inputs);
   if (busyCount < THREAD_COUNT) busyCount++;
   else await new Promise<void>((resolve) => waiting.push(resolve));
   try {

@@ -1,6 +1,7 @@
 // A server and a broker that call each other within this process, with no port.
 import { ANYONE } from "../access/caller.ts";
 import { Broker } from "../broker/broker.ts";
+import type { Catalog } from "../catalog/catalog.ts";
 import { type Server, startServer } from "../server/server.ts";
 import { defaultSettings, withOptions } from "../settings/settings.ts";
 
@@ -14,8 +15,9 @@ export const OWNER = { multiStageEndpoint: true, caller: ANYONE };
 export async function startEmbedded(
   folder: string,
   { threads = 0, memoryBytesMax = 0, options = new Map<string, string>() } = {},
+  fill?: (catalog: Catalog) => Promise<void>,
 ): Promise<Embedded> {
   const settings = withOptions({ ...defaultSettings, timeoutMs: TIMEOUT_MS }, options);
-  const server = await startServer(folder, threads, memoryBytesMax);
+  const server = await startServer(folder, threads, memoryBytesMax, fill);
   return { ...server, broker: new Broker("solera", server.engine, () => settings) };
 }
