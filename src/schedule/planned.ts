@@ -4,6 +4,7 @@ import { scansIn } from "../distribute/fragment.ts";
 import { leafLimitIn } from "../distribute/lite.ts";
 import { filteredScansIn } from "../distribute/reads.ts";
 import { isLite } from "../distribute/workers.ts";
+import type { Scan } from "../plan/plan.ts";
 import type { PlanningContext, Query } from "../plan/query.ts";
 import { runsInOneSlot, type Stage, THIS_NODE } from "../plan/stage.ts";
 import { explainColumns } from "./explain.ts";
@@ -18,7 +19,8 @@ export function describePlanned(
   const { catalog, settings } = context;
   const isAnalyzed = query.explain === "analyze";
   const tableOf = (name: string) => catalog.tables.get(name) as TableSnapshot;
-  const scanned = [...filteredScansIn(query.plan).keys()].map(({ table }) => tableOf(table));
+  const scans = [...filteredScansIn(query.plan).keys()];
+  const scanned = scans.map(({ table }) => tableOf(table));
   const names = [...new Set(scanned.map(({ name }) => name))];
   const segmentsTotal = scanned.reduce((total, { segments }) => total + segments.length, 0);
   const segmentsQueried = catalog.nodes ? segmentCountOf(stages) : segmentsTotal;
@@ -44,8 +46,14 @@ export function describePlanned(
   if (runsInOneSlot(stages) && !isAnalyzed && !admission) return planned;
   // A cluster's scans name their own segments, and a table may have a million.
   const listed = (table: TableSnapshot) => (catalog.nodes ? { ...table, segments: [] } : table);
-  const tables = new Map(names.map((name) => [name, listed(tableOf(name))]));
+  const tables = new Map(names.map((name) => [name, withColumnsOf(scans, listed(tableOf(name)))]));
   return { ...planned, isAnalyzed, admission, dispatch: { stages, catalog: { tables } } };
+}
+
+/** Every slot is sent the tables, whose statistics would otherwise outweigh the plan. */
+function withColumnsOf(scans: readonly Scan[], table: TableSnapshot): TableSnapshot {
+  const read = new Set(scans.flatMap(({ columns }) => columns.map(({ name }) => name)));
+  return { ...table, columns: table.columns.filter(({ name }) => read.has(name)) };
 }
 
 function serverCountOf(stages: readonly Stage[], { nodes }: CatalogSnapshot): number {

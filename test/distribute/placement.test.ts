@@ -155,6 +155,11 @@ describe("joins", () => {
     const { stages } = plan("SELECT units FROM sales JOIN people ON buyer = person WHERE age > 3 AND town > 3");
     expect(stages.map(({ columnIds }) => columnIds.length).sort()).toEqual([1, 1, 2]);
   });
+
+  test("servers are sent the statistics of just the columns that are read", () => {
+    const { tables } = plan("SELECT units FROM sales WHERE town > 3").dispatched.catalog;
+    expect(tables.get("sales").columns.map(({ name }) => name)).toEqual(["town", "units"]);
+  });
 });
 
 test("scans are united where they are, and a row of values once", () => {

@@ -50,9 +50,11 @@ export function planned(catalog, sql, options = {}, nowMs = 0) {
   const query = optimize(bind(parse(sql), context), context);
   const stages = distribute(query, context);
   const workers = stages.flatMap((stage) => stage.workers);
+  const { summary, dispatch } = describePlanned(query, stages, context, {});
   return {
     stages,
-    summary: describePlanned(query, stages, context).summary,
+    summary,
+    dispatched: dispatch,
     text: () => describeStages(stages, {}).join("\n"),
     /** From the leaves up, without the last one to the broker. */
     exchanges: () =>
