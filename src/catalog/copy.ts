@@ -56,8 +56,7 @@ export class CatalogCopy {
 
   /** The tables that have documents of a kind such as `Kind.placements`, whether or not they exist. */
   tablesWith(kindOf: (table: string) => string): string[] {
-    const prefix = kindOf("");
-    return [...this.kinds.keys()].filter((kind) => kind.startsWith(prefix)).map((kind) => kind.slice(prefix.length));
+    return [...this.kinds.keys()].flatMap((kind) => tableOf(kind, kindOf) ?? []);
   }
 
   /** Calls `listener` after each change. Returns the way to stop that. */
@@ -100,9 +99,7 @@ export class CatalogCopy {
 
   readSchema(name: string): Schema {
     const json = this.schema(name);
-    const schema = this.readSchemas.get(json) ?? readSchema(json);
-    this.readSchemas.set(json, schema);
-    return schema;
+    return this.readSchemas.getOrInsertComputed(json, () => readSchema(json));
   }
 
   tableNames(database = DEFAULT_DATABASE): string[] {
@@ -125,9 +122,7 @@ export class CatalogCopy {
 
   /** The same object until the table changes. */
   table(name: string): Table {
-    const table = this.readTables.get(name) ?? this.readTable(name);
-    this.readTables.set(name, table);
-    return table;
+    return this.readTables.getOrInsertComputed(name, () => this.readTable(name));
   }
 
   tableConfig(name: string): JsonObject {

@@ -59,8 +59,7 @@ export class SqliteDatabase implements Database {
   run<Row>(statements: readonly Statement[]): Row[] {
     let rows: unknown[] = [];
     for (const [sql, parameters] of statements) {
-      const statement = this.prepared.get(sql) ?? this.connection.prepare(sql);
-      this.prepared.set(sql, statement);
+      const statement = this.prepared.getOrInsertComputed(sql, () => this.connection.prepare(sql));
       rows = statement.all(...parameters);
     }
     return rows as Row[];

@@ -8,6 +8,7 @@ import { readSchema } from "../catalog/schema.ts";
 import { checkAgainstSchema, readTableConfig } from "../catalog/table-config.ts";
 import { SoleraError } from "../errors/errors.ts";
 import { type Intent, LOAD_MODES } from "../ingest/commit.ts";
+import type { LoadResult } from "../ingest/load.ts";
 import { isDiskFull, unreadable } from "../ingest/unreadable.ts";
 import { parseObject } from "../pinot/http.ts";
 import { startupSettings } from "../settings/node.ts";
@@ -78,22 +79,34 @@ async function ingest(catalog: Catalog, request: HonoRequest, fetch: Fetch): Pro
   // Its inferred schema would replace that of a REALTIME table.
   if (isNew) for (const namesake of catalog.tablesNamed(table)) catalog.checkAbsent(namesake);
   const options = readerOptionsIn(request);
-  const path = catalog.temporaryPath();
-  try {
+  return answerLoad(catalog, "the file", async (path) => {
     const [{ importFile, loadFile }, name] = await Promise.all([import("../ingest/load.ts"), fetch(path)]);
     const load = isNew ? importFile : loadFile;
     const result = await load(catalog, table, { path, name, options }, { ...intent, signal: request.raw.signal });
     const segments = result.segmentNames.join(", ") || "none, since it has no rows";
     const outcome = result.wasLoaded ? "Already" : "Successfully";
+    return { ...result, status: `${outcome} ingested file into table: ${typed(table)} as segment: ${segments}` };
+  });
+}
+
+/** Lends `load` a path for the file that it receives, which messages call `subject`. */
+export async function answerLoad(
+  catalog: Catalog,
+  subject: string,
+  load: (path: string) => Promise<LoadResult & Readonly<{ status?: string }>>,
+): Promise<Response> {
+  const path = catalog.temporaryPath();
+  try {
+    const result = await load(path);
     return json({
-      status: `${outcome} ingested file into table: ${typed(table)} as segment: ${segments}`,
+      status: result.status,
       numRows: result.rowCount,
       numRowsSkipped: result.skippedRowCount || undefined,
       alreadyLoaded: result.wasLoaded,
       notes: result.notes.length > 0 ? result.notes : undefined,
     });
   } catch (error) {
-    throw isDiskFull(error) ? unreadable("the file", error) : error;
+    throw isDiskFull(error) ? unreadable(subject, error) : error;
   } finally {
     await rm(path, { force: true });
   }

@@ -1,16 +1,14 @@
 // Endpoints for rows that keep coming: appending them, pausing and watching a stream, and a hybrid table's boundary.
-import { rm } from "node:fs/promises";
 import { Hono, type HonoRequest } from "hono";
 import type { Catalog } from "../catalog/catalog.ts";
 import { Kind } from "../catalog/copy.ts";
 import { isHybrid, offlineEndOf } from "../catalog/hybrid.ts";
 import { realtimeName } from "../catalog/names.ts";
 import { SoleraError } from "../errors/errors.ts";
-import { isDiskFull, unreadable } from "../ingest/unreadable.ts";
 import { appendRows } from "../streams/append.ts";
 import { pause, pauseOf, resume } from "../streams/checkpoints.ts";
 import type { PartitionStatus, Streams } from "../streams/streams.ts";
-import { readerOptionsIn } from "./ingestion.ts";
+import { answerLoad, readerOptionsIn } from "./ingestion.ts";
 import { json, success } from "./replies.ts";
 import { nameIn, tableIn, tablesIn } from "./request.ts";
 
@@ -53,27 +51,16 @@ export function streamRoutes(catalog: Catalog, streams: Streams, uploadBytesMax:
     });
 }
 
-async function append(catalog: Catalog, request: HonoRequest, bytesMax: number): Promise<Response> {
+function append(catalog: Catalog, request: HonoRequest, bytesMax: number): Promise<Response> {
   // A hybrid table's new rows are after its boundary, where only the realtime half is read.
   const table = tablesIn(catalog, request).at(-1) as string;
   const isCsv = /^text\/csv/i.test(request.header("content-type") ?? "");
   const options = { inputFormat: isCsv ? "csv" : "json", ...readerOptionsIn(request) };
-  const path = catalog.temporaryPath();
-  try {
+  return answerLoad(catalog, "the body", async (path) => {
     await (await import("./upload.ts")).saveUpload(request, path, bytesMax);
     const intent = { idempotencyKey: request.header("idempotency-key") || undefined, signal: request.raw.signal };
-    const result = await appendRows(catalog, table, { path, name: "the body", options }, intent);
-    return json({
-      numRows: result.rowCount,
-      numRowsSkipped: result.skippedRowCount || undefined,
-      alreadyLoaded: result.wasLoaded,
-      notes: result.notes.length > 0 ? result.notes : undefined,
-    });
-  } catch (error) {
-    throw isDiskFull(error) ? unreadable("the body", error) : error;
-  } finally {
-    await rm(path, { force: true });
-  }
+    return appendRows(catalog, table, { path, name: "the body", options }, intent);
+  });
 }
 
 function restartPointIn(request: HonoRequest): "smallest" | "largest" | undefined {

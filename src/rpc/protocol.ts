@@ -3,7 +3,7 @@ import { Code, ConnectError, type Interceptor } from "@connectrpc/connect";
 
 /** Raise it with any change to `proto/`, or to the plans, settings and batches that cross inside its messages. */
 export const PROTOCOL_VERSION = "1";
-export const VERSION_HEADER = "solera-protocol";
+const VERSION_HEADER = "solera-protocol";
 
 /** Bytes that HTTP/2 lets be on their way. Mailboxes have their own credits, so this only has to keep a link busy. */
 export const HTTP2_WINDOW_BYTES = 8 * 2 ** 20;

@@ -25,9 +25,9 @@ export function runMerger(catalog: Catalog, peers: Peers, signal: AbortSignal): 
 }
 
 /** False if there was nothing to merge. */
-export async function mergeOnce(catalog: Catalog, table: string, nowMs = Date.now()): Promise<boolean> {
+async function mergeOnce(catalog: Catalog, table: string): Promise<boolean> {
   const { segments, config } = catalog.table(table);
-  const inputs = nextMerge(segments, nowMs, config.stream?.thresholds);
+  const inputs = nextMerge(segments, Date.now(), config.stream?.thresholds);
   if (!inputs) return false;
   const { rewriteSegments } = await import("../ingest/reload.ts");
   return rewriteSegments(catalog, table, inputs);

@@ -66,6 +66,7 @@ export class Trial {
     for (const broker of brokers) {
       const question = QUESTIONS[3](1 + random.below(1000));
       await this.#until(`${broker.name} to join`, () => traffic.ask(broker, ...question));
+      await this.#until(`${broker.name} to use every server`, () => this.#usesEveryServer(broker));
     }
     for (const table of ["orders", "shops", ...traffic.ledgers.map((ledger) => ledger.table)]) {
       await this.#until(`two copies of ${table}`, () => this.#isReplicated(table));
@@ -85,6 +86,13 @@ export class Trial {
       await Bun.sleep(RECOVERY_REST_MS);
     }
     throw new Error(`The cluster did not recover: it waited in vain for ${goal}.`);
+  }
+
+  /** Replicas would hide a server that it has given up on. */
+  async #usesEveryServer(broker) {
+    const { cluster } = this.world;
+    const { body } = await cluster.clientOf(broker).broker("POST /query", { sql: "SELECT max(note) FROM orders" });
+    return body.numServersQueried === cluster.servers.length;
   }
 
   async #isReplicated(table) {

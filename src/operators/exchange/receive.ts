@@ -99,7 +99,7 @@ function closable({ place }: Inlet, read: () => Iterable<Batch>): Source {
 }
 
 /** Reads the batches of one sender, or of any. An empty batch says what to wait for. */
-export function inboxReader({ place, fields }: Inlet, thread: Thread): (sender?: number) => Iterable<Batch> {
+function inboxReader({ place, fields }: Inlet, thread: Thread): (sender?: number) => Iterable<Batch> {
   const chunkScratch = thread.scratch("exchange");
   const batchScratch = thread.scratch("exchange");
   return function* (sender) {
