@@ -6,15 +6,18 @@ import { type ColumnId, columnsRead, type Expression, literal, reference } from 
 import { type Aggregate, type AggregateCall, columnsOf, type Join, type Plan } from "../plan/plan.ts";
 import { canSplit, operandsOf, splitCall } from "./aggregates.ts";
 import type { Context } from "./context.ts";
-import { groupRowNs, NEW_GROUP_NS, probeRowNs } from "./cost.ts";
+import { groupRowNs, NEW_GROUP_NS, probeRowNs, textKeysNs } from "./cost.ts";
 import { estimate, groupCount } from "./estimate.ts";
-import { becomesNull, canFail, readsOnly } from "./expression-facts.ts";
+import { becomesNull, canFail, readsAny, readsOnly } from "./expression-facts.ts";
 import { idsOf } from "./plan-facts.ts";
 
 const ROWS_PER_GROUP_MIN = 8;
 /** A join that drops most of a side does better to go first. */
 const JOINED_SHARE_MIN = 0.5;
 const SIDE_ROWS_MIN = 1000;
+/** The join order takes no account of aggregation, so another is tried for a join of this many rows. */
+const REORDERED_ROWS_MIN = 500_000;
+const REORDERED_JOINS_MAX = 6;
 
 /**
  * Aggregate(sum(r.x), Join(l, r))  =>  Aggregate(sum(part), Join(l, Aggregate(part = sum(r.x), r)))
@@ -25,7 +28,20 @@ export function aggregateBeforeJoin(plan: Plan, context: Context): Plan {
   if (plan.kind !== "aggregate" || plan.input.kind !== "join" || !plan.calls.every(canSplit)) return plan;
   const { input } = plan;
   if ((input.type !== "inner" && input.type !== "left") || input.hints?.join_strategy) return plan;
-  return aggregateSide(plan, input, "right", context) ?? aggregateSide(plan, input, "left", context) ?? plan;
+  const early = aggregateSide(plan, input, "right", context) ?? aggregateSide(plan, input, "left", context);
+  if (early || estimate(input, context).rows < REORDERED_ROWS_MIN) return early ?? plan;
+  const reordered = withEachLast(input, 0).map((join) => aggregateSide(plan, join, "left", context));
+  return reordered.find((each) => each !== undefined) ?? plan;
+}
+
+/** Join(Join(a, b), c)  =>  Join(Join(a, c), b), for each b down the left of the inner joins that c's join does not read. */
+function withEachLast(top: Join, depth: number): Join[] {
+  const { left } = top;
+  const isPlain = (join: Join): boolean => join.type === "inner" && !join.hints && !termsOf(join).some(canFail);
+  if (left.kind !== "join" || !isPlain(top) || !isPlain(left) || depth === REORDERED_JOINS_MAX) return [];
+  return [left, ...withEachLast(left, depth + 1)]
+    .filter((last) => !termsOf(top).some((term) => readsAny(term, idsOf(last.right))))
+    .map((last) => ({ ...last, left: { ...top, left: last.left } }));
 }
 
 function aggregateSide(plan: Aggregate, join: Join, name: "left" | "right", context: Context): Plan | undefined {
@@ -70,7 +86,9 @@ function pays(side: Plan, keys: readonly Expression[], plan: Aggregate, join: Jo
   if (before.rows < SIDE_ROWS_MIN || groups * ROWS_PER_GROUP_MIN > before.rows) return false;
   if (joinedRows < before.rows * JOINED_SHARE_MIN) return false;
   const other = estimate(side === join.left ? join.right : join.left, context);
-  const rowNs = probeRowNs(other.rows) + groupRowNs(estimate(plan, context).rows);
-  const earlyNs = before.rows * groupRowNs(groups) + groups * NEW_GROUP_NS;
+  const lastKeys = plan.keys.map(({ expression }) => expression);
+  const lastNs = groupRowNs(estimate(plan, context).rows) + textKeysNs(lastKeys, estimate(join, context));
+  const rowNs = probeRowNs(other.rows) + lastNs;
+  const earlyNs = before.rows * (groupRowNs(groups) + textKeysNs(keys, before)) + groups * NEW_GROUP_NS;
   return earlyNs < joinedRows * (1 - groups / before.rows) * rowNs;
 }

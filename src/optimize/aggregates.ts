@@ -21,8 +21,13 @@ import { expressionKey } from "../plan/expression-key.ts";
 import type { Aggregate, AggregateCall, Output, Plan } from "../plan/plan.ts";
 import { substituteIn } from "../plan/rewrite.ts";
 import type { Context } from "./context.ts";
+import { estimate, groupCount } from "./estimate.ts";
 import { readsOnly } from "./expression-facts.ts";
 import { share, useAgain } from "./shared.ts";
+
+const MANY_PAIRS = 2 ** 19;
+/** With fewer, the groups are many too, and joining them costs more than it saves. */
+const PAIRS_PER_GROUP_MIN = 16;
 
 /** Aggregate(a = sum(x), b = sum(x))  =>  Project(b = a, Aggregate(a = sum(x))) */
 export function mergeEqualCalls(plan: Plan): Plan {
@@ -70,7 +75,7 @@ export function lowerDistinctCalls(plan: Plan, context: Context): Plan {
   const calls = plan.calls.map((call) => (ignoresRepeats(call) ? { ...call, distinct: false } : call));
   const [distinct, plain] = partition(calls, (call) => call.distinct === true);
   const sets = [...Map.groupBy(distinct, operandsKey).values()];
-  if (sets.length > 0 && plain.every(canSplit)) sets[0].push(...plain);
+  if (sets.length > 0 && plain.every(canSplit) && !areManyPairs(plan, sets[0][0], context)) sets[0].push(...plain);
   else if (plain.length > 0) sets.unshift(plain);
   if (sets.length === 1) return inTwoSteps({ ...plan, calls: sets[0] }, context);
 
@@ -86,6 +91,14 @@ export function lowerDistinctCalls(plan: Plan, context: Context): Plan {
     result = join("inner", result, inTwoSteps(branch, context), terms);
   }
   return result;
+}
+
+/** Then the other calls' states would make each pair several times as large, and are better kept for each group alone. */
+function areManyPairs({ input, keys }: Aggregate, call: AggregateCall, context: Context): boolean {
+  const before = estimate(input, context);
+  const groupKeys = keys.map(({ expression }) => expression);
+  const pairs = groupCount([...groupKeys, ...call.inputs], before);
+  return pairs >= MANY_PAIRS && pairs >= PAIRS_PER_GROUP_MIN * groupCount(groupKeys, before);
 }
 
 function ignoresRepeats({ name }: AggregateCall): boolean {

@@ -5,7 +5,7 @@ import { partition, termsOf } from "../plan/build.ts";
 import { allOf, type ColumnId, columnsRead, conjunctsOf, type Expression } from "../plan/expression.ts";
 import { columnsOf, type Plan } from "../plan/plan.ts";
 import type { Context } from "./context.ts";
-import { estimate, estimateJoin } from "./estimate.ts";
+import { type Estimate, estimate, estimateJoin } from "./estimate.ts";
 import { canFail, isCore } from "./expression-facts.ts";
 import { applyTerms, type ColumnEstimates } from "./selectivity.ts";
 
@@ -21,9 +21,17 @@ export const NEW_GROUP_NS = 40;
 const CACHED_ROWS = 4096;
 const DOUBLING_NS = 3;
 const CACHED_VISIT_NS = 3;
+const TEXT_KEY_NS = 20;
 
 export function groupRowNs(groupCount: number): number {
   return CACHED_VISIT_NS + DOUBLING_NS * Math.max(Math.log2(groupCount / CACHED_ROWS), 0);
+}
+
+/** Text without a dictionary has to be fetched, hashed and compared. */
+export function textKeysNs(keys: readonly Expression[], { column }: Estimate): number {
+  const isPlainText = (key: Expression): boolean =>
+    kindOf(key.type) === "bytes" && ![...columnsRead(key)].every((id) => column(id)?.hasDictionary);
+  return TEXT_KEY_NS * keys.filter(isPlainText).length;
 }
 
 /** A probe only reads, so its waits for memory overlap. */

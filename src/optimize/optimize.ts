@@ -15,7 +15,7 @@ import { filterShared } from "./filter-shared.ts";
 import { splitGroupingSets } from "./grouping-sets.ts";
 import { boundJoinInputs } from "./join-bounds.ts";
 import { liftProjections } from "./join-graph.ts";
-import { extractJoinKeys } from "./join-keys.ts";
+import { extractJoinKeys, narrowJoinKeys } from "./join-keys.ts";
 import { orderJoins } from "./join-order.ts";
 import { computeAfterLimit, dropIdleSorts, pushLimit, sortEachBranch } from "./limits.ts";
 import { lowerComparison } from "./lower-comparisons.ts";
@@ -65,7 +65,7 @@ const allSteps: readonly Rule[] = [
   eachPart(orderJoins),
   eachNode(splitDisjunctiveJoin, aggregateBeforeJoin),
   inlineShared,
-  eachNode(dropNullChecks, simplifyExpressions, extractJoinKeys, chooseBuildSide, orderConjuncts),
+  eachNode(dropNullChecks, simplifyExpressions, extractJoinKeys, chooseBuildSide, narrowJoinKeys, orderConjuncts),
   eachNode(reduceArraysBeforeJoin), // After joins are ordered, which lifts projections above them.
   eachNode(groupBeforeScaling, computeBeforeJoin),
   narrowHeldRows,

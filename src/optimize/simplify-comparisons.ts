@@ -1,8 +1,8 @@
 // Brings comparisons to the form `column < literal`, which scans run on compressed blocks.
-import { isInteger } from "../columns/classes.ts";
-import { arrayOf, type DataType, kindOf, sameType, type Value } from "../columns/types.ts";
+import { fixedPointOf, isInteger } from "../columns/classes.ts";
+import { arrayOf, BOOLEAN, type DataType, INT, kindOf, LONG, sameType, type Value } from "../columns/types.ts";
 import { isCall, predicate } from "../plan/build.ts";
-import { type Call, type CoreFunction, type Expression, literal } from "../plan/expression.ts";
+import { type Call, type CoreFunction, call as callOf, type Expression, literal } from "../plan/expression.ts";
 import { listOf } from "./expression-facts.ts";
 
 const mirrors = new Map<string, CoreFunction>([
@@ -57,6 +57,26 @@ export function unwrapConversions(call: Call): Expression {
     typeof second.value === "number" && isInteger(subject.type) ? rounded(second.value, call) : second.value;
   const value = exactlyAs(bound, subject.type);
   return value === undefined ? call : { ...call, inputs: [subject, literal(subject.type, value)] };
+}
+
+/**
+ * CAST(price AS a wide decimal) > mean  =>  price's units > mean's units, rounded down
+ *
+ * Wide decimals are slow, and the other side is often one value for many rows.
+ */
+export function compareInUnits(call: Call): Expression {
+  if (!/^(less|greater)(OrEqual)?$/.test(call.name) || call.inputs[0].type.name !== "BIG_DECIMAL") return call;
+  for (const comparison of [call, mirrored(call)]) {
+    const [widened, bound] = comparison.inputs;
+    if (widened.kind !== "call" || widened.name !== "cast" || kindOf(widened.type) !== "bytes") continue;
+    const [subject] = widened.inputs;
+    const fixed = kindOf(subject.type) === "integer" ? fixedPointOf(subject.type) : undefined;
+    if (!fixed || fixed.precision > 18 || (widened.type.name === "BIG_DECIMAL" && widened.type.fixed)) continue;
+    const roundsUp = comparison.name === "less" || comparison.name === "greaterOrEqual";
+    const units = callOf("boundInUnits", LONG, [bound, literal(INT, fixed.scale), literal(BOOLEAN, roundsUp)]);
+    return { ...comparison, inputs: [callOf("convert", LONG, [subject]), units] };
+  }
+  return call;
 }
 
 function unwrapListSubject(call: Call): Expression {

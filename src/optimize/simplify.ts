@@ -9,7 +9,13 @@ import { mapArguments, mapExpressions } from "../plan/rewrite.ts";
 import type { Context } from "./context.ts";
 import { isNeverNull, isStrict } from "./expression-facts.ts";
 import { presentInputsOf } from "./plan-facts.ts";
-import { isolateColumn, putLiteralLast, shortenList, unwrapConversions } from "./simplify-comparisons.ts";
+import {
+  compareInUnits,
+  isolateColumn,
+  putLiteralLast,
+  shortenList,
+  unwrapConversions,
+} from "./simplify-comparisons.ts";
 import { factorDisjunction, flattenLogic, mergeEqualities, pushNegation } from "./simplify-logic.ts";
 
 type ExpressionRule = (call: Call, context: Context) => Expression;
@@ -25,6 +31,7 @@ const expressionRules: readonly ExpressionRule[] = [
   factorDisjunction,
   putLiteralLast,
   unwrapConversions,
+  compareInUnits,
   isolateColumn,
   shortenList,
 ];

@@ -1,9 +1,9 @@
 // Turns a join on an OR of equalities, which would try every pair of rows, into one hash join for each branch.
 import { BOOLEAN } from "../columns/types.ts";
 import { isVolatile } from "../expressions/core.ts";
-import { coalesce, extend, filter, isCall, join, predicate, termsOf, withTerms } from "../plan/build.ts";
-import { anyOf, conjunctsOf, type Expression, FALSE, reference } from "../plan/expression.ts";
-import { columnsOf, type Join, type Plan } from "../plan/plan.ts";
+import { coalesce, extend, filter, isCall, join, predicate, termsOf, twinOf, withTerms } from "../plan/build.ts";
+import { anyOf, conjunctsOf, type Expression, FALSE, literal, reference } from "../plan/expression.ts";
+import { type Branch, columnsOf, type Join, type Plan } from "../plan/plan.ts";
 import { substitute } from "../plan/rewrite.ts";
 import type { Context } from "./context.ts";
 import { estimate } from "./estimate.ts";
@@ -19,10 +19,11 @@ const PAIRS_PER_HASHED_ROW = 8;
 
 /**
  * InnerJoin(a OR b)  =>  InnerJoin(a) UNION ALL InnerJoin(b AND a IS NOT TRUE)
+ * LeftJoin(a OR b)   =>  InnerJoin(a OR b) UNION ALL AntiJoin(a OR b), padded with NULL
  * MarkJoin(a OR b)   =>  MarkJoin(a) OR MarkJoin(b), and likewise for semi and anti joins
  */
 export function splitDisjunctiveJoin(plan: Plan, context: Context): Plan {
-  if (plan.kind !== "join" || !["inner", "semi", "anti", "mark"].includes(plan.type)) return plan;
+  if (plan.kind !== "join" || !["inner", "left", "semi", "anti", "mark"].includes(plan.type)) return plan;
   const terms = termsOf(plan);
   const hasKey = (condition: Expression): boolean => conjunctsOf(condition).some((term) => keyOf(term, plan));
   const choice = terms.filter((term) => isCall(term, "or")).find(({ inputs }) => inputs.every(hasKey));
@@ -32,6 +33,7 @@ export function splitDisjunctiveJoin(plan: Plan, context: Context): Plan {
   if (leftRows * rightRows < PAIRS_PER_HASHED_ROW * choice.inputs.length * (leftRows + rightRows)) return plan;
 
   const others = terms.filter((term) => term !== choice);
+  if (plan.type === "left") return matchesAndRest(plan, choice.inputs, others, context);
   return (plan.type === "inner" ? unionOfJoins : anyOfMarks)(plan, choice.inputs, others, context);
 }
 
@@ -46,6 +48,25 @@ function unionOfJoins(plan: Join, alternatives: Terms, others: Terms, context: C
     return { input, columnIds: columnsOf(input).map(({ id }) => id) };
   });
   return { kind: "union", columns: columnsOf(plan), branches };
+}
+
+function matchesAndRest(plan: Join, alternatives: Terms, others: Terms, context: Context): Plan {
+  const [left, right] = [plan.left, plan.right].map((side) => share(side, context));
+  const asBranch = (type: "inner" | "anti"): Branch => {
+    const uses = [left, right].map((side) => useAgain(side, context));
+    const twins = new Map(uses.flatMap((use) => [...use.twins]));
+    const renamed = (terms: Terms): Terms => terms.map((term) => substitute(term, twins));
+    const split = type === "inner" ? unionOfJoins : anyOfMarks;
+    const rows = split(join(type, uses[0].plan, uses[1].plan, []), renamed(alternatives), renamed(others), context);
+    const padding = uses[1].plan.columns.map((column) => ({
+      column: twinOf(column, context),
+      expression: literal(column.type, null),
+    }));
+    const rightColumns = type === "inner" ? uses[1].plan.columns : padding.map(({ column }) => column);
+    const columnIds = [...uses[0].plan.columns, ...rightColumns].map(({ id }) => id);
+    return { input: type === "inner" ? rows : extend(rows, padding), columnIds };
+  };
+  return { kind: "union", columns: columnsOf(plan), branches: [asBranch("inner"), asBranch("anti")] };
 }
 
 function anyOfMarks(plan: Join, alternatives: Terms, others: Terms, context: Context): Plan {

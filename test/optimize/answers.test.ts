@@ -51,6 +51,8 @@ test("random nested queries", { timeout: 3_600_000 }, async () => {
 });
 
 test.each([
+  "SELECT x.w, y.w FROM big x LEFT JOIN big y ON (x.w = y.w * 5 OR x.k = y.w + 2) AND y.v > 1",
+  "SELECT k, price > m, price >= m, m > price, price <= m, -price > -m, -price < -m, k >= m FROM notes, (SELECT avg(price) AS m FROM notes UNION ALL SELECT avg(price) FROM notes WHERE k = 2 UNION ALL SELECT avg(price) / 1.0833 FROM notes)",
   "SELECT sum(CASE WHEN k = 1 THEN v ELSE 0 END), avg(CASE WHEN k = 2 THEN w END), count(*) FILTER (WHERE k > 9), min(CASE WHEN k IS NULL THEN w END), count(v), sum(w / v) FILTER (WHERE v > 0) FROM big",
   "SELECT w % 2, sum(CASE WHEN k = 1 THEN 1 ELSE 0 END), count(CASE WHEN k = 7 THEN v END), sum(v) FILTER (WHERE k = 8) FROM big GROUP BY 1",
   "SELECT k, sum(v + 1), sum(v - 2) FILTER (WHERE w > 1198), sum(w + 3), count(*) FROM big GROUP BY k",

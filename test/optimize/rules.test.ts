@@ -104,6 +104,7 @@ check("join types", [
   ["or its rows are all kept", withPeople("LEFT", "AND item < age"), ["filter item"]],
   ["an OR of equalities becomes hash joins", withPeople("", "OR units = age"), "union all", ["nested loop"]],
   ["in EXISTS too", where("NOT EXISTS (SELECT 1 FROM people WHERE person = buyer OR age = units)"), ["nested loop"]],
+  ["and in a left join", withPeople("LEFT", "OR units = age"), "union all", ["nested loop"]],
   ["but not with an inequality", withPeople("", "OR units < age"), "nested loop"],
   ["left becomes inner", withPeople("LEFT", "WHERE age > 3"), "inner join"],
   ["left stays for a test that padding passes", withPeople("LEFT", "WHERE coalesce(age, 9) > 3"), "left join"],
@@ -216,7 +217,23 @@ const offsetSums = (column, table) => `SELECT sum(${column} + 1), sum(${column} 
 const inSets = (table, one, other) =>
   `SELECT count(DISTINCT ${one}) FROM ${table} GROUP BY GROUPING SETS (${one}, ${other})`;
 
+const starTotals = (value) =>
+  `SELECT title, sum(${value}) FROM sales JOIN towns ON coupon = town JOIN people ON buyer = person GROUP BY title`;
+const withSum = (operand) => `SELECT coupon, count(DISTINCT ${operand}), sum(units) FROM sales GROUP BY coupon`;
+const largestBy = (key) =>
+  `SELECT sale FROM sales s WHERE units = (SELECT max(units) FROM sales WHERE ${key} = s.${key})`;
+
 check("aggregates", [
+  [
+    "leave for last a table that only names the groups",
+    starTotals("units * age"),
+    /join.*town[\s\S]*aggregate.*by coupon/,
+  ],
+  ["but not one that the calls read", starTotals("units * age * length(title)"), [/join[\s\S]*aggregate/]],
+  ["keep other calls out of many DISTINCT pairs", withSum("buyer"), /aggregate by coupon\S*, buyer/],
+  ["and carry them through few", withSum("item"), ["join"]],
+  ["are looked up by their one key", largestBy("buyer"), /on buyer = buyer\S* where units = max/],
+  ["unless they are few", largestBy("coupon"), /AND units = max/],
   ["group by what their conditions read", pivot("coupon"), "sum(units) by coupon"],
   ["unless that has many values", pivot("buyer"), ["by buyer"]],
   ["or the conditions guard something", pivot("coupon", "9 / units"), ["by coupon"]],
@@ -241,7 +258,7 @@ check("aggregates", [
   ["not those of some rows", "SELECT max(units) FROM sales WHERE item = 1", "max(units)"],
   [
     "join first with a small table for few groups",
-    "SELECT title, sum(units) FROM sales JOIN towns ON buyer % 200 = town GROUP BY title",
+    "SELECT town, sum(units) FROM sales JOIN towns ON buyer % 200 = town GROUP BY town",
     [/join[\s\S]*aggregate/],
   ],
   [
@@ -259,8 +276,8 @@ check("aggregates", [
   ["keep a lone constant key", "SELECT count(*) FROM (SELECT 1 AS one FROM sales) GROUP BY one", /aggregate .* by/],
   [
     "take one DISTINCT in two steps",
-    "SELECT item, count(DISTINCT buyer), sum(units) FROM sales GROUP BY item",
-    /by item, buyer/,
+    "SELECT item, count(DISTINCT coupon), sum(units) FROM sales GROUP BY item",
+    /by item, coupon/,
     ["DISTINCT"],
     ["join"],
   ],

@@ -11,6 +11,8 @@ import { aligned, checkDigits, quotient } from "../numbers/decimals.ts";
 
 type Operator = "plus" | "minus" | "times" | "divide" | "mod";
 
+const UNITS_END = 10n ** 18n;
+
 export const arithmetic: Functions = {
   plus: scalar({
     summary: "`a + b`. Overflow is an error.",
@@ -47,6 +49,12 @@ export const arithmetic: Functions = {
   divideDecimals: onDecimals((left, right, scale) => quotient(left, divisor(right), scale), true),
   meanOfDecimals: onDecimals((total, count, scale) => quotient(total, divisor(count), scale)),
   modDecimals: onDecimals((left, right, scale) => ({ units: left % divisor(right), scale }), true),
+  boundInUnits: internal({
+    parameters: { value: "BIG_DECIMAL", scale: "INT", roundsUp: "BOOLEAN" },
+    returns: "LONG",
+    canFail: false,
+    evaluate: boundInUnits,
+  }),
   timesDecimals: internal({
     parameters: { a: "BIG_DECIMAL", b: "BIG_DECIMAL" },
     returns: "BIG_DECIMAL",
@@ -121,6 +129,16 @@ function onDecimals(
       return formatDecimal(operation(left, right, scale));
     },
   });
+}
+
+/** A decimal as whole units of a scale. One that is beyond 18 digits stays just beyond them. */
+function boundInUnits(text: string, scale: number, roundsUp: boolean): bigint {
+  const decimal = parseDecimal(text);
+  const units = decimal.units * 10n ** BigInt(Math.max(scale - decimal.scale, 0));
+  const unit = 10n ** BigInt(Math.max(decimal.scale - scale, 0));
+  const rest = units % unit;
+  const rounded = units / unit + (roundsUp ? BigInt(rest > 0n) : -BigInt(rest < 0n));
+  return rounded > UNITS_END ? UNITS_END : rounded < -UNITS_END ? -UNITS_END : rounded;
 }
 
 function divisor(units: bigint): bigint {
