@@ -7,8 +7,8 @@ import { isText } from "./classes.ts";
 import { decodeWideDecimal, encodeWideDecimal, formatDecimal, parseDecimal, unitsAt } from "./decimal.ts";
 import { type DataType, kindOf, type Value } from "./types.ts";
 
-const LENGTH_BYTES = 4;
-const ELEMENT_BYTES = { boolean: 1, integer: 8, double: 8, bytes: LENGTH_BYTES } as const;
+export const LENGTH_BYTES = 4;
+export const ELEMENT_BYTES = { boolean: 1, integer: 8, double: 8, bytes: LENGTH_BYTES } as const;
 
 /** For a value of the integer kind. */
 export function toInteger(type: DataType, value: Value): bigint {

@@ -27,6 +27,8 @@ const ZERO = 1;
 const POSITIVE = 2;
 const HEADER_BYTES = 5;
 const EXPONENT_BIAS = 2 ** 31;
+/** Far past any number that can be loaded or computed, and still quick to write out. */
+const POINT_POSITION_MAX = 2 ** 20;
 
 /**
  * A sign byte, the biased position of the point, then the significant digits and a zero. A negative number has
@@ -53,6 +55,20 @@ export function decodeWideDecimal(encoded: Uint8Array): string {
   const digits = bytes.toString("latin1", HEADER_BYTES, bytes.length - 1);
   const pointPosition = bytes.readUInt32BE(1) - EXPONENT_BIAS;
   return formatDecimal({ units: isNegative ? -BigInt(digits) : BigInt(digits), scale: digits.length - pointPosition });
+}
+
+/** Whether `encodeWideDecimal` could have given these bytes. */
+export function isWideDecimal(encoded: Uint8Array): boolean {
+  if (encoded[0] !== NEGATIVE && encoded[0] !== POSITIVE) return encoded.length === 1 && encoded[0] === ZERO;
+  const flip = encoded[0] === NEGATIVE ? 0xff : 0;
+  const last = encoded.length - 1;
+  let biased = 0;
+  for (let index = 1; index < HEADER_BYTES; index++) biased = 256 * biased + (encoded[index] ^ flip);
+  for (let index = HEADER_BYTES; index < last; index++) {
+    const digit = (encoded[index] ^ flip) - 0x30;
+    if (digit < 0 || digit > 9) return false;
+  }
+  return last > HEADER_BYTES && encoded[last] === flip && Math.abs(biased - EXPONENT_BIAS) <= POINT_POSITION_MAX;
 }
 
 function inverted(bytes: Uint8Array): Uint8Array {

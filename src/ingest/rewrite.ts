@@ -1,4 +1,5 @@
 // Writes the rows of some segments again, as their table now wants them.
+import { shapeOf } from "../columns/bounds.ts";
 import { SoleraError } from "../errors/errors.ts";
 import { blockValues, rowsInBlock } from "../storage/decode.ts";
 import { BLOCK_ROWS, type Segment } from "../storage/format.ts";
@@ -16,7 +17,7 @@ export async function rewrite(
   isForced: boolean,
 ): Promise<WrittenSegment[]> {
   try {
-    const segments = paths.map(openSegment);
+    const segments = paths.map((path) => openSegment(path));
     const isCurrent = (segment: Segment) =>
       segment.arrangement === labelOf(target) && missingTransforms(segment, target).length === 0;
     if (!isForced && segments.every(isCurrent)) return [];
@@ -42,7 +43,7 @@ async function copyRows(segment: Segment, target: Target, writer: SegmentWriter)
     const rowCount = rowsInBlock(index, segment.rowCount);
     const batch = new Batch(emptyRows(rowCount), false);
     for (const { name, type } of target.fields) {
-      const column = segment.column(name);
+      const column = segment.column(name, shapeOf(type, true));
       batch.columns.set(name, column ? blockValues(column, type, index, rowCount) : new Array(rowCount).fill(null));
     }
     transforms?.apply(batch);

@@ -1,6 +1,5 @@
 // The caller's end of one Link call: the slots that this node runs on a peer, and the mailboxes that it reads there.
 import { ConnectError, createClient, type Transport } from "@connectrpc/connect";
-import { parse, stringify } from "devalue";
 import { type ErrorData, fromErrorData, SoleraError } from "../errors/errors.ts";
 import type { MailboxRequest, MailboxStream } from "../mailbox/protocol.ts";
 import { type Event, StageService } from "../rpc/generated/solera/stage/v1/stage_pb.ts";
@@ -8,6 +7,7 @@ import type { SlotOutcome, SlotWork } from "../schedule/engine-api.ts";
 import type { StartupSettings } from "../settings/settings.ts";
 import { detached, type OutgoingCommand, toOpenMailbox } from "./messages.ts";
 import { RemoteMailbox } from "./remote-mailbox.ts";
+import { seal, unseal } from "./sealed.ts";
 import { SendQueue } from "./send-queue.ts";
 import { Watchdog } from "./watchdog.ts";
 
@@ -45,7 +45,7 @@ export class Link {
   }
 
   async runSlot(work: SlotWork, signal: AbortSignal): Promise<SlotOutcome> {
-    const channel = this.begin({ case: "runSlot", value: { work: stringify(work) } });
+    const channel = this.begin({ case: "runSlot", value: { work: seal(work) } });
     const outcome = Promise.withResolvers<SlotOutcome>();
     this.slots.set(channel, outcome);
     const cancel = () => this.commands.send({ channel, action: CANCEL });
@@ -120,19 +120,19 @@ export class Link {
     const mailbox = this.mailboxes.get(channel);
     switch (report.case) {
       case "outcome": {
-        const outcome: SlotOutcome = parse(report.value);
+        const outcome: SlotOutcome = unseal(report.value);
         this.slots.get(channel)?.resolve({ ...outcome, error: outcome.error && this.located(outcome.error) });
         return;
       }
       case "header":
-        mailbox?.start(parse(report.value));
+        mailbox?.start(unseal(report.value));
         return;
       case "chunk":
         mailbox?.deliver({ bytes: detached(report.value.data), rowCount: report.value.rowCount });
         return;
       case "end":
       case "failure": {
-        const failure = report.case === "failure" ? fromErrorData(this.located(parse(report.value))) : undefined;
+        const failure = report.case === "failure" ? fromErrorData(this.located(unseal(report.value))) : undefined;
         this.mailboxes.delete(channel);
         mailbox?.end(failure);
         this.slots.get(channel)?.reject(failure);

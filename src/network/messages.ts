@@ -1,6 +1,5 @@
 // The engine's plain data, to and from the messages of proto/solera/stage.
 import type { MessageInitShape } from "@bufbuild/protobuf";
-import { parse, stringify } from "devalue";
 import type { KeyFilter, MailboxRequest } from "../mailbox/protocol.ts";
 import type {
   CommandSchema,
@@ -8,6 +7,7 @@ import type {
   OpenMailbox,
   OpenMailboxSchema,
 } from "../rpc/generated/solera/stage/v1/stage_pb.ts";
+import { seal, unseal } from "./sealed.ts";
 
 export type OutgoingCommand = MessageInitShape<typeof CommandSchema>;
 export type OutgoingEvent = MessageInitShape<typeof EventSchema>;
@@ -18,7 +18,7 @@ export function toOpenMailbox({
   windowBytes,
 }: MailboxRequest): MessageInitShape<typeof OpenMailboxSchema> {
   const encoded = filters.map(({ bitmap, ...filter }) => ({
-    description: stringify({ ...filter, bitmap: bitmap && { ...bitmap, bits: undefined } }),
+    description: seal({ ...filter, bitmap: bitmap && { ...bitmap, bits: undefined } }),
     bits: bitmap?.bits,
   }));
   return { ...key, windowBytes, filters: encoded };
@@ -27,7 +27,7 @@ export function toOpenMailbox({
 export function fromOpenMailbox(message: OpenMailbox): MailboxRequest {
   const { queryId, stageId, sender, receiver, windowBytes } = message;
   const filters = message.filters.map(({ description, bits }): KeyFilter => {
-    const { bitmap, ...filter }: KeyFilter = parse(description);
+    const { bitmap, ...filter }: KeyFilter = unseal(description);
     return { ...filter, bitmap: bitmap && { ...bitmap, bits: detached(bits) } };
   });
   return { key: { queryId, stageId, sender, receiver }, filters, windowBytes };

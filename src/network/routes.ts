@@ -1,6 +1,5 @@
 // Serves StageService: runs the slots that other nodes dispatch here, and sends them this node's mailboxes.
 import { basename, join } from "node:path";
-import { parse, stringify } from "devalue";
 import { SoleraError, toErrorData } from "../errors/errors.ts";
 import { mailboxGauges } from "../mailbox/gauges.ts";
 import { discard, type MailboxStream } from "../mailbox/protocol.ts";
@@ -16,6 +15,7 @@ import {
 import type { Routes } from "../rpc/server.ts";
 import type { Engine, SlotWork } from "../schedule/engine-api.ts";
 import { fromOpenMailbox, type OutgoingEvent } from "./messages.ts";
+import { seal, unseal } from "./sealed.ts";
 import { SendQueue } from "./send-queue.ts";
 import { Watchdog } from "./watchdog.ts";
 
@@ -98,7 +98,7 @@ class Lease {
   }
 
   private async conclude(channel: number, last: Promise<OutgoingEvent["report"]>): Promise<void> {
-    const report = await last.catch((error) => ({ case: "failure" as const, value: stringify(toErrorData(error)) }));
+    const report = await last.catch((error) => ({ case: "failure" as const, value: seal(toErrorData(error)) }));
     this.slots.delete(channel);
     this.mailboxes.delete(channel);
     this.events.send({ channel, report });
@@ -107,14 +107,14 @@ class Lease {
   private async runSlot(channel: number, encoded: string): Promise<OutgoingEvent["report"]> {
     const stopping = new AbortController();
     this.slots.set(channel, stopping);
-    const outcome = await this.engine.runSlot(this.withOwnPaths(parse(encoded)), stopping.signal);
-    return { case: "outcome", value: stringify(outcome) };
+    const outcome = await this.engine.runSlot(this.withOwnPaths(unseal(encoded)), stopping.signal);
+    return { case: "outcome", value: seal(outcome) };
   }
 
   private async sendMailbox(channel: number, request: OpenMailbox): Promise<OutgoingEvent["report"]> {
     const mailbox = this.engine.openMailbox(fromOpenMailbox(request));
     this.mailboxes.set(channel, mailbox);
-    this.events.send({ channel, report: { case: "header", value: stringify(await mailbox.header) } });
+    this.events.send({ channel, report: { case: "header", value: seal(await mailbox.header) } });
     for (let chunk = await mailbox.next(); chunk; chunk = await mailbox.next()) {
       const event: OutgoingEvent = {
         channel,

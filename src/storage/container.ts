@@ -89,8 +89,7 @@ export class ContainerWriter {
   }
 }
 
-export function readFooter(path: string, bytes: Uint8Array): Footer {
-  const file = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+export function readFooter(path: string, file: Buffer): Footer {
   if (file.length < HEADER_BYTES + TRAILER_BYTES || !MAGIC.equals(file.subarray(0, MAGIC.length))) {
     throw damaged(path, "it does not begin as a segment does");
   }
@@ -106,12 +105,17 @@ export function readFooter(path: string, bytes: Uint8Array): Footer {
   const trailer = file.length - TRAILER_BYTES;
   const byteLength = file.readUInt32LE(trailer);
   const region = { offset: trailer - aligned(byteLength), byteLength, checksum: file.readUInt32LE(trailer + 4) };
-  return JSON.parse(new TextDecoder().decode(verified(path, file, region, "its footer")));
+  const text = verified(path, file, region, "its footer").toString();
+  try {
+    return JSON.parse(text);
+  } catch {
+    throw damaged(path, "its footer is not JSON");
+  }
 }
 
 /** The bytes of `region`, if they pass their checksum. `what` names them in the error. */
-export function verified(path: string, file: Uint8Array, region: Region, what: string): Uint8Array {
-  const bytes = file.subarray(region.offset, region.offset + region.byteLength);
+export function verified(path: string, file: Buffer, region: Region, what: string): Buffer {
+  const bytes = file.subarray(0, -TRAILER_BYTES).subarray(region.offset, region.offset + region.byteLength);
   if (bytes.length !== region.byteLength || crc32(bytes) !== region.checksum) {
     throw damaged(path, `${what} fails its checksum`);
   }

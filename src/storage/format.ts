@@ -1,5 +1,6 @@
 // The layout of a segment's columns, shared by the writer, the reader and the scan kernels.
 // All numbers are little-endian.
+import type { Shape } from "../columns/vector.ts";
 
 export const FORMAT_VERSION = 1;
 
@@ -54,7 +55,7 @@ export type Encoding =
   /** Bytes blocks. */
   | Readonly<{ kind: "bytes" }>;
 
-/** Whatever these return has passed its checksum, and must not be written to. */
+/** Whatever these return has passed its checksum and `soundness.ts`, and must not be written to. */
 export interface Blocks {
   directory(): Uint8Array;
   block(index: number): Uint8Array;
@@ -82,6 +83,9 @@ export interface Segment {
   readonly rowCount: number;
   /** The indexes and partitioning that it was written for, as text that is only ever compared. */
   readonly arrangement?: string;
-  /** Nothing for a column that was added to the table later: all its rows are NULL. */
-  column(name: string): StoredColumn | undefined;
+  /**
+   * Nothing for a column that was added to the table later: all its rows are NULL.
+   * Whoever reads its values gives the `shape` that the catalog has for them, which they are held to.
+   */
+  column(name: string, shape?: Shape): StoredColumn | undefined;
 }

@@ -1,6 +1,7 @@
 import { expect, test } from "bun:test";
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
-import { INT, STRING } from "../../src/columns/types.ts";
+import { shapeOf } from "../../src/columns/bounds.ts";
+import { arrayOf, INT, STRING } from "../../src/columns/types.ts";
 import { createTableFromValues } from "../../src/ingest/from-values.ts";
 import { forgetSegments, openSegment } from "../../src/storage/segment.ts";
 import { blockEntries, useDataFolder } from "../support/stored.ts";
@@ -69,6 +70,18 @@ test("another segment in a file's place is refused, though its checksums hold", 
   createTableFromValues(place.catalog, "other", [{ name: "n", type: INT, values: new Array(20).fill(900_000_000) }]);
   replace(path, readFileSync(place.catalog.snapshot().tables.get("other").segments[0].path));
   expect(() => openSegment(path)).toThrow("it is a copy of another segment");
+});
+
+test("a segment is held to what the catalog lists", () => {
+  const path = segmentPath(20);
+  const segment = openSegment(path, 20);
+  expect(segment.column("n", shapeOf(INT, false, { min: 0n, max: 19n }))).toBeDefined();
+  expect(segment.column("added", shapeOf(INT, true))).toBeUndefined();
+  expect(() => openSegment(path, 21)).toThrow("it has 20 rows, and the catalog lists 21");
+  expect(() => segment.column("n", shapeOf(INT, false, { min: 0n, max: 18n }))).toThrow("not what the catalog lists");
+  expect(() => segment.column("n", shapeOf(STRING, false))).toThrow("not what the catalog lists");
+  expect(() => segment.column("added", shapeOf(INT, false))).toThrow("it lacks the column added");
+  expect(() => segment.column("s", shapeOf(arrayOf(INT), false)).dictionary()).toThrow("is malformed");
 });
 
 test("a segment stays open until it is forgotten", () => {

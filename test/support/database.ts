@@ -25,6 +25,11 @@ export class TestDatabase {
       values: rows.map((row) => toValue(column.type, row[index])),
     }));
     createTableFromValues(this.catalog, name, columns, options);
+    this.republish();
+  }
+
+  /** The next query gets a new snapshot. */
+  republish() {
     publishedBy = null;
   }
 
@@ -48,7 +53,7 @@ export class TestDatabase {
   }
 }
 
-async function readAnswer(running) {
+export async function readAnswer(running) {
   let columns = [];
   let json = "";
   let summary = null;

@@ -5,6 +5,7 @@
 // tells which), doubles as f64, and bytes as i32 offsets and then data. Dictionary codes never leave a node.
 import { boundsOf, contains, INT_BOUNDS } from "../../columns/bounds.ts";
 import { type Pointer, type Shape, VALUE_BYTES, type Vector } from "../../columns/vector.ts";
+import { areWellFormed, hasInnerLayout } from "../../columns/well-formed.ts";
 import { SoleraError } from "../../errors/errors.ts";
 import { Batch, type Field } from "../../expressions/batch.ts";
 import type { Extent } from "../../expressions/masks.ts";
@@ -88,6 +89,10 @@ function unpackValues(field: Field, stretch: Stretch, validity: Pointer, extent:
   if (field.kind === "bytes") {
     const dataBytes = byteLength - 4 * (rowCount + 1);
     check(dataBytes >= 0 && kernels.exchange.offsetsAreSound(start, rowCount, dataBytes));
+    if (hasInnerLayout(field.type)) {
+      const isNull = (row: number) => validity !== 0 && heap.bytes[validity + row] === 0;
+      check(areWellFormed(field.type, heap.bytes.subarray(start, start + byteLength), rowCount, isNull));
+    }
     const views = scratch.allocate(VALUE_BYTES.bytes * rowCount);
     kernels.scan.decodeViews(start, rowCount, 0, rowCount, views);
     return views;

@@ -43,11 +43,11 @@ export function findCandidates(
   });
   if (asks.length === 0) return undefined;
 
-  return segments.map(({ path }, index) => {
-    const segment = openSegment(path);
-    const lookups = asks.map(({ ask, name, kinds, codeMaps }): Lookup => {
+  return segments.map(({ path, rowCount }, index) => {
+    const segment = openSegment(path, rowCount);
+    const lookups = asks.map(({ ask, name, kinds, codeMaps, stored }): Lookup => {
       if ("texts" in ask) return { column: name, kinds, texts: ask.texts };
-      const encoding = segment.column(name)?.encoding ?? { kind: "integers" };
+      const encoding = segment.column(name, stored)?.encoding ?? { kind: "integers" };
       const factor = factorOf(encoding, ask.column.type);
       const ranges = ask.ranges.map((range) => storedRange(range, encoding, factor, codeMaps?.[index] ?? 0));
       return { column: name, kinds, ranges };

@@ -1,6 +1,8 @@
 // Merges a column's segment dictionaries into one, so that the rest of a query sees one sorted set of codes.
 // A merged dictionary stays in the arena while the table keeps its segments and there is room.
+
 import type { ColumnSnapshot, SegmentSnapshot, TableSnapshot } from "../../catalog/snapshot.ts";
+import { shapeOf } from "../../columns/bounds.ts";
 import { type Dictionary, type Pointer, VALUE_BYTES } from "../../columns/vector.ts";
 import { assert } from "../../errors/errors.ts";
 import { encode, takeOwnership } from "../../expressions/dictionary.ts";
@@ -48,8 +50,7 @@ export function mergedDictionary(
   const held = execution.held.tables.get(table.name)?.segments ?? [];
   const kept = cache.values().find((known) => known.key === key && covers(known, table.segments, held));
   if (kept?.users === 0) pages.setIdle(kept.owner, false);
-  const entry =
-    kept ?? load(key, [...new Set([...held, ...table.segments].map(({ path }) => path))], column.name, cache);
+  const entry = kept ?? load(key, [...new Set([...held, ...table.segments].map(({ path }) => path))], column, cache);
   if (!entry) return undefined;
   entry.users++;
   execution.onEnd(() => release(entry, cache));
@@ -74,8 +75,13 @@ function covers({ codeMaps }: Entry, needed: readonly SegmentSnapshot[], held: r
   return codeMaps.size <= 2 * Math.max(needed.length, held.length) && needed.every(({ path }) => codeMaps.has(path));
 }
 
-function load(key: string, paths: readonly string[], name: string, cache: Set<Entry>): Entry | undefined {
-  const columns = paths.map((path) => openSegment(path).column(name));
+function load(
+  key: string,
+  paths: readonly string[],
+  { name, type }: ColumnSnapshot,
+  cache: Set<Entry>,
+): Entry | undefined {
+  const columns = paths.map((path) => openSegment(path).column(name, shapeOf(type, true)));
   if (columns.some((column) => column && column.encoding.kind !== "dictionary")) return undefined;
   const storedBytes = columns.reduce((total, column) => total + (column?.dictionary().length ?? 0), 0);
   if (storedBytes > STORED_BYTES_MAX) return undefined;

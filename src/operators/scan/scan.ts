@@ -129,8 +129,9 @@ function describe({ id, name, type }: Column, table: TableSnapshot, execution: E
   const merged = kindOf(type) === "bytes" ? mergedDictionary(table, stored, execution) : undefined;
   const hasBounds = kindOf(type) === "integer" && min != null && max != null;
   const bounds = hasBounds ? { min: toInteger(type, min), max: toInteger(type, max) } : undefined;
-  const shape = merged ? shapeOfCodes(type, nullCount > 0, merged.dictionary) : shapeOf(type, nullCount > 0, bounds);
-  return { field: { ...shape, id }, column: { name, codeMaps: merged?.codeMaps }, isStored: true };
+  const plain = shapeOf(type, nullCount > 0, bounds);
+  const shape = merged ? shapeOfCodes(type, nullCount > 0, merged.dictionary) : plain;
+  return { field: { ...shape, id }, column: { name, stored: plain, codeMaps: merged?.codeMaps }, isStored: true };
 }
 
 /** Roughly what part of the column's rows a filter lets through. */

@@ -1,5 +1,5 @@
 // The columns of one segment that one thread has opened for the scan kernels.
-import type { Pointer } from "../../columns/vector.ts";
+import type { Pointer, Shape } from "../../columns/vector.ts";
 import { readingFrom } from "../../kernels/block-files.ts";
 import { kernels } from "../../memory/arena.ts";
 import type { Scratch } from "../../memory/scratch.ts";
@@ -22,9 +22,9 @@ export class SegmentColumns {
   ) {}
 
   /** Nothing for a column that the segment lacks. */
-  open(name: string): OpenColumn | undefined {
+  open(name: string, shape: Shape | undefined): OpenColumn | undefined {
     return this.opened.getOrInsertComputed(name, () => {
-      const stored = this.segment.column(name);
+      const stored = this.segment.column(name, shape);
       if (!stored) return undefined;
       const { rowCount } = this.segment;
       const directory = this.memory.copyOf(stored.directory());

@@ -2,7 +2,7 @@
 import { hostname } from "node:os";
 import type { SegmentSnapshot } from "../../catalog/snapshot.ts";
 import type { Value } from "../../columns/types.ts";
-import { type Pointer, VALUE_BYTES, type Vector } from "../../columns/vector.ts";
+import { type Pointer, type Shape, VALUE_BYTES, type Vector } from "../../columns/vector.ts";
 import { Batch, type Field, Selection } from "../../expressions/batch.ts";
 import { kernels } from "../../memory/arena.ts";
 import type { Scratch } from "../../memory/scratch.ts";
@@ -16,8 +16,8 @@ import type { Condition } from "./conditions.ts";
 import { RowSelector } from "./row-selector.ts";
 import { type Rows, SegmentColumns } from "./segment-columns.ts";
 
-/** `codeMaps` has an entry for each of the scan's segments. */
-export type ScanColumn = Readonly<{ name: string; codeMaps?: readonly Pointer[] }>;
+/** `codeMaps` has an entry for each of the scan's segments. `stored` is the shape of the values in the catalog. */
+export type ScanColumn = Readonly<{ name: string; stored?: Shape; codeMaps?: readonly Pointer[] }>;
 
 export type SegmentsPlan = Readonly<{
   segments: readonly SegmentSnapshot[];
@@ -38,7 +38,8 @@ export class SegmentReader {
     private readonly segmentIndex: number,
     memory: Scratch,
   ) {
-    this.columns = new SegmentColumns(openSegment(plan.segments[segmentIndex].path), memory);
+    const { path, rowCount } = plan.segments[segmentIndex];
+    this.columns = new SegmentColumns(openSegment(path, rowCount), memory);
     const tests = plan.conditions.map((condition) => ({ condition, ...this.open(condition.field) }));
     this.selector = new RowSelector(tests, this.columns, segmentIndex);
   }
@@ -75,8 +76,8 @@ export class SegmentReader {
   }
 
   private open(field: Field) {
-    const { name, codeMaps } = this.columnOf(field);
-    return { column: this.columns.open(name), codeMap: codeMaps?.[this.segmentIndex] ?? 0 };
+    const { name, stored, codeMaps } = this.columnOf(field);
+    return { column: this.columns.open(name, stored), codeMap: codeMaps?.[this.segmentIndex] ?? 0 };
   }
 
   private columnOf({ id }: Field): ScanColumn {

@@ -42,11 +42,11 @@ function within(
   span: Span,
   { field, bounds }: Condition,
   column: ScanColumn,
-  { path }: SegmentSnapshot,
+  { path, rowCount }: SegmentSnapshot,
   index: number,
   work: Scratch,
 ): Span {
-  const stored = openSegment(path).column(column.name);
+  const stored = openSegment(path, rowCount).column(column.name, column.stored);
   if (!stored) return span;
   const { encoding } = stored;
   const { min, max } = storedRange(bounds, encoding, factorOf(encoding, field.type), column.codeMaps?.[index] ?? 0);

@@ -6,7 +6,7 @@ import { hashWords, mix } from "../sketch.ts";
 /** About one absent key in 200 gets through. */
 const BITS_PER_KEY = 12;
 const GROUP_WORDS = 8;
-const GROUP_BYTES = 4 * GROUP_WORDS;
+export const GROUP_BYTES = 4 * GROUP_WORDS;
 
 export function writeBloom(file: ContainerWriter, keys: Words, validity: Uint8Array, distinctCount: number): Region {
   const groupCount = 1 + Math.floor((distinctCount * BITS_PER_KEY) / (8 * GROUP_BYTES));

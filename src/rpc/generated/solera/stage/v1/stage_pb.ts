@@ -144,7 +144,7 @@ export const HeartbeatSchema: GenMessage<Heartbeat> = /*@__PURE__*/
 export type RunSlot = Message<"solera.stage.v1.RunSlot"> & {
   /**
    * The stages, their plans, the tables and the settings: a `SlotWork` of src/schedule/engine-api.ts.
-   * Like every structure in this file that is text, it is in devalue's format, and the protocol version covers it.
+   * Like every structure in this file that is text, it is a CRC-32 in hex and then devalue's format.
    *
    * @generated from field: string work = 1;
    */
