@@ -3,6 +3,7 @@ import type { Value } from "../columns/types.ts";
 import type { Pointer } from "../columns/vector.ts";
 import { SoleraError } from "../errors/errors.ts";
 import type { RowImplementation } from "../functions/implementation.ts";
+import { ResultSizes } from "../functions/result-size.ts";
 import { implementationOf } from "../functions/scalar.ts";
 import type { Scratch } from "../memory/scratch.ts";
 import { valuesOfBatch, vectorOf } from "../memory/values.ts";
@@ -42,10 +43,11 @@ function compileForEachRow(
       valuesOfBatch(formulas[index].shape.type, inputs[index](batch), batch.rowCount, batch.scratch),
     );
     const results: Value[] = [];
+    const sizes = new ResultSizes(call.name, batch.scratch);
     try {
       for (let position = 0; position < batch.rowCount; position++) {
         for (let column = 0; column < varying.length; column++) row[varying[column]] = columns[column][position];
-        results.push(handlesNulls || !row.includes(null) ? evaluate(...row) : null);
+        results.push(handlesNulls || !row.includes(null) ? sizes.checked(evaluate(...row), row) : null);
       }
       return vectorOf(call.type, results, batch.scratch);
     } catch (error) {
