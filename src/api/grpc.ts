@@ -21,6 +21,8 @@ import { CALLER, queryRoutes } from "./service.ts";
 
 export type GrpcServer = AsyncDisposable & Readonly<{ port: number }>;
 
+const CALLS_PER_CONNECTION_MAX = 1000;
+
 /** `guard` wraps a handler in the checks of the broker's HTTP port, so that both let in the same callers. */
 export async function startGrpcServer(
   broker: Broker,
@@ -45,8 +47,10 @@ export async function startGrpcServer(
     serve(request, response);
   }
 
+  const options = { settings: { maxConcurrentStreams: CALLS_PER_CONNECTION_MAX } };
   const identity = identityOf(settings);
-  const server = identity ? createSecureServer(identity) : createServer();
+  const server = identity ? createSecureServer({ ...options, ...identity }) : createServer(options);
+  server.maxConnections = settings.requestsMax;
   server.on("request", (request, response) => handle(request, response).catch(() => response.writeHead(400).end()));
   const sessions = new Set<Http2Session>();
   server.on("session", (session) => {

@@ -7,8 +7,11 @@ import { MIRRORED } from "../plan/comparisons.ts";
 import { type Dialect, dialectOf } from "../plan/dialect.ts";
 import { type Column, type ColumnIds, columnsRead, type Expression } from "../plan/expression.ts";
 import type { Parameter, PlanningContext } from "../plan/query.ts";
-import { COLUMNS_MAX, EXPANSION_MAX } from "../sql/limits.ts";
+import { CALLS_MAX, COLUMNS_MAX, EXPANSION_MAX, SELECTS_MAX } from "../sql/limits.ts";
 import type { Blanks } from "./blanks.ts";
+
+/** How often a long statement looks whether it has been cancelled or has run out of time. */
+const TERMS_PER_CHECK = 256;
 
 export class Binder {
   readonly tablesRead = new Set<string>();
@@ -23,6 +26,8 @@ export class Binder {
   fillsGaps = false;
   private readonly sizes = new WeakMap<Expression, number>();
   private termCount = 0;
+  private callCount = 0;
+  private selectCount = 0;
   private columnCount = 0;
   private sharedCount = 0;
 
@@ -105,10 +110,16 @@ export class Binder {
 
   /** Counts one bound term. A short text can stand for a huge tree, since some forms use a term twice. */
   count(expression: Expression): void {
+    if (this.termCount % TERMS_PER_CHECK === TERMS_PER_CHECK - 1) this.context.throwIfStopped?.();
     const limit = EXPANSION_MAX + this.text.length;
     if (++this.termCount <= limit && this.sizeOf(expression) <= limit) return;
     const message = `The query grows by more than ${EXPANSION_MAX} terms when its aliases and shorthands are written out.`;
     throw new SoleraError("resourceLimit", message);
+  }
+
+  countSelect(): void {
+    if (++this.selectCount <= SELECTS_MAX) return;
+    throw new SoleraError("resourceLimit", `The query has more than ${SELECTS_MAX} SELECTs.`);
   }
 
   countColumns(count: number): void {
@@ -119,9 +130,11 @@ export class Binder {
 
   private sizeOf(expression: Expression): number {
     if (expression.kind !== "call") return 1;
-    return this.sizes.getOrInsertComputed(expression, () =>
-      expression.inputs.reduce((size, input) => size + this.sizeOf(input), 1),
-    );
+    return this.sizes.getOrInsertComputed(expression, () => {
+      if (++this.callCount <= CALLS_MAX) return expression.inputs.reduce((size, input) => size + this.sizeOf(input), 1);
+      const message = `The query has more than ${CALLS_MAX} operators and calls. Put long lists in IN or VALUES.`;
+      throw new SoleraError("resourceLimit", message);
+    });
   }
 }
 

@@ -25,6 +25,7 @@ export function bindSelect(select: Select, orderBy: readonly Ordering[], outer: 
   const { binder } = outer;
   const { hints } = select;
   checkHints(hints, binder);
+  binder.countSelect();
   const from = select.from ? bindSource(select.from, { outer, lateral: outer, hints }) : { plan: oneRow(), fields: [] };
   const bare = { ...innerScope(outer, from.fields, "WHERE"), hints };
   const items = listItems(select, bare);

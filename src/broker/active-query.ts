@@ -77,7 +77,7 @@ export class ActiveQuery {
     };
   }
 
-  /** The wait is bounded, since a thread that is parsing or binding does not see the cancellation. */
+  /** The wait is bounded, since a thread that is parsing does not see the cancellation. */
   async #awaitStats(): Promise<void> {
     const callOff = onDeadline(this.settings.statsDrainMs + END_GRACE_MS, () => this.#end({}));
     while (!this.#ending) {

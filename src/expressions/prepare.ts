@@ -4,6 +4,7 @@ import { toInteger } from "../columns/codec.ts";
 import { kindOf } from "../columns/types.ts";
 import type { Shape } from "../columns/vector.ts";
 import { implementationOf } from "../functions/scalar.ts";
+import { bytesAllocated } from "../memory/budget.ts";
 import type { Scratch } from "../memory/scratch.ts";
 import type { Call, ColumnId, Expression, Literal } from "../plan/expression.ts";
 import { expressionKey } from "../plan/expression-key.ts";
@@ -24,8 +25,11 @@ const INTEGERS_MAX = { forText: 2 ** 18, forNumbers: 2 ** 15 };
 /** Fewer rows are done before a table could be made. */
 const TABULATED_ROWS_MIN = 4096;
 const TABULATED_DEPTH_MAX = 16;
+const DEAR_FAILURE_BYTES = 2 ** 25;
 
 export class Formulas {
+  /** A table that took much memory has failed, and each call inside its expression would repeat that work. */
+  private hasFailedDearly = false;
   /** Equal expressions get one formula, which a batch then evaluates once. */
   private readonly known = new Map<string, Formula>();
   private readonly soleColumns = new Map<Expression, number>();
@@ -100,10 +104,14 @@ export class Formulas {
 
   /** `expression` reads the values of `input` as the column `id`. */
   private tabulated(expression: Expression, id: ColumnId, input: Formula): Formula | undefined {
+    if (this.hasFailedDearly) return undefined;
+    const bytesBefore = bytesAllocated;
     const { type, nullable, dictionary, bounds } = input.shape;
     const values = { ...shapeOf(type, nullable, dictionary ? undefined : bounds), id };
     const formula = new Formulas(fieldsFrom([values]), this.lasting, valueCountOf(input.shape)).valuesOf(expression);
-    return tabulate({ formula, id, input, rowCount: this.estimatedRows }, this.lasting);
+    const table = tabulate({ formula, id, input, rowCount: this.estimatedRows }, this.lasting);
+    this.hasFailedDearly = !table && bytesAllocated - bytesBefore > DEAR_FAILURE_BYTES;
+    return table;
   }
 
   /** The expressions below `call` that every row evaluates, each the first input of the one before that reads a column. */

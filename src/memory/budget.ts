@@ -37,7 +37,7 @@ export class Budget {
       throw new SoleraError(
         "resourceLimit",
         `The ${this.purpose} needs more memory than the node has free. ` +
-          "Filter its input, run fewer queries at once, or lower their maxQueryMemoryBytes.",
+          "Filter its input, run fewer queries at once, or past 3.5 GiB spread it over arenas with stageParallelism.",
       );
     }
     bytesAllocated += byteLength;

@@ -6,6 +6,7 @@ import { log, startLog } from "../log/log.ts";
 import { failure } from "../pinot/http.ts";
 import { type Handler, listen } from "../platform/http-server.ts";
 import { identityOf, schemeOf } from "../platform/tls.ts";
+import { startupSettings } from "../settings/node.ts";
 import type { StartupSettings } from "../settings/settings.ts";
 import { gate } from "./gate.ts";
 
@@ -26,9 +27,12 @@ export async function openPort(role: Role, settings: StartupSettings, flag = "--
   const host = advertisedHost(listenHost);
   let handler: Handler = () => failure(503, "Solera is starting.");
   const guarded = gate(role, settings, { listenHost, advertisedHost: host }, (request) => handler(request));
+  const busy = `The ${role} is working on ${settings.requestsMax} requests. Try again, or raise ${startupSettings.requestsMax.config}.`;
+  const limited = (request: Request, count: number) =>
+    count > settings.requestsMax ? failure(503, busy) : guarded(request);
   const identity = identityOf(settings);
   try {
-    const { port, close } = listen(listenHost, settings[`${role}Port`], guarded, identity);
+    const { port, close } = listen(listenHost, settings[`${role}Port`], limited, identity);
     return {
       host,
       port,

@@ -17,7 +17,7 @@ type ServeOptions = Readonly<{
 export type Deno = Readonly<{
   serve(
     options: ServeOptions,
-    handler: (request: Request) => Response | Promise<Response>,
+    handler: (request: Request, info: Readonly<{ completed: Promise<void> }>) => Response | Promise<Response>,
   ): Readonly<{ addr: Readonly<{ port: number }> }>;
   createHttpClient(options: Readonly<{ caCerts: readonly string[] }>): object;
   dlopen<Symbols>(library: string, signatures: Readonly<Record<keyof Symbols, Signature>>): { symbols: Symbols };

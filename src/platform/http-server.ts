@@ -7,7 +7,10 @@ export type Handler = (request: Request) => Response | Promise<Response>;
 
 export type HttpServer = Readonly<{ port: number; close(): Promise<void> }>;
 
-export function listen(hostname: string, port: number, handler: Handler, tls?: Identity): HttpServer {
+/** Is also told how many requests are under way, its own among them. */
+type CountingHandler = (request: Request, requestCount: number) => Response | Promise<Response>;
+
+export function listen(hostname: string, port: number, handler: CountingHandler, tls?: Identity): HttpServer {
   try {
     return deno ? listenOnDeno(deno, hostname, port, handler, tls) : listenOnBun(hostname, port, handler, tls);
   } catch (error) {
@@ -18,12 +21,12 @@ export function listen(hostname: string, port: number, handler: Handler, tls?: I
   }
 }
 
-function listenOnBun(hostname: string, port: number, handler: Handler, tls?: Identity): HttpServer {
+function listenOnBun(hostname: string, port: number, handler: CountingHandler, tls?: Identity): HttpServer {
   const server = Bun.serve({
     hostname,
     port,
     tls,
-    fetch: (request) => handler(request),
+    fetch: (request, { pendingRequests }) => handler(request, pendingRequests),
     development: false,
     reusePort: false,
     // Queries and loads may be silent for longer than Bun's longest timeout; a query has its own deadline.
@@ -34,11 +37,22 @@ function listenOnBun(hostname: string, port: number, handler: Handler, tls?: Ide
   return { port: server.port ?? port, close: () => server.stop(true) };
 }
 
-function listenOnDeno({ serve }: Deno, hostname: string, port: number, handler: Handler, tls?: Identity): HttpServer {
+function listenOnDeno(
+  { serve }: Deno,
+  hostname: string,
+  port: number,
+  handler: CountingHandler,
+  tls?: Identity,
+): HttpServer {
   const stop = new AbortController();
   muteSignalNotice();
   const options = { hostname, port, ...tls, signal: stop.signal, automaticCompression: false, onListen() {} };
-  const server = serve(options, (request) => handler(withHost(request)));
+  let requestCount = 0;
+  const uncount = () => requestCount--;
+  const server = serve(options, (request, { completed }) => {
+    completed.then(uncount, uncount);
+    return handler(withHost(request), ++requestCount);
+  });
   return { port: server.addr.port, close: async () => stop.abort() };
 }
 

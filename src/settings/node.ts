@@ -65,6 +65,12 @@ export const startupSettings = {
     min: 2 ** 10,
     config: "solera.http.max.upload.bytes",
   }),
+  requestsMax: integer({
+    summary: "Most requests that one HTTP port works on at once, and most connections to the gRPC port.",
+    default: 10_000,
+    min: 1,
+    config: "solera.http.max.requests",
+  }),
   extraHosts: text({
     summary: "Names besides loopback's that a request's `Host` may have, with commas between: for a proxy or tunnel.",
     default: "",

@@ -9,6 +9,12 @@ export const NESTING_MAX = 1000;
 /** How many terms a query may gain where aliases, BETWEEN and the like repeat what was written once. */
 export const EXPANSION_MAX = 100_000;
 
+/** Operators and function calls. Each takes some 10 KiB to plan and run, which no budget covers. Literals cost little. */
+export const CALLS_MAX = 100_000;
+
+/** Each becomes a pipeline of its own. */
+export const SELECTS_MAX = 5000;
+
 /** The columns of every table, join and select list of a statement, added up. */
 export const COLUMNS_MAX = 2_000_000;
 

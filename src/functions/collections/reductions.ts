@@ -1,4 +1,5 @@
 // Reduces each row's array to one value. All skip NULL elements, and give NULL if no element is left.
+
 import { formatDecimal, parseDecimal, unitsAt } from "../../columns/decimal.ts";
 import {
   arrayOf,
@@ -12,6 +13,7 @@ import {
 } from "../../columns/types.ts";
 import { type Expression, literal } from "../../plan/expression.ts";
 import { type Functions, internal, type Resolver, scalar } from "../declare.ts";
+import { TEXT_BYTES_MAX, textTooLong } from "../loops.ts";
 import { atRanks, elementOf, extremes, shapes, totals } from "./kernels.ts";
 import { comparatorFor } from "./order.ts";
 
@@ -69,8 +71,12 @@ export const reductions: Functions = {
     returns: "STRING",
     example: ["arrayToString(ARRAY['a', NULL, 'b'], '-', '?')", "a-?-b"],
     canFail: false,
-    evaluate: (array: (string | null)[], separator: string, nullText?: string) =>
-      array.flatMap((element) => element ?? nullText ?? []).join(separator),
+    evaluate(array: (string | null)[], separator: string, nullText?: string) {
+      const texts = array.flatMap((element) => element ?? nullText ?? []);
+      const addedLength = array.length * (separator.length + (nullText?.length ?? 0));
+      if (addedLength > TEXT_BYTES_MAX) throw textTooLong("arrayToString");
+      return texts.join(separator);
+    },
   }),
   /** Takes an array of numbers. */
   arrayTotal: internal({
