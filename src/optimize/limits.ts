@@ -1,8 +1,18 @@
 // Moves limits towards the rows' source, and removes sorts whose order is lost.
-import { extend, isPassThrough, partition, passThrough, project, replacementsOf } from "../plan/build.ts";
-import { columnsRead } from "../plan/expression.ts";
+import {
+  extend,
+  filter,
+  isPassThrough,
+  partition,
+  passThrough,
+  predicate,
+  project,
+  replacementsOf,
+} from "../plan/build.ts";
+import { columnsRead, literal, reference } from "../plan/expression.ts";
 import type { Limit, Plan, Sort } from "../plan/plan.ts";
 import { mapInputs, substituteIn } from "../plan/rewrite.ts";
+import { startsWithKeys } from "./merge-windows.ts";
 import { computesVolatile } from "./plan-facts.ts";
 import { sourcesOf } from "./shared.ts";
 
@@ -66,6 +76,27 @@ export function sortEachBranch(plan: Plan): Plan {
     return { input: substituteIn({ ...plan, input, offset: 0, limit }, sources), columnIds };
   });
   return { ...plan, input: { ...plan.input, branches: sorted } };
+}
+
+/**
+ * Sort(by r, limit n, Window(r = rank()))  =>  Sort(by r, limit n, Filter(r <= n, Window(r = rank())))
+ *
+ * Also for a sort by the order of a window without partitions. The window then keeps only its leading rows.
+ */
+export function limitRanks(plan: Plan): Plan {
+  if (plan.kind !== "sort" || plan.limit === undefined || plan.input.kind !== "window") return plan;
+  const { calls, partitionBy, orderBy } = plan.input;
+  const [{ name, column }] = calls;
+  if (calls.length > 1 || (name !== "rank" && name !== "rowNumber") || plan.keys.length === 0) return plan;
+  const [{ expression, descending }] = plan.keys;
+  const isByRank = expression.kind === "column" && expression.id === column.id && !descending;
+  // Row numbers break ties in their own way, which further keys of the sort would not follow.
+  const hasFittingKeys = name === "rank" || plan.keys.length === orderBy.length;
+  const isByOrder =
+    partitionBy.length === 0 && hasFittingKeys && startsWithKeys(plan.keys, orderBy) && !computesVolatile(plan);
+  if (!isByRank && !isByOrder) return plan;
+  const end = literal(column.type, BigInt(Math.min(plan.offset + plan.limit, Number.MAX_SAFE_INTEGER)));
+  return { ...plan, input: filter(plan.input, [predicate("lessOrEqual", reference(column), end)]) };
 }
 
 /** Join(Sort(x))  =>  Join(x), and likewise under any node that does not keep or use its input's order. */

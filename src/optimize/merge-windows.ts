@@ -37,10 +37,14 @@ function commonOrder(one: Window, other: Window): readonly SortKey[] | undefined
   if (partitionKeyOf(one.partitionBy) !== partitionKeyOf(other.partitionBy) || computesVolatile(other))
     return undefined;
   const [shorter, longer] = one.orderBy.length <= other.orderBy.length ? [one, other] : [other, one];
-  if (!shorter.orderBy.every((key, index) => isSameKey(key, longer.orderBy[index]))) return undefined;
+  if (!startsWithKeys(longer.orderBy, shorter.orderBy)) return undefined;
   return shorter.orderBy.length === longer.orderBy.length || shorter.calls.every(allowsFinerOrder)
     ? longer.orderBy
     : undefined;
+}
+
+export function startsWithKeys(keys: readonly SortKey[], start: readonly SortKey[]): boolean {
+  return start.length <= keys.length && start.every((key, index) => isSameKey(key, keys[index]));
 }
 
 function isSameKey(one: SortKey, other: SortKey): boolean {

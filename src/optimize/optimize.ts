@@ -17,7 +17,7 @@ import { boundJoinInputs } from "./join-bounds.ts";
 import { liftProjections } from "./join-graph.ts";
 import { extractJoinKeys, narrowJoinKeys } from "./join-keys.ts";
 import { orderJoins } from "./join-order.ts";
-import { computeAfterLimit, dropIdleSorts, pushLimit, sortEachBranch } from "./limits.ts";
+import { computeAfterLimit, dropIdleSorts, limitRanks, pushLimit, sortEachBranch } from "./limits.ts";
 import { lowerComparison } from "./lower-comparisons.ts";
 import { mergeWindows } from "./merge-windows.ts";
 import { narrowHeldRows, pruneColumns } from "./prune-columns.ts";
@@ -61,7 +61,7 @@ const allSteps: readonly Rule[] = [
   eachNode(pushLimit, propagateEmptiness, dropDerivedKeys, compareWithExtremes, matchWithOneRow),
   eachNode(computeAfterLimit, extremesFromStatistics, sumBeforeOffsets, groupByConditions),
   pruneColumns,
-  eachNode(liftProjections, sortEachBranch),
+  eachNode(liftProjections, sortEachBranch, limitRanks),
   eachPart(orderJoins),
   eachNode(splitDisjunctiveJoin, aggregateBeforeJoin),
   inlineShared,

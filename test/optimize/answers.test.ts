@@ -51,6 +51,9 @@ test("random nested queries", { timeout: 3_600_000 }, async () => {
 });
 
 test.each([
+  "SELECT w, rank() OVER (PARTITION BY k ORDER BY w / 3) AS place FROM big ORDER BY place, w LIMIT 20 OFFSET 3",
+  "SELECT w, rank() OVER (ORDER BY w % 50 DESC) FROM big ORDER BY w % 50 DESC, w LIMIT 30",
+  "SELECT x.v, sum(y.w * z.w) FROM big x JOIN big y ON x.k = y.k JOIN big z ON y.v = z.v AND z.w < 40 GROUP BY x.v",
   "SELECT x.w, y.w FROM big x LEFT JOIN big y ON (x.w = y.w * 5 OR x.k = y.w + 2) AND y.v > 1",
   "SELECT k, price > m, price >= m, m > price, price <= m, -price > -m, -price < -m, k >= m FROM notes, (SELECT avg(price) AS m FROM notes UNION ALL SELECT avg(price) FROM notes WHERE k = 2 UNION ALL SELECT avg(price) / 1.0833 FROM notes)",
   "SELECT sum(CASE WHEN k = 1 THEN v ELSE 0 END), avg(CASE WHEN k = 2 THEN w END), count(*) FILTER (WHERE k > 9), min(CASE WHEN k IS NULL THEN w END), count(v), sum(w / v) FILTER (WHERE v > 0) FROM big",

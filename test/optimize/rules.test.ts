@@ -357,7 +357,13 @@ const windowed = (calls) => `SELECT sale, ${calls} FROM sales`;
 const TWO_WINDOWS = /window[\s\S]*window/;
 const afterLag = (call) => windowed(`lag(units) OVER (PARTITION BY buyer ORDER BY item, sale), ${call}`);
 
+const board = (call, order) => `${windowed(`${call} OVER (ORDER BY units DESC) AS place`)} ORDER BY ${order} LIMIT 5`;
+
 check("windows", [
+  ["keeps the ranks that a limit takes", board("row_number()", "place"), /filter \w+ <= 5/],
+  ["also in the window's own order", board("rank()", "units DESC, sale"), /filter \w+ <= 5/],
+  ["but not row numbers in a finer one", board("row_number()", "units DESC, sale"), ["filter"]],
+  ["nor the last ranks", board("rank()", "place DESC"), ["filter"]],
   ["sorts once for a whole partition too", afterLag("avg(units) OVER (PARTITION BY buyer)"), [TWO_WINDOWS], ["join"]],
   ["and for a shorter order", afterLag("row_number() OVER (PARTITION BY buyer ORDER BY item)"), [TWO_WINDOWS]],
   ["but twice if its ties count", afterLag("sum(units) OVER (PARTITION BY buyer ORDER BY item)"), TWO_WINDOWS],
