@@ -1,5 +1,5 @@
 // What a node is like to serve from: many small queries, first runs, one large reply, and rest.
-import { globSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { devNull } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -14,13 +14,14 @@ import { download, type Exchange, keepAsking } from "./clients.ts";
 import { LARGE_QUERY, REPORTS, smallQueries, writeTables } from "./tables.ts";
 
 const CLIENT_COUNT = 16;
-const WARM_UP_MS = 4000;
+const WARM_UP_MS = 6000;
 const TRAFFIC_MS = 2000;
 /** From when a node says that it is ready until it is asked or looked at. */
 const SETTLING_MS = 1000;
 /** Longer than a node keeps its free memory. */
 const RESTING_MS = 12_000;
 const WATCH_MS = 2000;
+const TICK_MS = 10;
 
 type Options = Readonly<{ scale: number; threads: number; runs: number; only?: RegExp }>;
 type Bench = Options & Readonly<{ duckDb: DuckDBConnection; restart(): Promise<SoleraProcess> }>;
@@ -112,6 +113,7 @@ async function watchIdleNode({ restart }: Bench): Promise<void> {
     print(name, (100 * (processorMs(solera) - beforeMs)) / WATCH_MS);
   }
   printLine("an idle node", "resident MB", "not of files", "% of a core");
+  await sleep(WATCH_MS);
   await watch("after its start");
   for (const sql of Object.values(REPORTS)) await ask(solera, sql);
   await download(new URL(solera.brokerUrl), `${LARGE_QUERY} ORDER BY note`);
@@ -122,8 +124,10 @@ async function watchIdleNode({ restart }: Bench): Promise<void> {
 
 /** Of all its threads, since they started. Only Linux tells. */
 function processorMs({ processId }: SoleraProcess): number {
-  const files = globSync(`/proc/${processId}/task/*/schedstat`);
-  return files.reduce((total, path) => total + Number.parseInt(readFileSync(path, "utf8"), 10) / 1e6, 0);
+  const path = `/proc/${processId}/stat`;
+  if (!existsSync(path)) return Number.NaN;
+  const [userTicks, systemTicks] = readFileSync(path, "utf8").split(" ").slice(13).map(Number);
+  return TICK_MS * (userTicks + systemTicks);
 }
 
 function ask(solera: SoleraProcess, sql: string): Promise<ArrayBuffer> {
