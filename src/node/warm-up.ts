@@ -8,14 +8,17 @@ import { Broker } from "../broker/broker.ts";
 import { brokerRoutes } from "../broker/routes.ts";
 import type { Engine, QueryRequest } from "../schedule/engine-api.ts";
 import { defaultSettings } from "../settings/settings.ts";
-import { SAMPLE_QUERIES, writeSample } from "./sample.ts";
 
-const ROUND_COUNT = 3;
+const ROUND_COUNT = 2;
 const QUIET_MS = 50;
 const BODY_BYTES_MAX = 2 ** 16;
 
 /** Throws if a query fails. */
 export async function warmUp(engine: Engine, signal: AbortSignal): Promise<void> {
+  // A client that has been waiting for the node asks at once, and goes first.
+  await sleep(QUIET_MS);
+  if (!(await becomesIdle(engine, signal))) return;
+  const { SAMPLE_QUERIES, writeSample } = await import("./sample.ts");
   const folder = mkdtempSync(join(tmpdir(), "solera-warm-up-"));
   const remove = () => rmSync(folder, { recursive: true, force: true });
   process.once("exit", remove);
@@ -30,8 +33,7 @@ export async function warmUp(engine: Engine, signal: AbortSignal): Promise<void>
     };
     for (let round = 0; round < ROUND_COUNT; round++) {
       for (const sql of SAMPLE_QUERIES) {
-        while (engine.idleMs() < QUIET_MS && !signal.aborted) await sleep(QUIET_MS);
-        if (signal.aborted) return;
+        if (!(await becomesIdle(engine, signal))) return;
         // Each thread compiles its own code, and queries that come together get different leads.
         await Promise.all(Array.from({ length: engine.threadCount }, () => ask(sql.replace("?", String(round)))));
       }
@@ -41,4 +43,10 @@ export async function warmUp(engine: Engine, signal: AbortSignal): Promise<void>
     process.off("exit", remove);
     remove();
   }
+}
+
+/** False if the node stops first. */
+async function becomesIdle(engine: Engine, signal: AbortSignal): Promise<boolean> {
+  while (engine.idleMs() < QUIET_MS && !signal.aborted) await sleep(QUIET_MS);
+  return !signal.aborted;
 }
