@@ -1,10 +1,9 @@
 // Gives literals their types.
-import { formatDecimal, parseDecimal } from "../columns/decimal.ts";
+import { DOUBLE_DIGITS, formatDecimal, parseDecimal } from "../columns/decimal.ts";
 import { DOUBLE, INT, LONG, STRING, WIDE_DECIMAL } from "../columns/types.ts";
 import { SoleraError } from "../errors/errors.ts";
 import { type Literal, literal } from "../plan/expression.ts";
 
-const DOUBLE_DIGITS = 15;
 const NUMBER_LENGTH_MAX = 2000;
 
 /** The first of INT, LONG, DOUBLE and BIG_DECIMAL that keeps every digit. With an exponent, always a DOUBLE. */

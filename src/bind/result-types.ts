@@ -1,4 +1,5 @@
 // The multi-stage dialect reports some types as others. This changes only the reply, and never a value.
+import { DOUBLE_DIGITS } from "../columns/decimal.ts";
 import { type DataType, DOUBLE, INT, LONG, STRING } from "../columns/types.ts";
 import { project } from "../plan/build.ts";
 import type { Expression } from "../plan/expression.ts";
@@ -10,7 +11,6 @@ import { output } from "./plans.ts";
 import type { Relation } from "./scope.ts";
 
 const INT_DIGITS = 10;
-const DOUBLE_DIGITS = 15;
 
 /** Pinot reports a decimal whose size the query spells out as the primitive type of that size. */
 export function primitiveFor(term: Term, value: Expression): DataType | undefined {

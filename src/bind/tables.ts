@@ -1,5 +1,5 @@
 // Finds tables in the catalog, and reads them with the query's treatment of missing values.
-import { realtimeName, withoutTypeSuffix } from "../catalog/names.ts";
+import { DEFAULT_DATABASE, realtimeName, withoutTypeSuffix } from "../catalog/names.ts";
 import type { ColumnSnapshot, TableSnapshot } from "../catalog/snapshot.ts";
 import { INT, STRING } from "../columns/types.ts";
 import { SoleraError } from "../errors/errors.ts";
@@ -20,7 +20,6 @@ import { bindSystemTable } from "./system-tables.ts";
 export type ListedTable = Readonly<{ name: string; table: TableSnapshot }>;
 
 const VIRTUAL_COLUMNS = Object.entries({ $docId: INT, $segmentName: STRING, $hostName: STRING });
-const DEFAULT_DATABASE = "default";
 
 export function bindTable(name: readonly Name[], scope: Scope, hints?: Hints): Relation {
   return (

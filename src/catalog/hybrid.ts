@@ -1,11 +1,12 @@
 // Hybrid tables: an OFFLINE and a REALTIME table of one name, read on either side of a time boundary.
+
 import { SoleraError } from "../errors/errors.ts";
 import { type CatalogCopy, Kind } from "./copy.ts";
 import type { TimeBoundary } from "./snapshot.ts";
 import { timeColumnOf } from "./table-config.ts";
+import { DAY_MS } from "./values/timestamps.ts";
 
 const HOUR_MS = 3_600_000;
-const DAY_MS = 24 * HOUR_MS;
 
 export function isHybrid(catalog: CatalogCopy, name: string): boolean {
   return catalog.tablesNamed(name).length === 2;

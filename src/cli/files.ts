@@ -1,11 +1,12 @@
 // The files named on a command line, how to read them, and a place for the command's own.
-import { mkdtempSync, readFileSync, rmSync, statSync } from "node:fs";
-import { tmpdir } from "node:os";
+
+import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { JsonObject } from "../catalog/json.ts";
 import type { DataType } from "../columns/types.ts";
 import { SoleraError } from "../errors/errors.ts";
 import type { LoadOptions, SourceFile } from "../ingest/load.ts";
+import { temporaryFolder } from "../platform/temporary-folder.ts";
 import { showProgress } from "./terminal.ts";
 
 export type ReaderFlags = Readonly<{ option?: readonly (readonly [string, string])[]; schema?: string }>;
@@ -58,11 +59,4 @@ export async function schemaChoice({ schema }: ReaderFlags): Promise<SchemaChoic
 
 export function showingProgress(path: string, signal: AbortSignal): LoadOptions {
   return { signal, onProgress: ({ bytesRead, bytesTotal }) => showProgress(`Reading ${path}`, bytesRead / bytesTotal) };
-}
-
-/** It is removed when the process ends. */
-export function temporaryFolder(): string {
-  const folder = mkdtempSync(join(tmpdir(), "solera-"));
-  process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
-  return folder;
 }

@@ -1,11 +1,13 @@
 // Runs queries over files, in a data folder that lasts as long as this process.
+
 import { statSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { SoleraError } from "../errors/errors.ts";
 import { loadWithoutThreads } from "../ingest/threads.ts";
 import { OWNER, startEmbedded } from "../library/embedded.ts";
 import { makeTable } from "../library/tables.ts";
-import { findInputs, type Input, type ReaderFlags, schemaChoice, showingProgress, temporaryFolder } from "./files.ts";
+import { temporaryFolder } from "../platform/temporary-folder.ts";
+import { findInputs, type Input, type ReaderFlags, schemaChoice, showingProgress } from "./files.ts";
 import type { Ask } from "./query.ts";
 import { note } from "./terminal.ts";
 

@@ -8,7 +8,8 @@ import { decodeWideDecimal, encodeWideDecimal, formatDecimal, parseDecimal, unit
 import { type DataType, kindOf, type Value } from "./types.ts";
 
 export const LENGTH_BYTES = 4;
-export const ELEMENT_BYTES = { boolean: 1, integer: 8, double: 8, bytes: LENGTH_BYTES } as const;
+export const NUMBER_BYTES = 8;
+export const ELEMENT_BYTES = { boolean: 1, integer: NUMBER_BYTES, double: NUMBER_BYTES, bytes: LENGTH_BYTES } as const;
 
 /** For a value of the integer kind. */
 export function toInteger(type: DataType, value: Value): bigint {

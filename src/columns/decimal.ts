@@ -3,6 +3,9 @@
 /** The number `units / 10 ** scale`. */
 export type Decimal = Readonly<{ units: bigint; scale: number }>;
 
+/** Every decimal of this many digits survives a trip through a double. */
+export const DOUBLE_DIGITS = 15;
+
 /** Reads plain digits with an optional sign and point. */
 export function parseDecimal(text: string): Decimal {
   const [whole, fraction = ""] = text.split(".");
@@ -79,4 +82,10 @@ function withoutTrailingZeros(digits: string): string {
   let end = digits.length;
   while (digits[end - 1] === "0") end--;
   return digits.slice(0, end);
+}
+
+/** Negative if `left` is less. */
+export function compareDecimals(left: Decimal, right: Decimal): number {
+  const scale = Math.max(left.scale, right.scale);
+  return Math.sign(Number(unitsAt(left, scale) - unitsAt(right, scale)));
 }

@@ -1,8 +1,10 @@
 // Endpoints for tables and databases.
+
 import { Hono, type HonoRequest } from "hono";
 import { callerOf, hasAllTables } from "../access/caller.ts";
 import { withoutSecrets } from "../access/secrets.ts";
 import type { Catalog, JsonObject } from "../catalog/catalog.ts";
+import { indexesOf } from "../catalog/table-config.ts";
 import { isDisabled, setDisabled } from "../catalog/table-state.ts";
 import { SoleraError } from "../errors/errors.ts";
 import type { Streams } from "../streams/streams.ts";
@@ -27,7 +29,12 @@ export function tableRoutes(catalog: Catalog, streams: Streams): Hono {
   }
 
   function withWarnings(status: string, table: string): string {
+    const { config, schema } = catalog.table(table);
+    const built = indexesOf(config, schema);
+    const unbuilt = [...config.indexes.keys()].filter((column) => !built.has(column));
     const warnings = streams.warningsOf(table);
+    if (unbuilt.length > 0)
+      warnings.push(`Arrays and maps are scanned, so no index is built of ${unbuilt.join(", ")}.`);
     return warnings.length > 0 ? `${status}. ${warnings.join(" ")}` : status;
   }
 

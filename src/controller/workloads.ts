@@ -65,6 +65,12 @@ function readNodeConfig(given: unknown): WorkloadConfig["nodeConfigs"][number] {
   if (!isObject(scheme)) return config;
   const propagationType = String(scheme.propagationType).toLowerCase();
   if (!["table", "tenant"].includes(propagationType)) throw invalid("propagationType must be TABLE or TENANT");
+  const entities = [scheme.propagationEntities ?? []].flat();
+  const asksForOtherCosts = (entity: unknown) =>
+    isObject(entity) && Object.entries(config.enforcementProfile).some(([key, cost]) => (entity[key] ?? cost) !== cost);
+  if (entities.length > 1 || entities.some(asksForOtherCosts)) {
+    throw invalid("a budget is for the whole cluster, and cannot be shared out among propagationEntities");
+  }
   return Object.assign(config, { propagationScheme: { ...scheme, propagationType } });
 }
 

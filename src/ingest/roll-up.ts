@@ -2,7 +2,7 @@
 import type { Field } from "../catalog/schema.ts";
 import type { RollUp } from "../catalog/stream-config.ts";
 import { fitsLong } from "../catalog/values/numbers.ts";
-import { formatDecimal, parseDecimal, unitsAt } from "../columns/decimal.ts";
+import { compareDecimals, formatDecimal, parseDecimal, unitsAt } from "../columns/decimal.ts";
 import type { DataType, Value } from "../columns/types.ts";
 import type { ColumnBuffer } from "../storage/buffers/column-buffer.ts";
 import { keysOf } from "../storage/indexes/order.ts";
@@ -71,8 +71,9 @@ function combined(
 
 function sumOf(left: Amount, right: Amount, { name }: DataType): Amount | undefined {
   if (typeof left === "string") {
-    const { scale, units } = atOneScale(left, right as string);
-    return formatDecimal({ units: units[0] + units[1], scale });
+    const [first, second] = [left, right as string].map(parseDecimal);
+    const scale = Math.max(first.scale, second.scale);
+    return formatDecimal({ units: unitsAt(first, scale) + unitsAt(second, scale), scale });
   }
   if (typeof left === "bigint") return fitsLong(left + (right as bigint)) ? left + (right as bigint) : undefined;
   const sum = left + (right as number);
@@ -83,12 +84,5 @@ function sumOf(left: Amount, right: Amount, { name }: DataType): Amount | undefi
 /** NaN is the largest double. */
 function isLess(left: Amount, right: Amount): boolean {
   if (typeof left !== "string") return left < (right as number) || Number.isNaN(right);
-  const { units } = atOneScale(left, right as string);
-  return units[0] < units[1];
-}
-
-function atOneScale(...texts: readonly string[]): Readonly<{ scale: number; units: readonly bigint[] }> {
-  const decimals = texts.map(parseDecimal);
-  const scale = Math.max(...decimals.map((decimal) => decimal.scale));
-  return { scale, units: decimals.map((decimal) => unitsAt(decimal, scale)) };
+  return compareDecimals(parseDecimal(left), parseDecimal(right as string)) < 0;
 }

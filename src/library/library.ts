@@ -1,7 +1,6 @@
 // `import { open } from "solera"`: the engine inside another program.
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+
+import { resolve } from "node:path";
 import { create } from "@bufbuild/protobuf";
 import type { Table as ArrowTable } from "apache-arrow";
 import { toParameter } from "../api/parameters.ts";
@@ -11,6 +10,7 @@ import type { QueryOptions, Result } from "../client/client.ts";
 import { toValue } from "../client/parameters.ts";
 import { ResultStream, type Row } from "../client/result.ts";
 import { SoleraError } from "../errors/errors.ts";
+import { temporaryFolder } from "../platform/temporary-folder.ts";
 import { type QueryResponse, QueryResponseSchema, ValueSchema } from "../rpc/generated/solera/query/v1/query_pb.ts";
 import { type Embedded, OWNER, startEmbedded } from "./embedded.ts";
 import { loadData } from "./load.ts";
@@ -117,16 +117,4 @@ async function* responsesOf(
 
 function asTexts(options: QueryOptions["options"] = {}): Map<string, string> {
   return new Map(Object.entries(options).map(([name, value]) => [name, String(value)]));
-}
-
-/** It goes with `held`, or with the process. */
-function temporaryFolder(held: AsyncDisposableStack): string {
-  const folder = mkdtempSync(join(tmpdir(), "solera-"));
-  const remove = () => {
-    process.off("exit", remove);
-    rmSync(folder, { recursive: true, force: true });
-  };
-  process.on("exit", remove);
-  held.defer(remove);
-  return folder;
 }

@@ -1,5 +1,7 @@
 // Ending a query early. Every thread that works on it looks here whenever it pauses.
+
 import { type ErrorData, SoleraError } from "../errors/errors.ts";
+import { DELAY_MS_MAX } from "../settings/transport.ts";
 import type { Ticket } from "./messages.ts";
 
 /** What a stop flag holds. The first reason stays. */
@@ -37,9 +39,6 @@ export function cancelled(): SoleraError {
 export function causeOf(errors: readonly ErrorData[]): ErrorData | undefined {
   return errors.find(({ code }) => code !== "cancelled") ?? errors[0];
 }
-
-/** Timers take a longer delay as no delay at all. */
-const DELAY_MS_MAX = 2 ** 31 - 1;
 
 /** For the main thread, whose waits no worker checks. Gives a function that calls the action off. */
 export function onDeadline(timeLeftMs: number, action: () => void): () => void {

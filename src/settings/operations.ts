@@ -3,7 +3,8 @@ import { choice, integer, rate, text } from "./define.ts";
 
 export const operationsSettings = {
   preset: choice({
-    summary: "`pinot` starts from Pinot's guard and null defaults. Any setting that is given wins over it.",
+    summary:
+      "`pinot` starts from Pinot's defaults for guards, nulls and unknown options. Any setting that is given wins over it.",
     of: ["solera", "pinot"],
     default: "solera",
     config: "solera.defaults",

@@ -1,5 +1,5 @@
 // What is known of a column's stored values, in a form that merges across segments and survives as JSON.
-import { parseDecimal, unitsAt } from "../columns/decimal.ts";
+import { compareDecimals, parseDecimal } from "../columns/decimal.ts";
 import { DistinctSketch } from "./sketch.ts";
 
 export type ColumnSummary = Readonly<{
@@ -40,7 +40,7 @@ export function withoutCopies(summaries: readonly ColumnSummary[], copies: reado
 }
 
 function mergeColumn(left: ColumnSummary, right: ColumnSummary): ColumnSummary {
-  const compare = right.type === "FLOAT" || right.type === "DOUBLE" ? compareDoubles : compareDecimals;
+  const compare = right.type === "FLOAT" || right.type === "DOUBLE" ? compareDoubles : compareExactly;
   const bounds = [left.min, left.max, right.min, right.max].filter((bound) => bound !== undefined).sort(compare);
   return {
     name: right.name,
@@ -69,9 +69,6 @@ function compareDoubles(left: string, right: string): number {
   return Number(left) - Number(right);
 }
 
-function compareDecimals(leftText: string, rightText: string): number {
-  const left = parseDecimal(leftText);
-  const right = parseDecimal(rightText);
-  const scale = Math.max(left.scale, right.scale);
-  return Number(unitsAt(left, scale) - unitsAt(right, scale));
+function compareExactly(left: string, right: string): number {
+  return compareDecimals(parseDecimal(left), parseDecimal(right));
 }

@@ -1,6 +1,8 @@
 // Chooses which small segments to merge. Those of like size go together, so a row is written again only a few times.
+
 import { DEFAULT_THRESHOLDS, type Thresholds } from "../catalog/stream-config.ts";
 import type { SegmentSummary } from "../catalog/table.ts";
+import { DAY_MS } from "../catalog/values/timestamps.ts";
 import { SEGMENT_ROWS } from "../storage/writer.ts";
 
 /** How many segments of one tier make a merge, and how many times larger the next tier's are. */
@@ -10,7 +12,6 @@ const INPUTS_MAX = 128;
 /** An upload's segment has a name that its user may delete it by, so it is left alone until there are this many. */
 const UPLOADS_MIN = 64;
 const UPLOAD_ROWS_MAX = 65_536;
-const DAY_MS = 86_400_000;
 
 /** Two or more segments of one partition, or nothing. */
 export function nextMerge(

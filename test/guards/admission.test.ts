@@ -138,3 +138,16 @@ test("maxExecutionThreads keeps a query's processor time within the time that pa
   const reply = await node.ask(ENDLESS, "maxExecutionThreads=1;timeoutMs=500");
   expect(reply.offlineTotalCpuTimeNs / 1e6).toBeLessThanOrEqual(reply.timeUsedMs + 1);
 });
+
+test("a budget that is shared out among tables is refused, since it would not be", async () => {
+  const enforcementProfile = { cpuCostNs: 10, memoryCostBytes: 10 };
+  const post = (...propagationEntities) => {
+    const propagationScheme = { propagationType: "TABLE", propagationEntities };
+    const nodeConfigs = [{ nodeType: "serverNode", enforcementProfile, propagationScheme }];
+    return node.controller("POST /queryWorkloadConfigs", { queryWorkloadName: "split", nodeConfigs });
+  };
+  expect((await post({ entity: "a" }, { entity: "b" })).body.error).toContain("cannot be shared out");
+  expect((await post({ entity: "a", cpuCostNs: 5 })).status).toBe(400);
+  expect((await post({ entity: "a", cpuCostNs: 10 })).status).toBe(200);
+  await node.controller("DELETE /queryWorkloadConfigs/split");
+});

@@ -32,7 +32,7 @@ export function controlsOf(client) {
   };
 }
 
-export async function addNumbers(client) {
+async function addNumbers(client) {
   await client.createTable("numbers", { n: "LONG" });
   expect((await client.upload("numbers", numbersCsv(ROW_COUNT))).status).toBe(200);
 }

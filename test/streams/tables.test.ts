@@ -199,3 +199,10 @@ test.each([
   await node.controller(`DELETE /tables/${name}?type=realtime`);
   expect(await read(name)).toHaveLength(5);
 });
+
+test("the reply to a config names the indexes that are not built", async () => {
+  const tags = { name: "tags", dataType: "STRING", singleValueField: false };
+  await node.controller("POST /schemas", { schemaName: "tagged", dimensionFieldSpecs: [tags] });
+  const config = { ...configOf("tagged"), tableIndexConfig: { invertedIndexColumns: ["tags"] } };
+  expect((await node.controller("POST /tables", config)).body.status).toContain("no index is built of tags");
+});

@@ -42,7 +42,7 @@ export class CountedDate extends Date {
 }
 
 const QUOTED_LENGTH_MAX = 60;
-const TIMESTAMP_MS_MAX = 8.64e15;
+export const TIMESTAMP_MS_MAX = 8.64e15;
 const BOOLEANS = new Map([
   ...["true", "t", "yes", "y", "on", "1"].map((word) => [word, true] as const),
   ...["false", "f", "no", "n", "off", "0"].map((word) => [word, false] as const),

@@ -3,7 +3,7 @@
 /** Which comes first in a date such as 03/04/2026. */
 export type DateOrder = "DMY" | "MDY";
 
-const DAY_MS = 86_400_000;
+export const DAY_MS = 86_400_000;
 const MONTH_NAMES = "january february march april may june july august september october november december".split(" ");
 const DAYS_BEFORE_MONTH = [0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334, 365];
 /** From 0001-01-01 to 1970-01-01. */

@@ -1,8 +1,8 @@
 // Where the grid's rows and columns are. Only those in view are drawn.
 import type { Rows } from "./rows.ts";
 
-export const ROW_HEIGHT = 26;
-export const HEADER_HEIGHT = 44;
+const ROW_HEIGHT = 26;
+const HEADER_HEIGHT = 44;
 
 /** Browsers cut off taller elements, so past this a pixel of scrolling stands for several. */
 const SCROLL_HEIGHT_MAX = 15_000_000;

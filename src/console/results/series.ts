@@ -17,7 +17,7 @@ export type Plot = Readonly<{
   notes: readonly string[];
 }>;
 
-export const SERIES_MAX = 8;
+const SERIES_MAX = 8;
 const ROWS_MAX = 200_000;
 const LABELS_MAX = 200;
 

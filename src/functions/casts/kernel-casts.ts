@@ -1,12 +1,10 @@
 // The casts of columns that run on kernels, as calls. A decimal of up to 18 digits is an integer of small units.
 
 import { fixedPointOf, isFloating, isInteger, isText } from "../../columns/classes.ts";
+import { DOUBLE_DIGITS } from "../../columns/decimal.ts";
 import { type DataType, DOUBLE, INT, kindOf, LONG } from "../../columns/types.ts";
 import { call, type Expression, literal } from "../../plan/expression.ts";
 import type { Rounding } from "../numbers/decimals.ts";
-
-/** Every decimal of this many digits survives a trip through a double. */
-const DOUBLE_DIGITS = 15;
 
 /** Nothing for a pair of types that only `castValue` converts. */
 export function castByKernel(expression: Expression, to: DataType): Expression | undefined {

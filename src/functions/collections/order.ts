@@ -1,6 +1,7 @@
 // Orders single values as the engine orders columns.
+
 import { isText } from "../../columns/classes.ts";
-import { type Decimal, parseDecimal, unitsAt } from "../../columns/decimal.ts";
+import { compareDecimals, parseDecimal } from "../../columns/decimal.ts";
 import type { DataType, Value } from "../../columns/types.ts";
 
 export type Comparator = (left: Value, right: Value) => number;
@@ -29,11 +30,6 @@ function compareNumbers(left: number | bigint, right: number | bigint): number {
 /** By UTF-16 unit. */
 export function compareTexts(left: string, right: string): number {
   return Number(left > right) - Number(left < right);
-}
-
-export function compareDecimals(left: Decimal, right: Decimal): number {
-  const scale = Math.max(left.scale, right.scale);
-  return compareNumbers(unitsAt(left, scale), unitsAt(right, scale));
 }
 
 function compareLists(left: readonly Value[], right: readonly Value[], compare: Comparator): number {

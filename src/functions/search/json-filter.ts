@@ -1,8 +1,9 @@
 // The filters of JSON_MATCH: SQL conditions over JSON paths, in which every `[*]` of one array is the same element.
+import { compareDecimals } from "../../columns/decimal.ts";
 import { SoleraError } from "../../errors/errors.ts";
 import { parseTerm } from "../../sql/parse.ts";
 import type { Term } from "../../sql/syntax.ts";
-import { compareDecimals, compareTexts } from "../collections/order.ts";
+import { compareTexts } from "../collections/order.ts";
 import { childOf, isList, isRecord, type Json, textOf } from "../json/document.ts";
 import { readDecimal } from "../numbers/decimals.ts";
 import { compileWildcards, matchingWhole, type TextTest } from "./patterns.ts";

@@ -1,4 +1,5 @@
 // A quick way to read a cell such as `oak;steel` or `4;7` straight into the bytes of an array, as columns/codec.ts has them.
+import { LENGTH_BYTES, NUMBER_BYTES } from "../../columns/codec.ts";
 import { POWERS_OF_TEN } from "../../storage/buffers/column-buffer.ts";
 import type { Destination } from "../formats/format.ts";
 import { PlainNumber } from "./plain-cells.ts";
@@ -6,8 +7,6 @@ import { PlainNumber } from "./plain-cells.ts";
 const [SPACE, BRACKET, BACKSLASH, LETTER_N, SMALL_N] = Buffer.from(" [\\Nn");
 const ASCII_END = 0x80;
 const CELL_BYTES_MAX = 2 ** 12;
-const LENGTH_BYTES = 4;
-const NUMBER_BYTES = 8;
 const ELEMENT_TYPES = ["STRING", "INT", "LONG", "FLOAT", "DOUBLE"] as const;
 
 type ElementType = (typeof ELEMENT_TYPES)[number];

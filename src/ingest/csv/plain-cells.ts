@@ -1,9 +1,9 @@
 // Quick ways to read the plainest numbers and dates straight from their bytes.
+
 import { startOfDay } from "../../catalog/values/timestamps.ts";
+import { DOUBLE_DIGITS } from "../../columns/decimal.ts";
 
 const [ZERO, MINUS, COLON, POINT, SPACE, LETTER_T, LETTER_Z] = Buffer.from("0-:. TZ");
-/** A double holds any integer of this many digits. */
-const DIGITS_MAX = 15;
 const MS_PER_LAST_DIGIT = [100, 10, 1];
 
 /** Reads `-123.45` as `units` and `scale`. It is used again for each cell, so that none makes an object. */
@@ -22,7 +22,7 @@ export class PlainNumber {
   read(bytes: Uint8Array, start: number, end: number): boolean {
     const isNegative = bytes[start] === MINUS;
     const first = isNegative ? start + 1 : start;
-    if (first === end || end - first > DIGITS_MAX) return false;
+    if (first === end || end - first > DOUBLE_DIGITS) return false;
     let units = 0;
     let scale = 0;
     for (let position = first; position < end; position++) {

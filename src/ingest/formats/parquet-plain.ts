@@ -1,7 +1,10 @@
 // Appends a run of Parquet's physical values to a segment, the usual pairs of types without an object for each.
+
 import { isUtf8 } from "node:buffer";
 import type { DecodedArray, SchemaElement } from "hyparquet";
 import type { Field } from "../../catalog/schema.ts";
+import { TIMESTAMP_MS_MAX } from "../../catalog/values/convert.ts";
+import { DAY_MS } from "../../catalog/values/timestamps.ts";
 import { BytesBuffer } from "../../storage/buffers/bytes.ts";
 import { POWERS_OF_TEN } from "../../storage/buffers/column-buffer.ts";
 import { DecimalBuffer, SHORT_DIGITS_MAX } from "../../storage/buffers/decimals.ts";
@@ -9,7 +12,7 @@ import { DoubleBuffer } from "../../storage/buffers/doubles.ts";
 import { IntegerBuffer } from "../../storage/buffers/integers.ts";
 import { CompactJson } from "../compact-json.ts";
 import type { Destination } from "./format.ts";
-import { DAY_MS, dateOfCount, type TypedColumn } from "./typed.ts";
+import { dateOfCount, type TypedColumn } from "./typed.ts";
 
 export type Run = Readonly<{
   raw: DecodedArray;
@@ -25,7 +28,6 @@ export type Run = Readonly<{
 type IntegerSink = Readonly<{ limit: number; append(integer: number): void }>;
 
 const SAFE_LIMIT = 2 ** 53;
-const TIMESTAMP_MS_LIMIT = 8.64e15;
 const PER_MILLISECOND = { MILLIS: 1, MICROS: 1e3, NANOS: 1e6 };
 
 export function appendPlain(run: Run, destination: Destination): void {
@@ -50,7 +52,7 @@ function integerSink({ element, column }: Run, { field, buffer, general }: Desti
   if (column.type.name === "TIMESTAMP") {
     if (target !== "TIMESTAMP" || !(buffer instanceof IntegerBuffer)) return undefined;
     if (element.type === "INT32") {
-      return { limit: TIMESTAMP_MS_LIMIT / DAY_MS, append: (days) => buffer.appendInteger(days * DAY_MS) };
+      return { limit: TIMESTAMP_MS_MAX / DAY_MS, append: (days) => buffer.appendInteger(days * DAY_MS) };
     }
     const unit = logical?.type === "TIMESTAMP" ? logical.unit : converted === "TIMESTAMP_MICROS" ? "MICROS" : "MILLIS";
     const divisor = PER_MILLISECOND[unit];

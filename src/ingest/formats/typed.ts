@@ -1,7 +1,9 @@
 // What the formats that declare their types share: dates, decimals, lists, and rows held as columns.
+
 import { type ExactNumber, exactNumber, type JsonObject } from "../../catalog/json.ts";
 import { CountedDate, convert } from "../../catalog/values/convert.ts";
 import { DECIMAL_DIGITS_MAX } from "../../catalog/values/numbers.ts";
+import { DAY_MS } from "../../catalog/values/timestamps.ts";
 import { formatDecimal } from "../../columns/decimal.ts";
 import { arrayOf, type DataType, JSON_TEXT, STRING } from "../../columns/types.ts";
 import { SoleraError } from "../../errors/errors.ts";
@@ -20,8 +22,6 @@ export type TypedColumn = Readonly<{
   /** Of a list. */
   element?: TypedColumn;
 }>;
-
-export const DAY_MS = 86_400_000;
 
 export function dateOfDays(days: number): CountedDate {
   return new CountedDate(days * DAY_MS, days);
