@@ -106,6 +106,7 @@ export class AggregateMaker extends TermMaker {
       () => over(total(), this.any([`${order} GROUPS ${this.frame()}`, byValue()])),
       () => over(pick(), `ORDER BY ${own}${this.any(DIRECTIONS)}`),
       ...(family === "integer" ? ranks : []),
+      ...(family === "double" ? [() => `floor(8 * ${over(this.any(["percent_rank()", "cume_dist()"]), order)})`] : []),
       ...(fullOrder ? byRows : []),
     ])();
   }

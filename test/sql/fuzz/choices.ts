@@ -17,10 +17,10 @@ export class Choices {
     return any(this.random, choices);
   }
 
-  /** The stream for one constant. Half of them stay as they were in the first draw. */
+  /** The stream for one constant. Some never change, as in an application, which lets a kept plan serve. */
   constantStream() {
     const name = this.random.below(2 ** 32);
-    return new Random(`${name} ${(name >>> this.draw) & 1 ? this.draw : 0}`);
+    return new Random(`${name} ${name & 1 ? this.draw : 0}`);
   }
 
   constant(choices) {

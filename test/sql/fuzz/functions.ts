@@ -1,6 +1,7 @@
 // The functions that the fuzzer calls, by the family of their result.
 //
 // `{text}` is any value of that family, `{=text}` a column, `{?text}` a value or a literal, and `{#text}` a literal.
+// `{~like}` and `{~regex}` are patterns.
 // `{1|2}` is one of those constants, and `<a|b>` one of those words. After `=>` is DuckDB's spelling, with `$1`
 // for the first of these places. A capital before a colon is a condition:
 //   P  only on plain tables, which have no extreme numbers and no surrogate pairs
@@ -88,6 +89,7 @@ export const SCALARS = {
     "CAST({=integer} AS VARCHAR)",
     "<least|greatest>({text}, {?text})",
     "S: regexpExtract({text}, {'[0-9]+'|'t.o'|'^.'|'[a-c]$'}) => regexp_extract($1, $2)",
+    "regexpExtract({text}, {~regex}) => regexp_extract($1, $2)",
     "S: regexpReplace({text}, {'[0-9]'|'o+'|'^a'|' '}, {'_'|''}) => regexp_replace($1, $2, $3, 'g')",
     "P: md5({text})",
     "bytesToHex({bytes}) => lower(hex($1))",
@@ -110,10 +112,13 @@ export const SCALARS = {
     "({boolean} IS <TRUE|FALSE|NOT TRUE|NOT FALSE>)",
     "S: ({text} <|NOT >LIKE {'a%'|'%b'|'%too%w'|'_'|'k1%'|'%1_'|'%é%'|'%'|'AB'|'%TOO%'|'a_b'|''|'%e%e%'}) => ($1 $2ILIKE $3)",
     "S: regexpLike({text}, {'^a'|'b$'|'[0-9]{2,}'|'too.*w'|'^k[1-3]$'|'é'|'^$'|'a.b'}) => regexp_matches($1, $2)",
+    "S: ({text} LIKE {~like}) => ($1 ILIKE $2)",
+    "S: regexpLike({text}, {~regex}) => regexp_matches($1, $2)",
     "S: <starts|ends>With({text}, {'a'|'k1'|''|'twelve bytes'|'1'}) => $1_with($2, $3)",
     "S: contains({text}, {'b'|'too long'|''|'本'})",
     "arrayContains({array}, {1|2|5}) => list_contains($1, $2)",
     "arrayContains({texts}, {'a'|'b'|''}) => list_contains($1, $2)",
+    "(arrayToMv({=array}) = {1|2|5}) => list_contains($1, $2)",
     "arraysOverlap({array}, {array}) => list_has_any($1, $2)",
   ],
   bytes: ["P: toUtf8({text}) => encode($1)", "({bytes} || {?bytes})", "<least|greatest>({bytes}, {?bytes})"],
@@ -155,7 +160,7 @@ export const AGGREGATES = {
   bytes: ["<min|max>({bytes})"],
 };
 
-const PLACE = /\{[=?#]?[a-z]+\}|\{(?:'[^']*'|[^'{}])+\}|<[^<>]*\|[^<>]*>/g;
+const PLACE = /\{[=?#~]?[a-z]+\}|\{(?:'[^']*'|[^'{}])+\}|<[^<>]*\|[^<>]*>/g;
 
 /** `places` are what varies in a form, and `families` those whose columns it needs. */
 export function readForms(formsByFamily) {

@@ -185,6 +185,10 @@ export class QueryMaker extends SourceMaker {
       0.15,
       () => ` HAVING ${this.aggregate("integer", scope)} > ${this.constant([1, 0, 2])}`,
     );
-    return `SELECT ${items} ${rest}${keys.size === 0 ? "" : ` GROUP BY ${sets}`}${having}`;
+    const rolled = this.sometimes(
+      !first || sets === list || having ? 0 : 0.4,
+      () => ` HAVING GROUPING(${first}) = ${this.constant([0, 1])}`,
+    );
+    return `SELECT ${items} ${rest}${keys.size === 0 ? "" : ` GROUP BY ${sets}`}${having}${rolled}`;
   }
 }

@@ -13,11 +13,19 @@ const SIZES = {
 };
 const SIZE_CYCLE = ["large", ...Array.from({ length: 18 }, (_, index) => (index % 6 === 3 ? "medium" : "small"))];
 /** Most people run the standard one. The length has no factor in common with that of `SIZE_CYCLE`. */
-const VARIANT_CYCLE = [...VARIANT_NAMES, "standard", "standard", "standard", "standard", "every column indexed"];
+const VARIANT_CYCLE = [
+  ...VARIANT_NAMES,
+  "standard",
+  "standard",
+  "standard",
+  "standard",
+  "planned as if large",
+  "every column indexed",
+];
 /** Queries that run at once share threads, arenas and dictionaries. */
 const CLIENT_COUNT = 3;
 /** Some statements come again with other constants, and so meet the plans that they left. */
-const DRAW_COUNTS = [1, 1, 1, 1, 1, 4];
+const DRAW_COUNTS = [...new Array(11).fill(1), 7];
 
 export class Round {
   /** Each has the `seed` and `draw` that make its question again, and in the end its `kind`. */
@@ -50,7 +58,7 @@ export class Round {
       seen.add(question.sql);
       const reference = question.whole ? {} : await this.trial.reference(question);
       this.outcomes.push({ seed, draw, question, options, ...reference, kind: reference.refusal && "skipped" });
-      if (reference.refusal || reference.rows?.length === 0) return;
+      if (draw === 0 && (reference.refusal || reference.rows?.length === 0)) return;
     }
   }
 
@@ -58,13 +66,16 @@ export class Round {
     using trial = this.trial;
     for (let run = 0; run < SIZES[this.world.size].runCount; run++) {
       const due = this.outcomes.filter(({ kind }) => !kind || kind === "agreed");
-      const statements = Map.groupBy(due, ({ seed }) => seed).values();
-      const client = async () => {
-        for (const draws of statements) {
-          for (const each of draws) Object.assign(each, await trial.judge(each.question, each.rows, each.options));
-        }
+      const redrawn = new Set(due.filter(({ draw }) => draw > 0).map(({ seed }) => seed));
+      const { alone = [], together = [] } = Object.groupBy(due, ({ seed }) =>
+        redrawn.has(seed) ? "alone" : "together",
+      );
+      const client = async (queue) => {
+        for (const each of queue) Object.assign(each, await trial.judge(each.question, each.rows, each.options));
       };
-      await Promise.all(Array.from({ length: CLIENT_COUNT }, client));
+      await Promise.all(new Array(CLIENT_COUNT).fill(together.values()).map(client));
+      // Each thread keeps its own plans, and a lone client's queries all go to one.
+      await client(alone);
     }
     for (const outcome of this.outcomes.filter(({ fault, rows }) => rows && /^\d+ rows/.test(fault))) {
       if (await trial.isReferenceSteady(outcome.question, outcome.rows)) continue;

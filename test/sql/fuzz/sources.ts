@@ -109,10 +109,25 @@ export class SourceMaker extends AggregateMaker {
       scope.push({ alias });
       return ` ${this.any(["", "LEFT "])}JOIN LATERAL (${query}) AS ${alias} ON TRUE`;
     };
+    const plain = () => {
+      const isFirst = scope.length === 1 && scope[0].table;
+      const right = this.stored(isFirst ? "b" : undefined);
+      scope.push(right);
+      return isFirst ? ` ${this.any(JOINS)} ${right.from} USING (b)` : ` CROSS JOIN ${right.from}`;
+    };
     const elements = () => made(`UNNEST(${this.column("array", scope)})`);
     const listed = () => made(`(VALUES (${this.literal("integer")}), (${this.constant([1, 2, "NULL"])}))`);
     const series = () => made(`generate_series(1, ${this.constant([3, 1, 0])})`);
-    return this.any([semi, semi, nearest, nearest, listed, series, ...(scope[0].table ? [elements, elements] : [])])();
+    return this.any([
+      plain,
+      semi,
+      semi,
+      nearest,
+      nearest,
+      listed,
+      series,
+      ...(scope[0].table ? [elements, elements] : []),
+    ])();
   }
 
   link(left, right) {

@@ -69,10 +69,14 @@ const SPREADS = [
 export function makeTables(seed, size) {
   const random = new Random(`tables ${seed}`);
   const isExtreme = random.below(3) === 0;
+  // Most columns of a family draw from the same values, or few joins would match.
+  const streamFor = (family) => (random.below(3) === 0 ? random : new Random(`${family} ${seed}`));
   const tables = Object.entries(ROW_COUNTS[size]).map(([name, counts]) => {
     const rowCount = any(random, counts);
     const made = Object.entries(COLUMNS).map(([column, family]) =>
-      column === "k" ? makeKey(random, rowCount) : makeColumn(random, family, rowCount, isExtreme),
+      column === "k"
+        ? makeKey(random, rowCount)
+        : makeColumn(random, valuesOf(streamFor(family), family, isExtreme), rowCount, isExtreme),
     );
     const columns = Object.keys(COLUMNS).map((column, index) => ({ name: column, type: made[index].type }));
     const rows = Array.from({ length: rowCount }, (_, row) => made.map(({ cells }) => cells[row]));
@@ -95,8 +99,7 @@ function makeKey(random, rowCount) {
   };
 }
 
-function makeColumn(random, family, rowCount, isExtreme) {
-  const { type, cellOf } = valuesOf(random, family, isExtreme);
+function makeColumn(random, { type, cellOf }, rowCount, isExtreme) {
   const spread = any(random, SPREADS);
   const span = any(random, [2, 7, 7, 40, ...(rowCount > 100 ? [256, 257, 3000, 70_000] : [4, 12, 12, 300, 70_000])]);
   const nullShare = any(random, [0, 0, 0, 0, 0, 0, 0, 0.001, 0.1, 0.1, 0.2, 0.2, 0.5, 0.98, 1]);

@@ -2,6 +2,7 @@
 import { quoteText } from "../../../bench/answers/duckdb.ts";
 import { Choices } from "./choices.ts";
 import { readForms, SCALARS } from "./functions.ts";
+import { PATTERNS } from "./patterns.ts";
 import { spelled } from "./spelling.ts";
 import { any, COLUMNS } from "./tables.ts";
 
@@ -152,6 +153,7 @@ export class TermMaker extends Choices {
     if (content.includes("|")) return this.constant(content.split("|"));
     if (content === "any") return this.anyColumn(scope);
     if (content.startsWith("=")) return this.column(content.slice(1), scope);
+    if (content.startsWith("~")) return quoteText(PATTERNS[content.slice(1)](this.constantStream()));
     if (content.startsWith("#")) return this.literal(content.slice(1));
     if (content.startsWith("?")) return this.operand(content.slice(1), scope, depth);
     return this.value(content, scope, depth);

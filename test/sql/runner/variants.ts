@@ -16,6 +16,7 @@ const VARIANTS = {
   unoptimized: ["local", { useOptimizer: false }],
   "every column indexed": ["indexed", {}],
   "loaded as the table changed": ["changed", {}],
+  "planned as if large": ["inflated", {}],
   distributed: ["cluster", {}],
   "Lite Mode": ["cluster", UNLIMITED_LITE],
   "distributed as if large": ["large", {}],
@@ -66,10 +67,18 @@ function narrowestType({ type, cells }) {
   return type.name === "DOUBLE" && keeps(Math.fround) ? { name: "FLOAT" } : type;
 }
 
+/** One process, with the statistics of far larger tables. */
+class InflatedDatabase extends PretendCluster {
+  snapshot() {
+    return { tables: super.snapshot().tables };
+  }
+}
+
 const PLACES = {
   local: () => new TestDatabase(),
   indexed: () => new IndexedDatabase(),
   changed: () => new ChangedDatabase(),
+  inflated: () => new InflatedDatabase({ scale: 1e5 }),
   cluster: () => new PretendCluster(),
   large: () => new PretendCluster({ scale: 1e5, isPartitioned: true }),
 };
@@ -80,7 +89,8 @@ export const VARIANT_NAMES = Object.keys(VARIANTS);
 export class TestDatabases {
   databases = {};
 
-  constructor(names = VARIANT_NAMES) {
+  /** The SQL files leave one to the fuzzer, since they get the same plans when distributed as if large. */
+  constructor(names = VARIANT_NAMES.filter((name) => name !== "planned as if large")) {
     this.chosen = names.map((name) => [name, VARIANTS[name]]);
     for (const [, [place]] of this.chosen) this.databases[place] ??= PLACES[place]();
   }
