@@ -79,14 +79,15 @@ export function fetchNumbers(column: Column, block: u32, rows: usize, count: u32
   const words = column.buffer;
   column.bufferedBlock = NO_BLOCK;
   for (let position: u32 = 0; position < count; position++) {
-    const offset = start + width * (get<u32>(rows, position) % BLOCK_ROWS);
-    if (width === 8) put<u64>(words, position, <u64>offset | ((<u64>(offset + 4)) << 32));
-    else put<u32>(words, position, offset);
+    const word = (start + width * (get<u32>(rows, position) % BLOCK_ROWS)) / 4;
+    if (width === 8) put<u64>(words, position, <u64>word | ((<u64>(word + 1)) << 32));
+    else put<u32>(words, position, word);
   }
   fetchWords(column.source, block, words, width === 8 ? 2 * count : count);
-  if (width < 4) {
-    const ownBits = i32x4.splat((1 << (8 * width)) - 1);
-    for (let four = words; four < words + 4 * count; four += 16) v128.store(four, v128.and(v128.load(four), ownBits));
+  for (let position: u32 = 0; width < 4 && position < count; position++) {
+    // A shift counts modulo 32, which leaves the number's place in its word.
+    const number = get<u32>(words, position) >>> (8 * width * get<u32>(rows, position));
+    put<u32>(words, position, number & ((1 << (8 * width)) - 1));
   }
   return words;
 }

@@ -3,5 +3,5 @@
 /** Copies the first `byteCount` bytes of a block. */
 export declare function copyBlock(source: u32, block: u32, byteCount: u32, target: usize): void;
 
-/** Replaces each of `count` u32 offsets into a block with the four bytes that are there. */
+/** Replaces each of `count` numbers of a block's u32 words with that word. */
 export declare function fetchWords(source: u32, block: u32, words: usize, count: u32): void;

@@ -5,8 +5,8 @@ export type BlockSource = Readonly<{ block(index: number): Uint8Array }>;
 const NO_SOURCES: readonly BlockSource[] = [];
 
 let sources = NO_SOURCES;
-/** Of the file that was last fetched from. Each block is followed by more of its file, so a word can overrun it. */
-let file: DataView | undefined;
+/** The words of the file that is being fetched from. Unlike a `DataView`, they are quick before any compiling. */
+let file: Int32Array | undefined;
 
 /** Runs a kernel that knows columns by their places in `readable`. */
 export function readingFrom<Result>(readable: readonly BlockSource[], callKernel: () => Result): Result {
@@ -30,12 +30,10 @@ export function fileImports({ buffer }: WebAssembly.Memory) {
     },
     fetchWords(source: number, index: number, list: number, count: number): void {
       const block = sources[source].block(index);
-      file ??= new DataView(block.buffer);
-      const view = file;
-      const start = block.byteOffset;
-      for (let word = list >>> 2, end = word + count; word < end; word++) {
-        words[word] = view.getInt32(start + words[word], true);
-      }
+      file ??= new Int32Array(block.buffer, 0, block.buffer.byteLength >>> 2);
+      const stored = file;
+      const start = block.byteOffset >>> 2;
+      for (let word = list >>> 2, end = word + count; word < end; word++) words[word] = stored[start + words[word]];
     },
   };
 }
