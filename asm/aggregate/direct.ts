@@ -64,13 +64,23 @@ export function findDirect(places: usize, count: usize, room: u32, rowBytes: u32
 /** Moves groups to `target` where it has none. Where both have one, lists the two for merging, and counts them. */
 export function meetPlaces(target: usize, source: usize, count: usize, targets: usize, sources: usize): u32 {
   let pairCount: u32 = 0;
-  for (let position: usize = 0; position < count; position++) {
-    const kept = get<u32>(target, position);
-    const other = get<u32>(source, position);
-    put<u32>(target, position, select<u32>(other, kept, kept === 0));
-    put<u32>(targets, pairCount, kept);
-    put<u32>(sources, pairCount, other);
-    pairCount += <u32>(kept !== 0) & <u32>(other !== 0);
+  for (let position: usize = 0; position < count; ) {
+    // Threads that saw different ranges of keys have few groups in common.
+    const keptFour = v128.load(target + 4 * position);
+    const otherFour = v128.load(source + 4 * position);
+    if (position + 4 <= count && !v128.any_true(i32x4.min_u(keptFour, otherFour))) {
+      v128.store(target + 4 * position, v128.or(keptFour, otherFour));
+      position += 4;
+      continue;
+    }
+    for (const end = min(position + 4, count); position < end; position++) {
+      const kept = get<u32>(target, position);
+      const other = get<u32>(source, position);
+      put<u32>(target, position, select<u32>(other, kept, kept === 0));
+      put<u32>(targets, pairCount, kept);
+      put<u32>(sources, pairCount, other);
+      pairCount += <u32>(kept !== 0) & <u32>(other !== 0);
+    }
   }
   return pairCount;
 }

@@ -12,9 +12,21 @@ function mixValue<T>(hash: u64, values: usize, row: usize): u64 {
   else return mix(hash, <u64>get<T>(values, row));
 }
 
+/** The high halves of two hashes, side by side. */
+// @inline
+function pairOf(first: u64, second: u64): u64 {
+  return (first >>> 32) | (second & 0xffffffff00000000);
+}
+
 function hashAll<T>(values: usize, validity: usize, count: usize, isFirst: bool, hashes: usize): void {
   if (validity === 0 && isFirst) {
-    for (let row: usize = 0; row < count; row++) put<u32>(hashes, row, <u32>(mixValue<T>(0, values, row) >>> 32));
+    let row: usize = 0;
+    for (; !isVector<T>() && row + 4 <= count; row += 4) {
+      const four = values + row * sizeof<T>();
+      store<u64>(hashes + 4 * row, pairOf(mixValue<T>(0, four, 0), mixValue<T>(0, four, 1)));
+      store<u64>(hashes + 4 * row, pairOf(mixValue<T>(0, four, 2), mixValue<T>(0, four, 3)), 8);
+    }
+    for (; row < count; row++) put<u32>(hashes, row, <u32>(mixValue<T>(0, values, row) >>> 32));
     return;
   }
   for (let row: usize = 0; row < count; row++) {

@@ -1,9 +1,19 @@
 // Copies between vectors, by lists of row numbers or by masks.
 import { get, put } from "../common/vector";
 
+/** The compiler unrolls nothing, and with one row a turn the loop would cost as much as its work. */
 function gather<T, Index>(source: usize, rows: usize, count: usize, target: usize): void {
-  for (let row: usize = 0; row < count; row++) {
-    put<T>(target, row, get<T>(source, <usize>get<Index>(rows, row)));
+  const end = rows + count * sizeof<Index>();
+  for (; rows + 4 * sizeof<Index>() <= end; rows += 4 * sizeof<Index>()) {
+    store<T>(target, get<T>(source, load<u32>(rows)));
+    store<T>(target, get<T>(source, load<u32>(rows, sizeof<Index>())), sizeof<T>());
+    store<T>(target, get<T>(source, load<u32>(rows, 2 * sizeof<Index>())), 2 * sizeof<T>());
+    store<T>(target, get<T>(source, load<u32>(rows, 3 * sizeof<Index>())), 3 * sizeof<T>());
+    target += 4 * sizeof<T>();
+  }
+  for (; rows < end; rows += sizeof<Index>()) {
+    store<T>(target, get<T>(source, load<u32>(rows)));
+    target += sizeof<T>();
   }
 }
 

@@ -25,7 +25,7 @@ export function decodeValidity(bits: usize, rows: usize, count: usize, target: u
 }
 
 // @inline
-function loadFour<Narrow>(numbers: usize): v128 {
+export function loadFour<Narrow>(numbers: usize): v128 {
   if (sizeof<Narrow>() === 1) return i32x4.extend_low_i16x8_u(v128.load8x8_u(numbers));
   else if (sizeof<Narrow>() === 2) return v128.load16x4_u(numbers);
   else return v128.load(numbers);

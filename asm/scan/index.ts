@@ -6,4 +6,4 @@ export { countMissing } from "./range";
 export { readRows, runLength } from "./read";
 export { selectAmong, selectBlocks } from "./select";
 export { localSet } from "./sets";
-export { describeRange, describeSet, testBytes } from "./test";
+export { describeHashes, describeRange, describeSet, testBytes } from "./test";

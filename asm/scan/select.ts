@@ -85,7 +85,7 @@ function selectIn(tests: usize, testCount: u32, block: u32, rows: usize, work: u
 /**
  * Tests blocks from `block` up to `end`, until `wanted` rows have passed, and counts those. If they are just all of
  * one block's, it lists nothing and gives the count negated. There is at least one test. `work` has 9 bytes for each
- * row of a block, and 128 more.
+ * row of a block, and 2 KiB more.
  */
 export function selectBlocks(
   tests: usize,

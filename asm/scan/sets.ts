@@ -1,9 +1,13 @@
 // Tests a block, as it is stored, against a bitmap with a bit for each integer from `first` and then a clear one.
 import { get, put } from "../common/vector";
+import { loadFour } from "./decode";
 import { maxOf, minOf, stepOf, widthOf } from "./entry";
 
 /** Looking through more of a bitmap than this would cost more than testing the block. */
 const SEARCH_BITS_MAX: u64 = 1 << 17;
+
+/** A test needs five bytes of work space for each. */
+const STRETCH_ROWS: usize = 256;
 
 // @inline
 export function bitAt(bitmap: usize, bit: u32): u32 {
@@ -21,30 +25,67 @@ export function mayMeetSet(entry: usize, bitmap: usize, first: i64, bitCount: u3
   return false;
 }
 
+/** For each lane's place in a byte, that bit. */
 // @inline
-function isMember<Narrow, Wide>(number: usize, bitmap: usize, start: Wide, step: Wide, bitCount: u32): u32 {
-  const offset = step === 1 ? start + <Wide>load<Narrow>(number) : start + step * <Wide>load<Narrow>(number);
-  return bitAt(bitmap, <u32>min<Wide>(offset, bitCount));
+function bitsAt(places: v128): v128 {
+  return i8x16.swizzle(i8x16(1, 2, 4, 8, 16, 32, 64, -128, 0, 0, 0, 0, 0, 0, 0, 0), places);
+}
+
+/** Writes the address of the byte for each of four numbers, and gives the places of their bits in those. */
+// @inline
+function locateFour<Narrow>(numbers: usize, bitmaps: v128, starts: v128, bitCounts: v128, addresses: usize): v128 {
+  const bits = i32x4.min_u(i32x4.add(loadFour<Narrow>(numbers), starts), bitCounts);
+  v128.store(addresses, i32x4.add(bitmaps, i32x4.shr_u(bits, 3)));
+  return v128.and(bits, i32x4.splat(7));
 }
 
 // @inline
-function maskAll<Narrow, Wide>(
+function fetchEight(addresses: usize): v128 {
+  let bytes = v128.load8_splat(load<u32>(addresses));
+  bytes = v128.load8_lane(load<u32>(addresses, 4), bytes, 1);
+  bytes = v128.load8_lane(load<u32>(addresses, 8), bytes, 2);
+  bytes = v128.load8_lane(load<u32>(addresses, 12), bytes, 3);
+  bytes = v128.load8_lane(load<u32>(addresses, 16), bytes, 4);
+  bytes = v128.load8_lane(load<u32>(addresses, 20), bytes, 5);
+  bytes = v128.load8_lane(load<u32>(addresses, 24), bytes, 6);
+  return v128.load8_lane(load<u32>(addresses, 28), bytes, 7);
+}
+
+/** For a step of 1 and offsets of 32 bits. Only the fetching of the bitmap's bytes is done a row at a time. */
+function maskNear<Narrow>(
   numbers: usize,
   bitmap: usize,
-  start: Wide,
-  step: Wide,
+  start: u32,
   bitCount: u32,
   count: usize,
   mask: usize,
+  work: usize,
 ): void {
   const width = sizeof<Narrow>();
-  for (let flags = mask; flags < mask + count; flags += 4) {
-    let members = isMember<Narrow, Wide>(numbers, bitmap, start, step, bitCount);
-    members |= isMember<Narrow, Wide>(numbers + width, bitmap, start, step, bitCount) << 8;
-    members |= isMember<Narrow, Wide>(numbers + 2 * width, bitmap, start, step, bitCount) << 16;
-    members |= isMember<Narrow, Wide>(numbers + 3 * width, bitmap, start, step, bitCount) << 24;
-    store<u32>(flags, load<u32>(flags) & members);
-    numbers += 4 * width;
+  const bitmaps = i32x4.splat(bitmap);
+  const starts = i32x4.splat(start);
+  const bitCounts = i32x4.splat(bitCount);
+  const wanted = work + 4 * STRETCH_ROWS;
+  for (let first: usize = 0; first < count; first += STRETCH_ROWS) {
+    const length = min(STRETCH_ROWS, count - first);
+    for (let row: usize = 0; row < length; row += 16) {
+      const sixteen = numbers + width * (first + row);
+      const addresses = work + 4 * row;
+      const low = i16x8.narrow_i32x4_u(
+        locateFour<Narrow>(sixteen, bitmaps, starts, bitCounts, addresses),
+        locateFour<Narrow>(sixteen + 4 * width, bitmaps, starts, bitCounts, addresses + 16),
+      );
+      const high = i16x8.narrow_i32x4_u(
+        locateFour<Narrow>(sixteen + 8 * width, bitmaps, starts, bitCounts, addresses + 32),
+        locateFour<Narrow>(sixteen + 12 * width, bitmaps, starts, bitCounts, addresses + 48),
+      );
+      v128.store(wanted + row, bitsAt(i8x16.narrow_i16x8_u(low, high)));
+    }
+    for (let row: usize = 0; row < length; row += 16) {
+      const bytes = i64x2.shuffle(fetchEight(work + 4 * row), fetchEight(work + 4 * row + 32), 0, 2);
+      const isMember = i8x16.ne(v128.and(bytes, v128.load(wanted + row)), i8x16.splat(0));
+      v128.store(mask + first + row, v128.and(v128.load(mask + first + row), isMember));
+    }
   }
 }
 
@@ -56,12 +97,18 @@ function maskBlock<Narrow>(
   bitCount: u32,
   count: usize,
   mask: usize,
+  work: usize,
 ): void {
   const start = minOf(entry) - first;
-  // The usual case needs no multiplying, and no more than 32 bits.
-  const isSimple = stepOf(entry) === 1 && <u64>(maxOf(entry) - minOf(entry)) < <u64>(1 << 30);
-  if (isSimple) maskAll<Narrow, u32>(numbers, bitmap, <u32>start, 1, bitCount, count, mask);
-  else maskAll<Narrow, u64>(numbers, bitmap, start, stepOf(entry), bitCount, count, mask);
+  const step = stepOf(entry);
+  if (sizeof<Narrow>() < 8 && step === 1 && <u64>(maxOf(entry) - minOf(entry)) < <u64>(1 << 30)) {
+    maskNear<Narrow>(numbers, bitmap, <u32>start, bitCount, count, mask, work);
+    return;
+  }
+  for (let row: usize = 0; row < count; row++) {
+    const bit = <u32>min<u64>(start + step * <u64>get<Narrow>(numbers, row), bitCount);
+    put<u8>(mask, row, get<u8>(mask, row) & <u8>bitAt(bitmap, bit));
+  }
 }
 
 /** One-byte numbers have 256 answers, which fit in two registers and are looked up sixteen rows at a time. */
@@ -83,17 +130,16 @@ function maskBytes(
   }
   const low = v128.load(work);
   const high = v128.load(work, 16);
-  const bitOfByte = i8x16(1, 2, 4, 8, 16, 32, 64, -128, 0, 0, 0, 0, 0, 0, 0, 0);
   for (let row: usize = 0; row < count; row += 16) {
     const sixteen = v128.load(numbers + row);
     const byte = i8x16.shr_u(sixteen, 3);
     const answers = v128.or(i8x16.swizzle(low, byte), i8x16.swizzle(high, i8x16.sub(byte, i8x16.splat(16))));
-    const wanted = i8x16.swizzle(bitOfByte, v128.and(sixteen, i8x16.splat(7)));
+    const wanted = bitsAt(v128.and(sixteen, i8x16.splat(7)));
     v128.store(mask + row, v128.and(v128.load(mask + row), i8x16.eq(v128.and(answers, wanted), wanted)));
   }
 }
 
-/** Clears the mask of each row that is not in the set. The block's range overlaps the bitmap's. `work` has 32 bytes. */
+/** Clears the mask of each row that is not in the set. The block's range overlaps the bitmap's. */
 export function testSet(
   entry: usize,
   numbers: usize,
@@ -106,9 +152,9 @@ export function testSet(
 ): void {
   const width = widthOf(entry);
   if (width === 1) maskBytes(entry, numbers, bitmap, first, bitCount, count, mask, work);
-  else if (width === 2) maskBlock<u16>(entry, numbers, bitmap, first, bitCount, count, mask);
-  else if (width === 4) maskBlock<u32>(entry, numbers, bitmap, first, bitCount, count, mask);
-  else if (width === 8) maskBlock<u64>(entry, numbers, bitmap, first, bitCount, count, mask);
+  else if (width === 2) maskBlock<u16>(entry, numbers, bitmap, first, bitCount, count, mask, work);
+  else if (width === 4) maskBlock<u32>(entry, numbers, bitmap, first, bitCount, count, mask, work);
+  else if (width === 8) maskBlock<u64>(entry, numbers, bitmap, first, bitCount, count, mask, work);
   else if (bitAt(bitmap, <u32>min<u64>(minOf(entry) - first, bitCount)) === 0) memory.fill(mask, 0, count);
 }
 

@@ -6,17 +6,27 @@ import { heap, kernels } from "../../src/memory/arena.ts";
 import { Scratch } from "../../src/memory/scratch.ts";
 import { vectorOf } from "../../src/memory/values.ts";
 import { createJsonEncoder } from "../../src/operators/encode/json-rows.ts";
+import { bitmapBytes } from "../../src/operators/runtime-filter.ts";
 import { BLOCK_ROWS, BlockEntry } from "../../src/storage/format.ts";
 import { type Random, scramble } from "../workloads/generate.ts";
 import { hexId, PERIOD_MS, START_MS } from "../workloads/values.ts";
 import type { Inputs } from "./inputs.ts";
 
 /** `prepare` makes the inputs and returns one pass over them, which reads `rowBytes` of input for each row. */
-export type KernelCase = Readonly<{ name: string; rowBytes: number; prepare: (inputs: Inputs) => () => void }>;
+export type KernelCase = Readonly<{
+  name: string;
+  rowBytes: number;
+  /** It reads a table at random, and not its input in order. */
+  isRandom?: boolean;
+  /** If a pass does not take one step for each row. */
+  stepsPerRow?: number;
+  prepare: (inputs: Inputs) => () => void;
+}>;
 
 type Column = Readonly<{ type: DataType; stride: number; rowBytes: number; make: (inputs: Inputs) => Pointer }>;
 type Step = (values: Pointer, output: Pointer) => unknown;
 
+const STORED_MAX = 200_000;
 const RECEIVER_COUNT = 16;
 const count = BLOCK_ROWS;
 
@@ -77,10 +87,10 @@ function scanning(
       const { scratch, rowCount, output } = inputs;
       const blockCount = rowCount / BLOCK_ROWS;
       const directory = scratch.filled(BlockEntry.size * blockCount, 0);
-      const stored = inputs.words((random) => random.below(1_000_000));
+      const stored = inputs.words((random) => random.below(STORED_MAX));
       const blocks = Array.from({ length: blockCount }, (_, block) => {
         const entry = directory + BlockEntry.size * block;
-        heap.integers[(entry + BlockEntry.max) / 8] = 1_000_000n;
+        heap.integers[(entry + BlockEntry.max) / 8] = BigInt(STORED_MAX);
         heap.integers[(entry + BlockEntry.step) / 8] = 1n;
         heap.words[(entry + BlockEntry.width) / 4] = 4;
         heap.words[(entry + BlockEntry.byteLength) / 4] = 4 * count;
@@ -157,18 +167,21 @@ function prepareSort(inputs: Inputs): () => void {
 }
 
 export const kernelCases: readonly KernelCase[] = [
-  streaming(
-    "memory: copy",
-    integers,
-    () => (values, output) => heap.bytes.copyWithin(output, values, values + 8 * count),
-  ),
   scanning(
     "decode",
     (column) => (block, output) => kernels.scan.readRows(column, 1n, 0, block * count, 0, count, output, 0),
   ),
   scanning("select a hundredth", (column, scratch) => {
     const [test, work, progress] = [kernels.scan.testBytes(), 10 * count, 16].map((size) => scratch.filled(size, 0));
-    kernels.scan.describeRange(test, column, 5n, 10_000n, false);
+    kernels.scan.describeRange(test, column, 5n, BigInt(STORED_MAX / 100), false);
+    return (block, output) => kernels.scan.selectBlocks(test, 1, block, block + 1, 1, output, work, progress);
+  }),
+  scanning("select by a set", (column, scratch) => {
+    const [test, work, progress] = [kernels.scan.testBytes(), 10 * count, 16].map((size) => scratch.filled(size, 0));
+    const bits = scratch.filled(bitmapBytes(STORED_MAX), 0);
+    for (let byte = 0; byte < STORED_MAX / 8; byte += 12) heap.bytes[bits + byte] = 1;
+    kernels.scan.describeRange(test, column, 0n, BigInt(STORED_MAX), false);
+    kernels.scan.describeSet(test, bits, 0n, STORED_MAX, false);
     return (block, output) => kernels.scan.selectBlocks(test, 1, block, block + 1, 1, output, work, progress);
   }),
   streaming("filter: select half", integers, (scratch) => {
@@ -183,7 +196,7 @@ export const kernelCases: readonly KernelCase[] = [
     prices,
     () => (values, output) => kernels.expression.calculateDoubles(0, values, values, count, output),
   ),
-  { name: "rows: gather at random", rowBytes: 12, prepare: prepareGather },
+  { name: "rows: gather at random", isRandom: true, rowBytes: 12, prepare: prepareGather },
   streaming(
     "hash: integers",
     integers,
@@ -194,18 +207,18 @@ export const kernelCases: readonly KernelCase[] = [
     texts,
     () => (values, output) => kernels.hash.hashColumn(16, false, values, 0, count, true, output),
   ),
-  { name: "join: build", rowBytes: 8, prepare: (inputs) => joinTable(inputs).build },
-  { name: "join: probe", rowBytes: 4, prepare: prepareProbe },
+  { name: "join: build", isRandom: true, rowBytes: 8, prepare: (inputs) => joinTable(inputs).build },
+  { name: "join: probe", isRandom: true, rowBytes: 4, prepare: prepareProbe },
   streaming("aggregate: one sum", prices, (scratch) => {
     const state = scratch.filled(16, 0);
     return (values) => kernels.aggregate.sumDoublesOfOne(state, values, 0, count);
   }),
-  { name: "aggregate: sum by distinct keys", rowBytes: 12, prepare: prepareGrouping },
+  { name: "aggregate: sum by distinct keys", isRandom: true, rowBytes: 12, prepare: prepareGrouping },
   streaming("statistics: variance", prices, (scratch) => {
     const state = scratch.filled(64, 0);
     return (values) => kernels.statistics.addCoMomentsToOne(values, values, 0, state, count);
   }),
-  { name: "sort: 64-bit keys", rowBytes: 8, prepare: prepareSort },
+  { name: "sort: 64-bit keys", isRandom: true, rowBytes: 8, prepare: prepareSort },
   streaming("window: running sum", integers, (scratch) => {
     const sums = scratch.allocate(8 * (count + 1));
     return (values) => kernels.window.sumBefore(values, count, sums);

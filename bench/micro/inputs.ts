@@ -9,7 +9,7 @@ import { BLOCK_ROWS } from "../../src/storage/format.ts";
 import { Random } from "../workloads/generate.ts";
 
 export class Inputs {
-  private readonly random = new Random("kernels");
+  readonly random = new Random("kernels");
   /** Room for any kernel's output for one batch. */
   readonly output: Pointer;
 

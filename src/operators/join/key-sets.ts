@@ -20,6 +20,8 @@ export type KeySets = Readonly<{ each: readonly (KeySet | undefined)[]; whole: K
 
 const BITMAP_BITS_MAX = 2 ** 30;
 const HASH_BITS_PER_KEY = 16;
+/** A bitmap of hashes that stays in the nearest cache can afford more bits, which let fewer strangers through. */
+const NEAR_BITS_MAX = 2 ** 18;
 /** Several keys take a step more to probe than one, which only a bitmap that is well filled or small repays. */
 const COMBINED_BITS_PER_ROW = 32;
 const COMBINED_BITS_ALWAYS_ALLOWED = 2 ** 20;
@@ -83,7 +85,9 @@ function chooseBitmap(
     return { bitCount: sizeOf(bounds), first: bounds.min };
   }
   if (!helpsFilter) return undefined;
-  return { bitCount: Math.min(2 ** Math.ceil(Math.log2(HASH_BITS_PER_KEY * (rowCount + 256))), BITMAP_BITS_MAX) };
+  const wanted = HASH_BITS_PER_KEY * (rowCount + 256);
+  const bitCount = Math.max(wanted, Math.min(4 * wanted, NEAR_BITS_MAX));
+  return { bitCount: Math.min(2 ** Math.ceil(Math.log2(bitCount)), BITMAP_BITS_MAX) };
 }
 
 function* rank(bitmap: KeyBitmap, memory: Scratch): Steps<KeySet> {

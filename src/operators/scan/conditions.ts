@@ -15,6 +15,8 @@ export type Condition = Readonly<{
   /** Passes what is outside `bounds`. Never with a set. */
   negated: boolean;
   set?: Required<KeyBitmap>;
+  /** In place of a set, a bitmap of the top bits of the values' hashes. */
+  hashes?: KeyBitmap;
   /** The i64 values that pass, where they were listed, for an index to look up. */
   members?: Readonly<{ values: Pointer; count: number }>;
   /** Rows that fail will be dropped later anyway, so the test may be skipped. */
@@ -102,21 +104,27 @@ export function conditionOfFilter(
     return { ...codesWhere(mask, field, count, lasting), isAdvisory: true };
   }
   if (!bounds || dictionary?.views !== field.dictionary?.views) return undefined;
-  const first = takesSets(field) ? bitmap?.first : undefined;
-  const set = bitmap && first !== undefined ? { ...bitmap, first } : undefined;
-  return { field, bounds, negated: false, set, isAdvisory: set !== undefined };
+  const range = { field, bounds, negated: false };
+  if (!bitmap || !takesSets(field)) return range;
+  if (bitmap.first !== undefined) return { ...range, set: { ...bitmap, first: bitmap.first }, isAdvisory: true };
+  // Only plain integers are stored as they are hashed.
+  return field.kind === "integer" && !field.dictionary ? { ...range, hashes: bitmap, isAdvisory: true } : range;
 }
 
 /** Plain ranges on one column become one test, and sets come last, since ranges are quicker. */
 export function combined(conditions: readonly Condition[]): readonly Condition[] {
   if (conditions.length < 2) return conditions;
-  const isPlain = ({ negated, set, members }: Condition) => !negated && !set && !members;
+  const isPlain = (condition: Condition) => !condition.negated && !condition.members && !hasBitmap(condition);
   const ranges = Array.from(Map.groupBy(conditions.filter(isPlain), ({ field }) => field.id).values(), (same) => ({
     ...same[0],
     bounds: same.map(({ bounds }) => bounds).reduce(intersect),
   }));
   const others = conditions.filter((condition) => !isPlain(condition));
-  return [...ranges, ...others.filter(({ set }) => !set), ...others.filter(({ set }) => set)];
+  return [...ranges, ...others.filter((other) => !hasBitmap(other)), ...others.filter(hasBitmap)];
+}
+
+export function hasBitmap({ set, hashes }: Condition): boolean {
+  return set !== undefined || hashes !== undefined;
 }
 
 /** What is known of a field once its rows have passed: they are not NULL, and lie within the range. */

@@ -42,7 +42,7 @@ export class RowSelector {
     for (const [index, test] of tests.entries()) describe(test, this.tests + testBytes * index, memory);
     if (tests.length === 0) return;
     this.list = memory.allocate(4 * Math.min(segment.rowCount, BATCH_ROWS_MIN + BLOCK_ROWS));
-    this.work = memory.allocate(9 * Math.min(segment.rowCount, BLOCK_ROWS) + 128);
+    this.work = memory.allocate(9 * Math.min(segment.rowCount, BLOCK_ROWS) + 2048);
   }
 
   /** Each set of rows lasts until the next is asked for, and may be empty. */
@@ -106,6 +106,7 @@ function describe({ condition, column, codeMap }: ColumnTest, room: Pointer, mem
   const range = set ? intersect(stored, { min: set.first, max: set.first + BigInt(set.bitCount - 1) }) : stored;
   kernels.scan.describeRange(room, column.room, range.min, range.max, condition.negated);
   if (set) kernels.scan.describeSet(room, set.bits, set.first, set.bitCount, condition.isAdvisory === true);
+  if (condition.hashes) kernels.scan.describeHashes(room, condition.hashes.bits, condition.hashes.bitCount);
 }
 
 function inOwnCodes(set: Required<KeyBitmap>, codes: Bounds, codeMap: Pointer, memory: Scratch): Required<KeyBitmap> {

@@ -17,7 +17,7 @@ import { alsoReading, type Demand, type Execution, type Pipeline } from "../oper
 import { inOneMorsel } from "../pipeline.ts";
 import type { RuntimeFilter } from "../runtime-filter.ts";
 import { findCandidates } from "./candidates.ts";
-import { combined, conditionOf, conditionOfFilter, narrowed } from "./conditions.ts";
+import { combined, conditionOf, conditionOfFilter, hasBitmap, narrowed } from "./conditions.ts";
 import { mergedDictionary } from "./dictionaries.ts";
 import type { ScanColumn } from "./segment-reader.ts";
 import { morselCountOf, morselsIn, type ScanPlan, scanSource } from "./source.ts";
@@ -71,7 +71,9 @@ export function openScan(
     fields: known,
     ...feedOf({ ...reading, spans, cutoff, blocksPerMorsel: morselSizeOf(spans, execution) }),
   };
-  const laterFilters = filters.filter((term) => !term.condition?.set).map((term) => term.filter);
+  const laterFilters = filters
+    .filter((term) => !term.condition || !hasBitmap(term.condition))
+    .map((term) => term.filter);
   const laterTests = terms.filter((term) => !term.isWhole).map((term) => term.test);
   const given = plan.columns.filter(({ id }) => demand.columns.has(id));
   currentMeter().columns = { tested: laterFilters.length + laterTests.length, given: given.length };
