@@ -7,12 +7,13 @@ import type { JsonObject } from "../catalog/json.ts";
 import { readSchema, type Schema, schemaOf } from "../catalog/schema.ts";
 import { readTableConfig, type TableConfig } from "../catalog/table-config.ts";
 import type { Spelling } from "../catalog/values/convert.ts";
-import { assert, SoleraError } from "../errors/errors.ts";
+import { assert } from "../errors/errors.ts";
 import type { WrittenSegment } from "../storage/writer.ts";
 import { AlreadyLoaded, checkIntent, checkIsNew, listSegments, stamped, writeAndCommit } from "./commit.ts";
 import { inferColumns, type Observed, observe, surveySpellings } from "./infer/infer.ts";
+import { checkColumns, fineTimeNotes } from "./notes.ts";
 import { type LoadOptions, Passes, type Progress } from "./passes.ts";
-import { type LoadedPiece, UNUSED_NAMES_MAX } from "./piece-loader.ts";
+import type { LoadedPiece } from "./piece-loader.ts";
 import { isExpired } from "./retention.ts";
 import { type SourceFile, withSource } from "./source.ts";
 import { targetOf } from "./target.ts";
@@ -157,32 +158,4 @@ async function writePieces(
   const surveyed = await write(await surveySpellings(passes, target));
   assert(surveyed, "a surveyed file to need no second survey");
   return surveyed;
-}
-
-function fineTimeNotes({ fields }: Schema, pieces: readonly LoadedPiece[]): string[] {
-  return fields.flatMap(({ name }) => {
-    const example = pieces.find(({ fineTimes }) => fineTimes.has(name))?.fineTimes.get(name);
-    if (!example) return [];
-    return `${name} keeps milliseconds, so times such as ${example} lose their last digits. A STRING column would keep them (--schema ${name}=STRING).`;
-  });
-}
-
-/** A file may lack some of the table's columns, but one that lacks them all is a mistake. */
-function checkColumns(fileName: string, { schema, config }: Destination, pieces: readonly LoadedPiece[]): string[] {
-  const computed = new Set(config.ingestion.transforms.map(({ column }) => column));
-  const missing = schema.fields
-    .map(({ name }) => name)
-    .filter((name) => !computed.has(name) && !pieces.some(({ found }) => found.has(name)));
-  if (missing.length === schema.fields.length) {
-    throw new SoleraError(
-      "badInput",
-      `${fileName} has none of the columns of ${schema.name} (${missing.slice(0, 5).join(", ")}). ` +
-        "Check its header and delimiter, or name its columns with the reader option header.",
-    );
-  }
-  const notes = missing.length > 0 ? [`${fileName} lacks ${missing.join(", ")}, which will be NULL.`] : [];
-  const unused = [...new Set(pieces.flatMap((piece) => [...piece.unused]))];
-  if (unused.length === 0) return notes;
-  const named = unused.slice(0, UNUSED_NAMES_MAX).join(", ") + (unused.length > UNUSED_NAMES_MAX ? " and more" : "");
-  return [...notes, `${fileName} has columns that ${schema.name} lacks, which were left out: ${named}.`];
 }

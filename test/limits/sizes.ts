@@ -66,8 +66,8 @@ test.each([
   ],
   [
     "WINDOW",
-    `SELECT count(*), sum(${END_OF_TEXT}) FROM (SELECT s, n, row_number() OVER (ORDER BY s) AS r FROM big WHERE n < ${HALF})
-      WHERE r = n + 1`,
+    `SELECT count(*), sum(${END_OF_TEXT}) FROM (SELECT s, n, row_number() OVER (ORDER BY n DESC) AS r FROM big WHERE n < ${HALF})
+      WHERE r = ${HALF} - n`,
     [HALF, sumBelow(HALF)],
   ],
 ])("%s holds more than 2 GiB in one arena", async (type, sql, row) => {

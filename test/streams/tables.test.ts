@@ -135,6 +135,11 @@ test("aggregationConfigs roll up the rows that agree in the other columns, and l
     ["b", 2 ** 31 - 1, 1, "1", 1],
     [null, 15, 2, null, null],
   ]);
+
+  for (let count = 0; count < 16; count++) await append("totals", [{ shop: "c", n: 1 }]);
+  const ofShop = async () => (await node.rows("SELECT count(*), sum(total) FROM totals WHERE shop = 'c'"))[0];
+  await eventually(async () => (await ofShop())[0] < 16);
+  expect((await ofShop())[1]).toBe(16);
   await node.controller("DELETE /tables/totals");
 });
 
