@@ -56,10 +56,10 @@ function isOverJoin(plan: Plan): boolean {
   return plan.kind === "filter" || plan.kind === "project" ? isOverJoin(plan.input) : plan.kind === "join";
 }
 
-/** `plan` with one more column, if an input of its inner joins has all that it reads and at most `rowsMax` rows. */
+/** `plan` with one more column, if an input of its inner joins has all that it reads and under `rowsMax` rows. */
 function computedIn(plan: Plan, output: Output, rowsMax: number, context: Context): Plan | undefined {
   if (!readsOnly(output.expression, idsOf(plan))) return undefined;
-  if (estimate(plan, context).rows <= rowsMax) return extend(plan, [output]);
+  if (estimate(plan, context).rows < rowsMax) return extend(plan, [output]);
   if (plan.kind === "filter" || plan.kind === "project") {
     const input = computedIn(plan.input, output, rowsMax, context);
     if (!input || plan.kind === "filter") return input && { ...plan, input };
