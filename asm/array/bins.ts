@@ -26,13 +26,23 @@ export function countInBins(
 
 function tally(array: usize, bounds: usize, binCount: usize, counts: usize): void {
   const numbers = firstElement(array);
+  const binsPerUnit = <f64>binCount / (get<f64>(bounds, binCount) - get<f64>(bounds, 0));
   for (let index: usize = 0, count = countOf(array); index < count; index++) {
     const number = get<f64>(numbers, index);
     if (!isPresent(array, index) || !(number >= get<f64>(bounds, 0) && number <= get<f64>(bounds, binCount))) continue;
-    let bin: usize = 0;
-    for (let left = binCount; left > 1; left -= left >>> 1) {
-      bin = select<usize>(bin + (left >>> 1), bin, number >= get<f64>(bounds, bin + (left >>> 1)));
-    }
+    // Bins are mostly of one width.
+    let bin = min(<usize>((number - get<f64>(bounds, 0)) * binsPerUnit), binCount - 1);
+    if (number < get<f64>(bounds, bin) || number >= get<f64>(bounds, bin + 1))
+      bin = searchBins(number, bounds, binCount);
     store<f64>(counts + 8 * bin, get<f64>(counts, bin) + 1);
   }
+}
+
+// @inline
+function searchBins(number: f64, bounds: usize, binCount: usize): usize {
+  let bin: usize = 0;
+  for (let left = binCount; left > 1; left -= left >>> 1) {
+    bin = select<usize>(bin + (left >>> 1), bin, number >= get<f64>(bounds, bin + (left >>> 1)));
+  }
+  return bin;
 }

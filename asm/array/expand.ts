@@ -56,14 +56,24 @@ export function listPositions(
   let position = load<u32>(cursor, 4);
   let listed: usize = 0;
   while (row < rowCount && listed < capacity) {
+    // Eight places are written whether or not they are needed, which for most rows leaves no branch to predict.
     const length = get<u32>(lengths, row);
-    position += <u32>(length > 0);
-    put<u32>(rows, listed, <u32>row);
-    put<i64>(positions, listed, <i64>position);
-    listed += <usize>(length > 0 || keepsEmpty);
-    const isLast = position === length;
-    row += <usize>isLast;
-    position = select<u32>(0, position, isLast);
+    const first = i64x2.splat(position + u32(length > 0));
+    v128.store(rows + 4 * listed, i32x4.splat(<u32>row));
+    v128.store(rows + 4 * listed, i32x4.splat(<u32>row), 16);
+    v128.store(positions + 8 * listed, i64x2.add(first, i64x2(0, 1)));
+    v128.store(positions + 8 * listed, i64x2.add(first, i64x2(2, 3)), 16);
+    v128.store(positions + 8 * listed, i64x2.add(first, i64x2(4, 5)), 32);
+    v128.store(positions + 8 * listed, i64x2.add(first, i64x2(6, 7)), 48);
+    const left = max<u32>(length, u32(keepsEmpty)) - position;
+    if (left <= min<usize>(8, capacity - listed)) {
+      listed += left;
+      position = 0;
+      row++;
+    } else {
+      position += <u32>min<usize>(8, capacity - listed);
+      listed += min<usize>(8, capacity - listed);
+    }
   }
   store<u32>(cursor, <u32>row);
   store<u32>(cursor, position, 4);
@@ -95,7 +105,7 @@ export function gatherElements<T>(
     const index = <usize>get<i64>(positions, place) - 1;
     if (isValid(validity, row) && index < countOf(array)) {
       if (!isBytes<T>()) element = firstElement(array) + index * sizeof<T>();
-      else if (index === 0) element = firstElement(array);
+      else element = select<usize>(firstElement(array), element, index === 0);
       put<bool>(outValidity, place, isPresent(array, index));
       copyToSlot<T>(slotOf<T>(out, place), element);
       element += sizeOf<T>(element);

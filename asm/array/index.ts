@@ -1,6 +1,7 @@
 // Kernels over nested values: JSON text, and ARRAYs, whose layout `src/columns/codec.ts` gives.
 // `kind` is that of the elements, as numbered in `src/functions/collections/kernels.ts`.
 import { extreme, find, item } from "./access";
+import { assemble } from "./assemble";
 import { gatherElements } from "./expand";
 import { readAtPath } from "./json";
 import { atRanks } from "./ranks";
@@ -8,9 +9,11 @@ import { overlap, retain } from "./sets";
 import { totals } from "./sums";
 
 export { arrayLengths, presentCounts } from "./access";
+export { joinElements, spread } from "./assemble";
 export { countInBins } from "./bins";
 export { flatten, listPositions, longestArray, positionValidity, raiseLengths, totalBytes } from "./expand";
 export { overlay } from "./json";
+export { listJsonItems } from "./json-items";
 export { tableBytes } from "./sets";
 export { shapes } from "./sums";
 
@@ -118,6 +121,20 @@ export function expandElements(
   return gatherElements<u32>(views, validity, rows, positions, count, element, out, outValidity);
 }
 
+export function assembleArrays(
+  kind: i32,
+  rowCount: usize,
+  counts: usize,
+  elements: usize,
+  validity: usize,
+  target: usize,
+  out: usize,
+): void {
+  if (kind === BOOLEAN) assemble<u8>(rowCount, counts, elements, validity, target, out);
+  else if (kind === INTEGER || kind === DOUBLE) assemble<i64>(rowCount, counts, elements, validity, target, out);
+  else assemble<u32>(rowCount, counts, elements, validity, target, out);
+}
+
 export function arrayTotals(
   kind: i32,
   views: usize,
@@ -153,14 +170,15 @@ export function readJson(
   rowCount: usize,
   path: usize,
   stepCount: usize,
+  rareKey: usize,
   out: usize,
   outValidity: usize,
   left: usize,
   leftViews: usize,
 ): usize {
   if (kind === INTEGER)
-    return readAtPath<i64>(views, validity, rowCount, path, stepCount, out, outValidity, left, leftViews);
+    return readAtPath<i64>(views, validity, rowCount, path, stepCount, rareKey, out, outValidity, left, leftViews);
   if (kind === DOUBLE)
-    return readAtPath<f64>(views, validity, rowCount, path, stepCount, out, outValidity, left, leftViews);
-  return readAtPath<u32>(views, validity, rowCount, path, stepCount, out, outValidity, left, leftViews);
+    return readAtPath<f64>(views, validity, rowCount, path, stepCount, rareKey, out, outValidity, left, leftViews);
+  return readAtPath<u32>(views, validity, rowCount, path, stepCount, rareKey, out, outValidity, left, leftViews);
 }

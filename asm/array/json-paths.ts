@@ -7,9 +7,10 @@ export const MISSING: usize = 0;
 export const HARD: usize = 1;
 
 export const BACKSLASH: u8 = 0x5c;
-const COMMA: u8 = 0x2c;
+export const COMMA: u8 = 0x2c;
 const COLON: u8 = 0x3a;
-const OPEN_BRACKET: u8 = 0x5b;
+export const OPEN_BRACKET: u8 = 0x5b;
+export const CLOSE_BRACKET: u8 = 0x5d;
 const OPEN_BRACE: u8 = 0x7b;
 const CLOSE_BRACE: u8 = 0x7d;
 /** Turns a bracket into the matching brace. */
@@ -89,12 +90,31 @@ function lastLane(bytes: v128): v128 {
 // @inline
 function marksAt(block: usize, inString: v128, initial: v128, keyLength: usize): u32 {
   const bytes = v128.load(block);
-  const quotes = i8x16.splat(QUOTE);
   const braces = v128.or(bytes, i8x16.splat(BRACE_BIT));
   const isBracket = v128.or(i8x16.eq(braces, i8x16.splat(OPEN_BRACE)), i8x16.eq(braces, i8x16.splat(CLOSE_BRACE)));
-  const fitsKey = v128.and(i8x16.eq(v128.load(block, 1), initial), i8x16.eq(v128.load(block + keyLength, 1), quotes));
-  const matters = v128.bitselect(v128.and(fitsKey, i8x16.eq(bytes, quotes)), isBracket, inString);
+  const matters = v128.bitselect(fitsKey(block, initial, keyLength), isBracket, inString);
   return i8x16.bitmask(v128.or(matters, i8x16.eq(bytes, i8x16.splat(BACKSLASH))));
+}
+
+/** Sets the quotes that are followed by the key's first letter, and by another quote at its length. */
+// @inline
+function fitsKey(block: usize, initial: v128, keyLength: usize): v128 {
+  const quotes = i8x16.splat(QUOTE);
+  const isQuoted = v128.and(i8x16.eq(v128.load(block), quotes), i8x16.eq(v128.load(block + keyLength, 1), quotes));
+  return v128.and(isQuoted, i8x16.eq(v128.load(block, 1), initial));
+}
+
+/** A look that takes no note of structure, for the key of one `step` of a path. */
+// @inline
+export function mayHoldKey(start: usize, end: usize, step: usize): bool {
+  const keyLength = <usize>load<u32>(step);
+  const initial = v128.load8_splat(step, 4);
+  let seen = i8x16.splat(0);
+  for (let block = start; block < end; block += 16) {
+    const isEscape = i8x16.eq(v128.load(block), i8x16.splat(BACKSLASH));
+    seen = v128.or(seen, v128.or(fitsKey(block, initial, keyLength), isEscape));
+  }
+  return v128.any_true(seen);
 }
 
 // @inline
@@ -113,7 +133,7 @@ function findItem(at: usize, end: usize, index: i32): usize {
     if (byteAt(at, end) !== COMMA) return MISSING;
     at++;
   }
-  return at;
+  return byteAt(skipSpace(at, end), end) === CLOSE_BRACKET ? MISSING : at;
 }
 
 /** Gives the comma or closing mark that ends the value, or else `end`. */
@@ -158,8 +178,10 @@ export function skipSpace(at: usize, end: usize): usize {
   return at;
 }
 
+/** A value that is the whole text ends with it. Any other that does so may have been cut short. */
 // @inline
-export function endsValue(at: usize, end: usize): bool {
-  const byte = byteAt(skipSpace(at, end), end);
-  return byte === COMMA || (byte | BRACE_BIT) === CLOSE_BRACE;
+export function endsValue(at: usize, end: usize, isRoot: bool): bool {
+  const next = skipSpace(at, end);
+  const byte = byteAt(next, end);
+  return isRoot ? next === end : byte === COMMA || (byte | BRACE_BIT) === CLOSE_BRACE;
 }

@@ -3,7 +3,7 @@
 import { leadingDigitCount, MINUS, POINT, QUOTE, valueOfDigits, ZERO } from "../common/digits";
 import { get, isValid, put } from "../common/vector";
 import { bytesOf, lengthOf, VIEW_BYTES, viewAt, writeView } from "../common/view";
-import { byteAt, endsValue, HARD, locate, MISSING, nextQuoteOrEscape, skipValue } from "./json-paths";
+import { byteAt, endsValue, HARD, locate, MISSING, mayHoldKey, nextQuoteOrEscape, skipValue } from "./json-paths";
 import { clearSlot, isBytes, slotOf } from "./layout";
 
 /** What is left for the parser to read. */
@@ -21,30 +21,37 @@ const INTEGER_DIGITS_MAX: usize = 18;
 const DOUBLE_DIGITS_MAX: usize = 15;
 const POWERS_OF_TEN = memory.data<i64>([1, 10, 100, 1000, 10_000, 100_000, 1_000_000, 10_000_000, 100_000_000]);
 
-/** Gives how many rows it left. For those, `left` says what is to be parsed, and `leftViews` has its text. */
+/**
+ * Gives how many rows it left. For those, `left` says what is to be parsed, and `leftViews` has its text. `rareKey` is
+ * 0, or a step of the path that most documents lack.
+ */
 export function readAtPath<T>(
   views: usize,
   validity: usize,
   rowCount: usize,
   path: usize,
   stepCount: usize,
+  rareKey: usize,
   out: usize,
   outValidity: usize,
   left: usize,
   leftViews: usize,
 ): usize {
+  const isRoot = stepCount === 0;
   let leftCount: usize = 0;
   for (let row: usize = 0; row < rowCount; row++) {
     const start = bytesOf(viewAt(views, row));
     const end = start + <usize>lengthOf(viewAt(views, row));
-    const value = isValid(validity, row) ? locate(start, end, path, stepCount) : MISSING;
+    const isPossible = isValid(validity, row) && (rareKey === 0 || mayHoldKey(start, end, rareKey));
+    const value = isPossible ? locate(start, end, path, stepCount) : MISSING;
     const slot = slotOf<T>(out, row);
     clearSlot<T>(slot);
-    const isRead = value > HARD && (isBytes<T>() ? readText(value, end, slot) : readNumber<T>(value, end, slot));
+    const isRead =
+      value > HARD && (isBytes<T>() ? readText(value, end, isRoot, slot) : readNumber<T>(value, end, isRoot, slot));
     put<bool>(outValidity, row, isRead);
     put<u8>(left, row, NOTHING);
-    if (isRead || value === MISSING || (value > HARD && load<u32>(value) === NULL_WORD && stepCount > 0)) continue;
-    const valueEnd = value === HARD || stepCount === 0 ? end : skipValue(value, end);
+    if (isRead || value === MISSING || (value > HARD && load<u32>(value) === NULL_WORD)) continue;
+    const valueEnd = value === HARD || isRoot ? end : skipValue(value, end);
     const from = valueEnd < end ? value : start;
     writeView(viewAt(leftViews, row), from, <u32>(valueEnd - from));
     put<u8>(left, row, valueEnd < end ? THE_VALUE : THE_DOCUMENT);
@@ -89,22 +96,24 @@ function appendDigits(number: i64, start: usize, end: usize): i64 {
 
 /** The end of a number with no exponent, whose whole part is from `digits` to `point`, or 0 if it is not one. */
 // @inline
-function endOfNumber(digits: usize, point: usize, end: usize): usize {
+function endOfNumber(digits: usize, point: usize, end: usize, isRoot: bool): usize {
   if (point === digits || (load<u8>(digits) === ZERO && point > digits + 1)) return 0;
   const after = load<u8>(point) === POINT ? skipDigits(point + 1) : point;
-  return after !== point + 1 && endsValue(after, end) ? after : 0;
+  return after !== point + 1 && endsValue(after, end, isRoot) ? after : 0;
 }
 
 /** The end of `true` or `false`, or 0. */
 // @inline
-function endOfTruth(value: usize, end: usize): usize {
+function endOfTruth(value: usize, end: usize, isRoot: bool): usize {
   const isFalse = load<u8>(value) === 0x66;
   const after = value + 4 + usize(isFalse);
-  return load<u32>(after - 4) === select<u32>(ALSE_WORD, TRUE_WORD, isFalse) && endsValue(after, end) ? after : 0;
+  return load<u32>(after - 4) === select<u32>(ALSE_WORD, TRUE_WORD, isFalse) && endsValue(after, end, isRoot)
+    ? after
+    : 0;
 }
 
 // @inline
-function readText(value: usize, end: usize, view: usize): bool {
+function readText(value: usize, end: usize, isRoot: bool, view: usize): bool {
   let start = value;
   let after: usize = 0;
   if (byteAt(value, end) === QUOTE) {
@@ -112,8 +121,8 @@ function readText(value: usize, end: usize, view: usize): bool {
     if (byteAt(after, end) !== QUOTE) return false;
   } else {
     const digits = value + usize(load<u8>(value) === MINUS);
-    after = endOfNumber(digits, skipDigits(digits), end);
-    if (after === 0) after = endOfTruth(value, end);
+    after = endOfNumber(digits, skipDigits(digits), end, isRoot);
+    if (after === 0) after = endOfTruth(value, end, isRoot);
     if (after === 0) return false;
   }
   writeView(view, start, <u32>(after - start));
@@ -121,14 +130,14 @@ function readText(value: usize, end: usize, view: usize): bool {
 }
 
 // @inline
-function readNumber<T>(value: usize, end: usize, slot: usize): bool {
+function readNumber<T>(value: usize, end: usize, isRoot: bool, slot: usize): bool {
   const isNegative = load<u8>(value) === MINUS;
   const digits = value + usize(isNegative);
   const point = skipDigits(digits);
-  const after = endOfNumber(digits, point, end);
+  const after = endOfNumber(digits, point, end, isRoot);
   if (after === 0) {
     store<T>(slot, <T>(load<u32>(value) === TRUE_WORD));
-    return endOfTruth(value, end) !== 0;
+    return endOfTruth(value, end, isRoot) !== 0;
   }
   const whole = appendDigits(0, digits, point);
   if (!isFloat<T>()) {

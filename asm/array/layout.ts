@@ -7,6 +7,7 @@ import { orderedBits } from "../common/vector";
 import { bytesOf, firstDifference, VIEW_BYTES, viewAt, writeView } from "../common/view";
 
 export const LENGTH_BYTES: usize = 4;
+const EACH_BYTE: u64 = 0x0101010101010101;
 
 // @inline
 export function isBytes<T>(): bool {
@@ -51,14 +52,26 @@ export function elementAt<T>(array: usize, index: usize): usize {
   return element;
 }
 
+/** Arrays are mostly short and differ in length, so kernels take this many elements between branches. */
+export const STRIDE: usize = 4;
+
+/** The validity bytes of a stride, with zeros past the end. */
+// @inline
+export function presenceAt(array: usize, index: usize): u32 {
+  const bitCount = 8 * <u64>min(countOf(array) - index, STRIDE);
+  return load<u32>(validityOf(array) + index) & <u32>(((<u64>1) << bitCount) - 1);
+}
+
 /** How many elements are not NULL. */
+// @inline
 export function presentCount(array: usize): usize {
-  const count = countOf(array);
   let present: usize = 0;
   let index: usize = 0;
-  for (; index + 8 <= count; index += 8) present += <usize>popcnt(load<u64>(validityOf(array) + index));
-  for (; index < count; index++) present += <usize>isPresent(array, index);
-  return present;
+  // Multiplying adds the bytes up in the highest one.
+  for (; index + 8 < countOf(array); index += 8)
+    present += <usize>((load<u64>(validityOf(array) + index) * EACH_BYTE) >> 56);
+  const spareBits = 4 * <u64>(8 - (countOf(array) - index));
+  return present + <usize>((((load<u64>(validityOf(array) + index) << spareBits) << spareBits) * EACH_BYTE) >> 56);
 }
 
 /** Where a row's value is in a vector of this kind. */
@@ -84,6 +97,12 @@ export function clearSlot<T>(slot: usize): void {
 // @inline
 export function keyOf<T>(number: usize): i64 {
   return isFloat<T>() ? orderedBits(load<f64>(number)) : <i64>load<T>(number);
+}
+
+/** Undoes `keyOf`. */
+// @inline
+export function bitsOf<T>(key: i64): i64 {
+  return isFloat<T>() ? key ^ ((key >> 63) >>> 1) : key;
 }
 
 /** -1, 0 or 1. */

@@ -1,6 +1,6 @@
 // Finds the number of a given rank in each row's array, without sorting it.
 import { between, get, isValid, put } from "../common/vector";
-import { arrayAt, countOf, firstElement, isPresent, keyOf, presentCount, validityOf } from "./layout";
+import { arrayAt, bitsOf, countOf, firstElement, isPresent, keyOf, presentCount, validityOf } from "./layout";
 
 /** From this size, a sample first narrows the search, so that most numbers are read once and never moved. */
 const SAMPLED_COUNT_MIN: usize = 16384;
@@ -36,11 +36,6 @@ export function atRanks<T>(
     else if (fraction === 0) put<f64>(out, row, numberOf<T>(load<i64>(found)));
     else put<f64>(out, row, between(numberOf<T>(load<i64>(found)), numberOf<T>(load<i64>(found, 8)), fraction));
   }
-}
-
-// @inline
-function bitsOf<T>(key: i64): i64 {
-  return isFloat<T>() ? key ^ ((key >> 63) >>> 1) : key;
 }
 
 // @inline

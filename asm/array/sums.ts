@@ -1,6 +1,6 @@
 // Totals and moments of each row's array. An array with no number gives NULL.
 import { get, isValid, put } from "../common/vector";
-import { arrayAt, countOf, firstElement, isPresent, presentCount } from "./layout";
+import { arrayAt, countOf, firstElement, isPresent, presentCount, STRIDE } from "./layout";
 
 /** False if a total does not fit in 64 bits. A NULL element is zeros, so it needs no test. */
 export function totals<T>(views: usize, validity: usize, rowCount: usize, out: usize, outValidity: usize): bool {
@@ -19,7 +19,11 @@ export function totals<T>(views: usize, validity: usize, rowCount: usize, out: u
 function doubleTotal(array: usize): f64 {
   const elements = firstElement(array);
   let total: f64 = 0;
-  for (let index: usize = 0, count = countOf(array); index < count; index++) total += get<f64>(elements, index);
+  for (let index: usize = 0, count = countOf(array); index < count; index += STRIDE) {
+    for (let place = index; place < index + STRIDE; place++) {
+      total += reinterpret<f64>(select<i64>(get<i64>(elements, place), 0, place < count));
+    }
+  }
   return total;
 }
 
@@ -28,10 +32,12 @@ function storeIntegerTotal(array: usize, target: usize): bool {
   const elements = firstElement(array);
   let low: u64 = 0;
   let high: i64 = 0;
-  for (let index: usize = 0, count = countOf(array); index < count; index++) {
-    const value = get<i64>(elements, index);
-    low += <u64>value;
-    high += (value >> 63) + <i64>(low < <u64>value);
+  for (let index: usize = 0, count = countOf(array); index < count; index += STRIDE) {
+    for (let place = index; place < index + STRIDE; place++) {
+      const value = select<i64>(get<i64>(elements, place), 0, place < count);
+      low += <u64>value;
+      high += (value >> 63) + <i64>(low < <u64>value);
+    }
   }
   store<u64>(target, low);
   return high === <i64>low >> 63;

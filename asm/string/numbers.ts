@@ -1,6 +1,6 @@
 // Reads numbers that are written in plain digits. Each kernel clears the `pending` marks of the rows that it could read.
 import { MINUS, POINT, ZERO } from "../common/digits";
-import { put } from "../common/vector";
+import { get, put } from "../common/vector";
 import { bytesOf, lengthOf, viewAt } from "../common/view";
 
 const INTEGER_LENGTH_MAX: u32 = 18;
@@ -50,5 +50,17 @@ export function readDoubles(rowCount: usize, result: usize, texts: usize, pendin
     for (let place = point + 1; place < end; place++) divisor *= 10;
     put<f64>(result, row, <f64>units / divisor);
     put<bool>(pending, row, false);
+  }
+}
+
+/** Reads `true`, `false`, `1` and `0`, by the first half of their views. */
+export function readBooleans(rowCount: usize, result: usize, texts: usize, pending: usize): void {
+  for (let row: usize = 0; row < rowCount; row++) {
+    const head = load<u64>(viewAt(texts, row));
+    const isTrue = u32(head === 0x65757274_00000004) | u32(head === 0x31_00000001);
+    // Whatever follows `fals`, it is not true.
+    const isFalse = u32(head === 0x736c6166_00000005) | u32(head === 0x30_00000001);
+    put<u8>(result, row, <u8>isTrue);
+    put<u8>(pending, row, get<u8>(pending, row) & ~(<u8>(isTrue | isFalse)));
   }
 }

@@ -1,5 +1,5 @@
 // Views of parts of strings. Long parts point into the original.
-import { get } from "../common/vector";
+import { get, isValid, put } from "../common/vector";
 import { bytesOf, lengthOf, viewAt, writeView } from "../common/view";
 import { find, isAt, NOT_FOUND } from "./search";
 import { lastCharacter, offsetOfUnit, unitsOf, widthOf } from "./units";
@@ -83,16 +83,81 @@ export function splitPart(
     const limit = get<i64>(limits, row);
     let index = get<i64>(indexes, row);
     v128.store(view, i64x2(MISSING_PART, 0));
-    if (index < 0) index += walkParts(view, text, delimiter, limit, -1);
-    if (index >= 0) walkParts(view, text, delimiter, limit, index);
+    if (index < 0) index += walkParts(view, text, delimiter, limit, 0, 0);
+    if (index >= 0) walkParts(view, text, delimiter, limit, index, 1, true);
   }
 }
 
+export function substringIndex(rowCount: usize, result: usize, texts: usize, delimiters: usize, counts: usize): void {
+  for (let row: usize = 0; row < rowCount; row++) {
+    const needle = bytesOf(viewAt(delimiters, row));
+    const length = <usize>lengthOf(viewAt(delimiters, row));
+    const count = length === 0 ? 0 : get<i64>(counts, row);
+    const start = bytesOf(viewAt(texts, row));
+    const end = start + lengthOf(viewAt(texts, row));
+    let wanted = count;
+    if (count < 0) {
+      wanted++;
+      for (let place = find(start, end, needle, length); place !== NOT_FOUND; wanted++) {
+        place = find(place + length, end, needle, length);
+      }
+    }
+    let from = start;
+    for (; wanted > 0; wanted--) {
+      const place = find(from, end, needle, length);
+      from = (place === NOT_FOUND ? end : place) + length;
+      if (place === NOT_FOUND) break;
+    }
+    if (count < 0) writeView(viewAt(result, row), from, <u32>(end - from));
+    else writeView(viewAt(result, row), start, count === 0 ? 0 : <u32>(from - length - start));
+  }
+}
+
+/** Lists the parts of all rows while they fit in `capacity`, and gives how many there are. */
+export function listParts(
+  rowCount: usize,
+  validity: usize,
+  texts: usize,
+  delimiters: usize,
+  limits: usize,
+  counts: usize,
+  parts: usize,
+  capacity: usize,
+): f64 {
+  let total: i64 = 0;
+  for (let row: usize = 0; row < rowCount; row++) {
+    const room = max<i64>(<i64>capacity - total, 0);
+    const count = isValid(validity, row)
+      ? walkParts(
+          viewAt(parts, <usize>total),
+          viewAt(texts, row),
+          viewAt(delimiters, row),
+          get<i64>(limits, row),
+          0,
+          room,
+        )
+      : 0;
+    put<i64>(counts, row, count);
+    total += count;
+  }
+  return <f64>total;
+}
+
 /**
- * Writes the part at `wanted` to `view`, or else returns the number of parts. An empty part counts only at the end
- * of a text that is not empty, and with a positive `limit` the last part is all that is left.
+ * Writes up to `room` parts to `views`, from the one at `first` on, and returns the number of parts unless it `stops`
+ * at that one. An empty part counts only at the end of a text that is not empty, and with a positive `limit` the last
+ * part is all that is left.
  */
-function walkParts(view: usize, text: usize, delimiter: usize, limit: i64, wanted: i64): i64 {
+// @inline
+function walkParts(
+  views: usize,
+  text: usize,
+  delimiter: usize,
+  limit: i64,
+  first: i64,
+  room: i64,
+  stops: bool = false,
+): i64 {
   if (lengthOf(text) === 0) return 0;
   const needle = bytesOf(delimiter);
   const length = <usize>lengthOf(delimiter);
@@ -102,8 +167,10 @@ function walkParts(view: usize, text: usize, delimiter: usize, limit: i64, wante
   while (true) {
     while (length > 0 && end - start >= length && isAt(start, needle, length)) start += length;
     const place = length === 0 || index + 1 === limit ? NOT_FOUND : find(start, end, needle, length);
-    if (index === wanted) writeView(view, start, <u32>((place === NOT_FOUND ? end : place) - start));
-    if (index++ === wanted || place === NOT_FOUND) break;
+    const partEnd = select<usize>(end, place, place === NOT_FOUND);
+    if (<u64>(index - first) < <u64>room)
+      writeView(viewAt(views, <usize>(index - first)), start, <u32>(partEnd - start));
+    if ((index++ === first && stops) || place === NOT_FOUND) break;
     start = place + length;
   }
   return index;

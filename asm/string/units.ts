@@ -104,3 +104,11 @@ export function keepNonAscii(rowCount: usize, marks: usize, views: usize): void 
   for (let row: usize = 0; row < rowCount; row++)
     put<bool>(marks, row, get<bool>(marks, row) && !isAscii(viewAt(views, row)));
 }
+
+export function firstCodePoints(rowCount: usize, result: usize, views: usize): void {
+  for (let row: usize = 0; row < rowCount; row++) {
+    // Every view holds its first four bytes, or zeros.
+    const prefix = viewAt(views, row) + 4;
+    put<u64>(result, row, codePointAt(prefix, widthOf(load<u8>(prefix))));
+  }
+}

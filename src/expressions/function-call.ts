@@ -7,7 +7,7 @@ import { ResultSizes } from "../functions/result-size.ts";
 import { implementationOf } from "../functions/scalar.ts";
 import type { Scratch } from "../memory/scratch.ts";
 import { valuesOfBatch, vectorOf } from "../memory/values.ts";
-import { evaluateRows } from "./evaluate-rows.ts";
+import { compileOver } from "./evaluate-rows.ts";
 import type { Evaluator, Operation } from "./formula.ts";
 import { both } from "./masks.ts";
 
@@ -16,7 +16,7 @@ export function compileFunction(operation: Operation, inputs: readonly Evaluator
   const handlesNulls = implementation.handlesNulls === true;
   if ("evaluate" in implementation) return compileForEachRow(operation, inputs, implementation, handlesNulls);
 
-  const kernel = implementation.prepare(operation.call, constants, evaluateRows);
+  const kernel = implementation.prepare(operation.call, constants, compileOver);
   const nullableInputs = handlesNulls ? [] : inputs.filter((_, index) => operation.inputs[index].shape.nullable);
   return (batch) => {
     let validity: Pointer = 0;

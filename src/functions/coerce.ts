@@ -13,6 +13,7 @@ import {
   FLOAT,
   INT,
   JSON_TEXT,
+  kindOf,
   LONG,
   mapOf,
   NULL,
@@ -26,8 +27,9 @@ import { SoleraError } from "../errors/errors.ts";
 import { dialectOf } from "../plan/dialect.ts";
 import { call, type Expression, literal } from "../plan/expression.ts";
 import type { PlanningContext } from "../plan/query.ts";
-import { castByKernel } from "./casts/kernel-casts.ts";
+import { castByKernel, isReadByKernel } from "./casts/kernel-casts.ts";
 import { canCast, castValue, toDecimal } from "./casts/value.ts";
+import { mapElements } from "./elements.ts";
 import { DECIMAL_DIGITS_MAX, digitCount } from "./numbers/decimals.ts";
 
 /** A literal is cast at once. A decimal `type` of more than 18 digits gives a wide decimal, rounded to its scale. */
@@ -45,6 +47,16 @@ export function castTo(expression: Expression, type: DataType, context: Planning
     return call("fitDecimal", WIDE_DECIMAL, [castTo(expression, WIDE_DECIMAL, context), ...digits]);
   }
   if (from.name === "NULL") return literal(type, null);
+  if (
+    from.name === "ARRAY" &&
+    type.name === "ARRAY" &&
+    expression.kind !== "literal" &&
+    isPlain(from.element, type.element)
+  ) {
+    // INTs are held as LONGs are.
+    if (from.element.name === "INT" && type.element.name === "LONG") return call("retype", type, [expression]);
+    return mapElements([expression], 0, ([element]) => castTo(element, type.element, context));
+  }
   const cast = castByKernel(expression, type) ?? call("cast", type, [expression]);
   if (expression.kind !== "literal") return cast;
   // Two texts of a float can be equally short, and a literal must get the same one as a column does.
@@ -52,10 +64,15 @@ export function castTo(expression: Expression, type: DataType, context: Planning
   return literal(type, asksKernel ? context.evaluateConstant(cast) : castValue(expression.value, from, type));
 }
 
+function isPlain(...types: DataType[]): boolean {
+  return types.every((type) => isText(type) || (kindOf(type) !== "bytes" && type.name !== "NULL"));
+}
+
 /** Like `castTo`, but a value that does not convert gives NULL. */
 export function tryCastTo(expression: Expression, type: DataType, context: PlanningContext): Expression {
   const { type: result } = castTo(literal(expression.type, null), type, context);
   if (sameType(expression.type, type) || expression.type.name === "NULL") return castTo(expression, type, context);
+  if (isText(expression.type) && isReadByKernel(type)) return call("tryCastFromText", type, [expression]);
   const fixed = type.name === "BIG_DECIMAL" ? type.fixed : undefined;
   const digits = fixed ? [literal(INT, fixed.precision), literal(INT, fixed.scale)] : [];
   return call("tryCast", result, [expression, ...digits]);

@@ -1,7 +1,10 @@
 // Applies a scalar expression to each element of an array, so that an array form needs no code of its own.
-import { arrayOf, NULL, STRING, type Value } from "../columns/types.ts";
-import { valuesOf, vectorOf } from "../memory/values.ts";
+import { arrayOf, kindOf, NULL, STRING } from "../columns/types.ts";
+import { VALUE_BYTES, type Vector } from "../columns/vector.ts";
+import { kernels } from "../memory/arena.ts";
 import { call, type Expression, literal, reference } from "../plan/expression.ts";
+import { assembled, flattened } from "./collections/assemble.ts";
+import { elementOf } from "./collections/kernels.ts";
 import { constantOf, internal } from "./declare.ts";
 
 /**
@@ -21,31 +24,42 @@ export function mapElements(
     return input.kind === "literal" ? input : reference({ id: carried.push(input) - 1, name: "", type: input.type });
   });
   const body = build(standIns);
-  const text = JSON.stringify(body, (_, value) => (typeof value === "bigint" ? { integer: String(value) } : value));
+  const text = JSON.stringify(body, (_, value) => spelled(value));
   return call("eachElement", arrayOf(body.type), [literal(STRING, text), ...carried]);
 }
 
 export const eachElement = internal({
   parameters: { body: "literal STRING", array: "ARRAY", others: "...ANY?" },
   returns: "T ARRAY",
-  makesNulls: true,
   canFail: true,
-  kernel({ type, inputs: [text, ...carried] }, _, evaluateRows) {
-    const body: Expression = JSON.parse(constantOf(text), (_, value) =>
-      value?.integer ? BigInt(value.integer) : value,
-    );
-    return ({ rowCount, input, validity, scratch }) => {
-      const columns = carried.map(({ type }, index) => valuesOf(type, { ...input(index + 1), validity }, rowCount));
-      const arrays = columns[0] as (readonly Value[] | null)[];
-      const spread = (column: Value[], id: number) =>
-        arrays.flatMap((array, row) => (array ?? []).map((element) => (id === 0 ? element : column[row])));
-      const flat = columns.map(spread);
-      const results = evaluateRows(body, new Map(flat.entries()), flat[0].length, scratch.budget).values();
-      return vectorOf(
-        type,
-        arrays.map((array) => array?.map(() => results.next().value ?? null) ?? null),
-        scratch,
-      );
+  kernel(call, constants, compileOver) {
+    const [text, array, ...others] = call.inputs;
+    const body: Expression = JSON.parse(constantOf(text), (_, value) => unspelled(value));
+    const types = [elementOf(array), ...others.map(({ type }) => type)];
+    const evaluate = compileOver(body, types, constants);
+    return (batch) => {
+      const { validity, scratch } = batch;
+      const { rows, ...elements } = flattened(types[0], { values: batch.input(1).values, validity }, batch);
+      const column = (id: number): Vector => {
+        if (id === 0) return elements.vector;
+        const width = VALUE_BYTES[kindOf(types[id])];
+        const values = scratch.allocate(width * elements.total);
+        kernels.rows.gatherRows(width, batch.input(id + 1).values, rows, elements.total, values);
+        return { values, validity: 0 };
+      };
+      const vector = elements.total > 0 ? evaluate(column, elements.total, scratch) : elements.vector;
+      return { values: assembled(body.type, { ...elements, vector }, batch), validity };
     };
   },
 });
+
+/** JSON has no big integers, NaN or infinities. */
+function spelled(value: unknown): unknown {
+  if (typeof value === "bigint") return { integer: String(value) };
+  return typeof value === "number" && !Number.isFinite(value) ? { double: String(value) } : value;
+}
+
+function unspelled(value: Readonly<{ integer?: string; double?: string }> | null): unknown {
+  if (value?.integer) return BigInt(value.integer);
+  return value?.double ? Number(value.double) : value;
+}

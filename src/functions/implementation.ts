@@ -1,7 +1,6 @@
 // What the executor needs from a function. It handles NULL inputs, dictionaries and constants for all of them.
-import type { Value } from "../columns/types.ts";
+import type { DataType, Value } from "../columns/types.ts";
 import type { Bounds, Pointer, Shape, Vector } from "../columns/vector.ts";
-import type { Budget } from "../memory/budget.ts";
 import type { Scratch } from "../memory/scratch.ts";
 import type { Call, ColumnId, Expression } from "../plan/expression.ts";
 
@@ -20,18 +19,17 @@ export type RowImplementation = Readonly<{ evaluate: (...inputs: Value[]) => Val
 
 export type KernelImplementation = Readonly<{
   /** Called once on each thread that runs the call. `constants` lasts as long as the kernel is used. */
-  prepare: (call: Call, constants: Scratch, evaluateRows: EvaluateRows) => Kernel;
+  prepare: (call: Call, constants: Scratch, compileOver: CompileOver) => Kernel;
   /** The kernel can give NULL for inputs that are not. Implied by `handlesNulls`. */
   makesNulls?: boolean;
 }>;
 
-/** The executor's own evaluator, for a function that applies an expression to the elements of arrays. */
-export type EvaluateRows = (
+/** The executor's own compiler, for a function that applies an expression to the elements of arrays. */
+export type CompileOver = (
   expression: Expression,
-  columns: ReadonlyMap<ColumnId, readonly Value[]>,
-  rowCount: number,
-  budget: Budget,
-) => Value[];
+  types: readonly DataType[],
+  constants: Scratch,
+) => (column: (id: ColumnId) => Vector, rowCount: number, scratch: Scratch) => Vector;
 
 export type Kernel = (batch: KernelBatch) => Vector;
 

@@ -4,7 +4,7 @@ import { type Pointer, VALUE_BYTES } from "../columns/vector.ts";
 import { SoleraError } from "../errors/errors.ts";
 import { heap, kernels } from "../memory/arena.ts";
 import type { Scratch } from "../memory/scratch.ts";
-import { valuesOf, vectorOf } from "../memory/values.ts";
+import { valuesOf, valuesOfBatch, vectorOf } from "../memory/values.ts";
 import type { Call } from "../plan/expression.ts";
 import type { Evaluate } from "./declare.ts";
 import type { KernelImplementation, RowImplementation } from "./implementation.ts";
@@ -65,25 +65,29 @@ export function checkedLoop(write: (rows: Rows, call: Call) => boolean): Prepare
 
 /**
  * For a kernel that does only the usual cases, and clears the `pending` byte of each row that it did. `evaluate`
- * does the rest, and must not give NULL.
+ * does the rest, and may give NULL only in a loop that `makesNulls`.
  */
 export function writeWithFallback(rows: Rows, call: Call, write: (pending: Pointer) => void, evaluate: Evaluate): void {
   const { count, validity, result, scratch } = rows;
   const pending = copyOfValidity(validity, count, scratch);
   write(pending);
-  if (!heap.bytes.subarray(pending, pending + count).includes(1)) return;
+  const list = scratch.allocate(4 * count);
+  const left = heap.words.subarray(list / 4, list / 4 + kernels.filter.listSet(pending, count, 0, list));
+  if (left.length === 0) return;
 
-  const columns = call.inputs.map(({ type }, index) =>
-    valuesOf(type, { values: rows.input(index), validity: pending }, count),
-  );
-  const left = [...columns[0].keys()].filter((row) => heap.bytes[pending + row] === 1);
-  const results = left.map((row) =>
-    (evaluate as RowImplementation["evaluate"])(...columns.map((column) => column[row])),
+  const columns = call.inputs.map(({ type }, index) => {
+    const values = scratch.allocate(VALUE_BYTES[kindOf(type)] * left.length);
+    kernels.rows.gatherRows(VALUE_BYTES[kindOf(type)], rows.input(index), list, left.length, values);
+    return valuesOfBatch(type, { values, validity: 0 }, left.length, scratch);
+  });
+  const results = columns[0].map((_, index) =>
+    (evaluate as RowImplementation["evaluate"])(...columns.map((column) => column[index])),
   );
   const { values } = vectorOf(call.type, results, scratch);
   const width = VALUE_BYTES[kindOf(call.type)];
   for (const [index, row] of left.entries()) {
     heap.bytes.copyWithin(result + row * width, values + index * width, values + (index + 1) * width);
+    if (results[index] === null) heap.bytes[rows.resultValidity + row] = 0;
   }
 }
 
@@ -101,6 +105,11 @@ export function buildText(rows: Rows, call: Call, build: (target: Pointer) => nu
   const target = rows.scratch.allocate(byteLength);
   build(target);
   kernels.string.finishViews(rows.count, rows.result, target);
+}
+
+/** For a table of u32s. */
+export function bytesOfWords(words: readonly number[]): Uint8Array {
+  return new Uint8Array(Uint32Array.from(words).buffer);
 }
 
 export function textTooLong(name: string): SoleraError {

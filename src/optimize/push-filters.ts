@@ -1,5 +1,6 @@
 // Moves each condition as close to the scans as it can go.
 
+import { BOOLEAN, INT } from "../columns/types.ts";
 import { isVolatile } from "../expressions/core.ts";
 import {
   coalesce,
@@ -12,8 +13,8 @@ import {
   termsOf,
   withTerms,
 } from "../plan/build.ts";
-import { type ColumnId, conjunctsOf, type Expression, FALSE, literal, TRUE } from "../plan/expression.ts";
-import { columnsOf, type Join, type JoinType, type Output, type Plan, type Union } from "../plan/plan.ts";
+import { anyOf, type ColumnId, call, conjunctsOf, type Expression, FALSE, literal, TRUE } from "../plan/expression.ts";
+import { columnsOf, type Join, type JoinType, type Output, type Plan, type Union, type Unnest } from "../plan/plan.ts";
 import { mapInputs, substitute } from "../plan/rewrite.ts";
 import type { Context } from "./context.ts";
 import { impliedByDisjunctions, impliedByEqualities } from "./derive-predicates.ts";
@@ -77,7 +78,7 @@ function push(plan: Plan, terms: Terms, context: Context): Plan {
     case "limit":
       return pushPast(() => plan.limit === undefined && plan.offset === 0);
     case "unnest":
-      return pushPast((term) => readsOnly(term, idsOf(plan.input)) && !canFail(term));
+      return pushIntoUnnest(plan, terms, context);
     case "union":
       return pushIntoUnion(plan, terms, context);
     case "join":
@@ -116,6 +117,23 @@ function rewritten(terms: Terms, outputs: readonly Output[], context: Context): 
   return terms
     .flatMap((term) => conjunctsOf(simplify(substitute(term, replacements), context)))
     .filter((term) => !isLiteral(term, true));
+}
+
+/** A term that can fail must not see a row that has no elements, and so would never have reached it. */
+function pushIntoUnnest(plan: Unnest, terms: Terms, context: Context): Plan {
+  const canGuard = plan.outer || plan.arrays.every(({ expression }) => expression.kind === "column");
+  const [passing, staying] = divide(
+    terms,
+    (term) => readsOnly(term, idsOf(plan.input)) && (canGuard || !canFail(term)),
+  );
+  const hasElements = plan.arrays.map(({ expression }) =>
+    call("greater", BOOLEAN, [call("arrayLength", INT, [expression]), literal(INT, 0)]),
+  );
+  const guards = !plan.outer && passing.some(canFail) ? [anyOf(hasElements)] : [];
+  return filter(
+    mapInputs(plan, (input) => push(input, [...guards, ...passing], context)),
+    staying,
+  );
 }
 
 function pushIntoUnion(plan: Union, terms: Terms, context: Context): Plan {

@@ -232,3 +232,22 @@ SELECT id FROM documents WHERE text_match(summary, 'merges dots')
 ----
 2
 3
+
+table parcels (id INT, body STRING, codes INT ARRAY)
+1, "{\"size\": 1}", [1, 2]
+2, "{}", []
+3, "{}", null
+4, "{\"size\": 2}", [3]
+5, "{\"size\": 3, \"lost\": 5}", [4]
+6, "{\"size\": 3, \"l\\u006fst\": 6}", [5]
+7, "{\"size\": 3, \"in\": {\"lost\": 7}, \"is\": \"lost\"}", [6]
+
+-- by hand
+SELECT sum(u.code) FROM parcels CROSS JOIN UNNEST(codes) AS u(code) WHERE jsonExtractScalar(body, '$.size', 'INT') < 3
+----
+6
+
+-- by hand
+SELECT sum(jsonExtractScalar(body, '$.lost', 'INT', 0)) FROM parcels
+----
+11

@@ -1,4 +1,5 @@
 // Exact and approximate counts of different values.
+import { isText } from "../../columns/classes.ts";
 import { INT, LONG } from "../../columns/types.ts";
 import { SoleraError } from "../../errors/errors.ts";
 import { type Expression, literal } from "../../plan/expression.ts";
@@ -91,10 +92,13 @@ function estimatedCount(value: Expression, log2m: Expression, group: Group): Exp
     const allowed = `from ${REGISTER_BITS_MIN} to ${REGISTER_BITS_MAX}`;
     throw new SoleraError("validation", `The log2m of ${group.name} must be ${allowed}, not ${bits}.`);
   }
+  const counted = refusingSketches(value, group);
+  // As a function of its own, the hash of a text is taken once for each value of a dictionary.
+  const input = isText(counted.type) ? group.apply("hashOfText", counted) : counted;
   const estimate = group.accumulate({
     name: "hyperLogLog",
     type: LONG,
-    inputs: [refusingSketches(value, group), log2m],
+    inputs: [input, log2m],
   });
   return group.apply("coalesce", estimate, literal(LONG, 0n));
 }

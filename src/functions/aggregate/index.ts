@@ -1,7 +1,9 @@
 // The scalar functions that finish aggregates, from the lists that operators collect.
 import { formatDecimal, parseDecimal } from "../../columns/decimal.ts";
 import type { DataType } from "../../columns/types.ts";
+import { VALUE_BYTES } from "../../columns/vector.ts";
 import { SoleraError } from "../../errors/errors.ts";
+import { kernels } from "../../memory/arena.ts";
 import type { Expression } from "../../plan/expression.ts";
 import { binCounts } from "../collections/kernels.ts";
 import {
@@ -13,6 +15,7 @@ import {
   scalar,
   type TypeName,
 } from "../declare.ts";
+import { loop } from "../loops.ts";
 import { type Funnel, type FunnelOutcome, followFunnel, readFunnelOptions } from "./funnel-matching.ts";
 
 const SCALE_MAX = 2000;
@@ -28,6 +31,13 @@ export const functions: Functions = {
     returns: "DOUBLE ARRAY",
     check: ({ inputs }) => checkEdges(inputs[1]),
     kernel: binCounts,
+  }),
+  hashOfText: internal({
+    parameters: { text: "ANY" },
+    returns: "LONG",
+    kernel: loop(({ count, result, input }) =>
+      kernels.statistics.hashForSketch(VALUE_BYTES.bytes, false, input(0), 0, count, result),
+    ),
   }),
   roundToPrecision: internal({
     parameters: { value: "BIG_DECIMAL", precision: "literal INT", scale: "literal INT?" },

@@ -6,8 +6,9 @@ import { type DataType, STRING, type Value, WIDE_DECIMAL } from "../../columns/t
 import { SoleraError } from "../../errors/errors.ts";
 import { kernels } from "../../memory/arena.ts";
 import type { Scratch } from "../../memory/scratch.ts";
+import type { Call } from "../../plan/expression.ts";
 import { constantOf, type Functions, internal } from "../declare.ts";
-import { buildText, loop, preparedLoop, type Reader, writeWithFallback } from "../loops.ts";
+import { buildText, loop, preparedLoop, type Reader, type Write, writeWithFallback } from "../loops.ts";
 import { layoutReader } from "../time/layouts.ts";
 import { castValue } from "./value.ts";
 
@@ -30,14 +31,7 @@ export const casts: Functions = {
     specialize({ type, inputs: [{ type: from }, ...digits] }) {
       const [precision, scale] = digits.map(constantOf<number>);
       const to: DataType = digits.length > 0 ? { name: "BIG_DECIMAL", fixed: { precision, scale } } : type;
-      return (value: Value) => {
-        try {
-          return castValue(value, from, to);
-        } catch (error) {
-          if (error instanceof SoleraError) return null;
-          throw error;
-        }
-      };
+      return (value: Value) => castValueOrNull(value, from, to);
     },
   }),
   fitDecimal: internal({
@@ -72,14 +66,33 @@ export const casts: Functions = {
   castFromText: internal({
     parameters: { text: "STRING" },
     returns: "T",
-    canFail: true,
-    kernel: preparedLoop((call, constants) => {
-      const read = readerOf(call.type, constants);
-      const readAnyForm = (text: string) => castValue(text, STRING, call.type);
-      return (rows) => writeWithFallback(rows, call, (pending) => read(rows, pending), readAnyForm);
-    }),
+    canFail: ({ type }) => type.name !== "BOOLEAN",
+    kernel: preparedLoop(fromText(castValue)),
+  }),
+  tryCastFromText: internal({
+    parameters: { text: "STRING" },
+    returns: "T",
+    makesNulls: true,
+    kernel: preparedLoop(fromText(castValueOrNull), { makesNulls: true }),
   }),
 };
+
+function fromText(cast: typeof castValue): (call: Call, constants: Scratch) => Write {
+  return (call, constants) => {
+    const read = readerOf(call.type, constants);
+    const readAnyForm = (text: string) => cast(text, STRING, call.type);
+    return (rows) => writeWithFallback(rows, call, (pending) => read(rows, pending), readAnyForm);
+  };
+}
+
+function castValueOrNull(value: Value, from: DataType, to: DataType): Value {
+  try {
+    return castValue(value, from, to);
+  } catch (error) {
+    if (error instanceof SoleraError) return null;
+    throw error;
+  }
+}
 
 const TEXT_WRITERS: Partial<Record<DataType["name"], `${"timestamps" | "decimals" | "doubles" | "floats"}ToText`>> = {
   TIMESTAMP: "timestampsToText",
@@ -105,8 +118,10 @@ function readerOf(type: DataType, constants: Scratch): Reader {
       constants,
     );
   }
-  if (type.name === "DOUBLE")
-    return (rows, pending) => kernels.string.readDoubles(rows.count, rows.result, rows.input(0), pending);
+  if (type.name === "DOUBLE" || type.name === "BOOLEAN") {
+    const name = type.name === "DOUBLE" ? "readDoubles" : "readBooleans";
+    return (rows, pending) => kernels.string[name](rows.count, rows.result, rows.input(0), pending);
+  }
   return (rows, pending) =>
     kernels.string.readIntegers(rows.count, rows.result, rows.input(0), pending, boundsOfType(type).max);
 }

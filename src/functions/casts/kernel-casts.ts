@@ -10,7 +10,7 @@ import type { Rounding } from "../numbers/decimals.ts";
 export function castByKernel(expression: Expression, to: DataType): Expression | undefined {
   const from = expression.type;
   if (isText(from) && isText(to)) return call("retype", to, [expression]);
-  if (isText(from) && (isInteger(to) || to.name === "DOUBLE")) return call("castFromText", to, [expression]);
+  if (isText(from) && isReadByKernel(to)) return call("castFromText", to, [expression]);
   if (isText(to) && (isFloating(from) || kindOf(from) === "integer")) return call("castToText", to, [expression]);
   if (kindOf(from) === "bytes" || kindOf(to) === "bytes") return undefined;
   if (to.name === "BIG_DECIMAL" && kindOf(from) !== "integer") return doubleToDecimal(expression, to);
@@ -22,6 +22,10 @@ export function castByKernel(expression: Expression, to: DataType): Expression |
     call("convert", DOUBLE, [expression]),
     literal(DOUBLE, Number(powerOfTen(scaleOf(from)))),
   ]);
+}
+
+export function isReadByKernel(type: DataType): boolean {
+  return isInteger(type) || type.name === "DOUBLE" || type.name === "BOOLEAN";
 }
 
 /** From one type of the integer kind to another. */

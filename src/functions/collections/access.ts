@@ -3,6 +3,7 @@ import { arrayOf, type DataType, INT, LONG, NULL, type Value } from "../../colum
 import { SoleraError } from "../../errors/errors.ts";
 import { type Expression, literal } from "../../plan/expression.ts";
 import { type Functions, internal, type ScalarFunction, scalar } from "../declare.ts";
+import { ofInputs } from "./assemble.ts";
 import { elementOf, items, lengths, presentCounts } from "./kernels.ts";
 import { comparatorFor } from "./order.ts";
 import { TYPE_SUFFIXES } from "./typed-names.ts";
@@ -19,8 +20,7 @@ export const access: Functions = {
     returns: ([first]) => arrayOf(first?.type ?? NULL),
     handlesNulls: true,
     example: ["ARRAY[1, 2.5]", [1, 2.5]],
-    canFail: false,
-    evaluate: (...elements: Value[]) => elements,
+    kernel: ofInputs,
   }),
   item: scalar({
     summary: "The element at a position from 1, or the value of a key; NULL if there is none. Also written `a[i]`.",

@@ -1,5 +1,4 @@
 // Reduces each row's array to one value. All skip NULL elements, and give NULL if no element is left.
-
 import { formatDecimal, parseDecimal, unitsAt } from "../../columns/decimal.ts";
 import {
   arrayOf,
@@ -11,9 +10,10 @@ import {
   LONG,
   type Value,
 } from "../../columns/types.ts";
+import { kernels } from "../../memory/arena.ts";
 import { type Expression, literal } from "../../plan/expression.ts";
 import { type Functions, internal, type Resolver, scalar } from "../declare.ts";
-import { TEXT_BYTES_MAX, textTooLong } from "../loops.ts";
+import { builtText, TEXT_BYTES_MAX } from "../loops.ts";
 import { atRanks, elementOf, extremes, shapes, totals } from "./kernels.ts";
 import { comparatorFor } from "./order.ts";
 
@@ -70,13 +70,10 @@ export const reductions: Functions = {
     parameters: { array: "STRING ARRAY", separator: "STRING", nullText: "STRING?" },
     returns: "STRING",
     example: ["arrayToString(ARRAY['a', NULL, 'b'], '-', '?')", "a-?-b"],
-    canFail: false,
-    evaluate(array: (string | null)[], separator: string, nullText?: string) {
-      const texts = array.flatMap((element) => element ?? nullText ?? []);
-      const addedLength = array.length * (separator.length + (nullText?.length ?? 0));
-      if (addedLength > TEXT_BYTES_MAX) throw textTooLong("arrayToString");
-      return texts.join(separator);
-    },
+    kernel: builtText(({ count, result, input, validity }, target, { inputs }) => {
+      const texts = [input(1), inputs.length > 2 ? input(2) : 0] as const;
+      return kernels.array.joinElements(input(0), validity, count, ...texts, TEXT_BYTES_MAX, target, result);
+    }),
   }),
   /** Takes an array of numbers. */
   arrayTotal: internal({

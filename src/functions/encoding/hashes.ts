@@ -17,6 +17,7 @@ import {
 import { lazyLibrary } from "../library.ts";
 import { cityHash32 } from "./city-hash-32.ts";
 import { cityHash64 } from "./city-hash-64.ts";
+import { digestByKernel } from "./digests.ts";
 import { md2 } from "./md2.ts";
 import { draftMurmurHash3, murmurHash64A } from "./murmur.ts";
 import { viewOf } from "./words.ts";
@@ -44,10 +45,10 @@ export const hashes: Functions = {
     example: ["md2('abc')", "da853b0d3f88d99b30283a69e6ded6bb"],
     ...hashing("STRING", (bytes) => md2(bytes).toHex()),
   }),
-  md5: digest("MD5", ["md5('abc')", "900150983cd24fb0d6963f7d28e17f72"]),
+  md5: digest("MD5", ["md5('abc')", "900150983cd24fb0d6963f7d28e17f72"], digestByKernel("md5")),
   sha: digest("SHA-1", ["sha('abc')", "a9993e364706816aba3e25717850c26c9cd0d89d"]),
   sha224: digest("SHA-224", ["left(sha224('abc'), 16)", "23097d223405d822"]),
-  sha256: digest("SHA-256", ["left(sha256('abc'), 16)", "ba7816bf8f01cfea"]),
+  sha256: digest("SHA-256", ["left(sha256('abc'), 16)", "ba7816bf8f01cfea"], digestByKernel("sha256")),
   sha512: digest("SHA-512", ["left(sha512('abc'), 16)", "ddaf35a193617aba"]),
   crc32: scalar({
     summary: "The CRC-32 checksum.",
@@ -142,12 +143,12 @@ function hashing(
   };
 }
 
-function digest(algorithm: string, example: Example): ScalarFunction {
-  return scalar({
-    summary: `The ${algorithm} digest in hexadecimal.`,
-    example,
-    ...hashing("STRING", (bytes) => crypto().hash(algorithm.replace("-", ""), bytes)),
-  });
+function digest(
+  algorithm: string,
+  example: Example,
+  body = hashing("STRING", (bytes) => crypto().hash(algorithm.replace("-", ""), bytes)),
+): ScalarFunction {
+  return scalar({ summary: `The ${algorithm} digest in hexadecimal.`, example, ...body });
 }
 
 function fnv(variant: "1" | "1a", bits: 32 | 64, example: Example): ScalarFunction {

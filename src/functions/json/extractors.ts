@@ -1,11 +1,10 @@
 // The functions that read a JSON document at a path.
 
 import { isCollection, isFloating, isText } from "../../columns/classes.ts";
-import { arrayOf, type DataType, DOUBLE, LONG, STRING, type Value } from "../../columns/types.ts";
+import { arrayOf, BOOLEAN, type DataType, DOUBLE, LONG, STRING, type Value } from "../../columns/types.ts";
 import { SoleraError } from "../../errors/errors.ts";
 import { type Call, type Expression, FALSE, literal, TRUE } from "../../plan/expression.ts";
 import { typeNamed } from "../coerce.ts";
-import { elementOf } from "../collections/kernels.ts";
 import {
   constantOf,
   type Description,
@@ -18,7 +17,7 @@ import {
 } from "../declare.ts";
 import { readOptions } from "../search/options.ts";
 import { isList, isRecord, type Json } from "./document.ts";
-import { fromJson, fromJsonOrNull, prepareExtraction } from "./extract.ts";
+import { fromJson, fromJsonOrNull, itemsOf, prepareElements, prepareExtraction, prepareItems } from "./extract.ts";
 import { compilePath, type Location, pathCompiler } from "./path.ts";
 
 const AT_PATH = { json: "ANY", path: "STRING" } as const;
@@ -76,7 +75,14 @@ export const extractors: Functions = {
     summary: "Whether `path` matches a value other than null.",
     parameters: AT_PATH,
     example: [`jsonPathExists('{"a": null}', '$.a')`, false],
-    expand: ([json, path], resolver) => resolver.apply("jsonHasValueAt", asDocument(json, resolver), path),
+    expand([input, path], resolver) {
+      const { apply } = resolver;
+      const json = asDocument(input, resolver);
+      const plain = path.kind === "literal" && path.value !== null ? compilePath(constantOf(path)).plain : undefined;
+      if (!plain || plain.inner) return apply("jsonHasValueAt", json, path);
+      const isFound = apply("not", apply("isNull", apply("jsonTextAt", json, path, TRUE)));
+      return apply("case", apply("isNull", json), literal(BOOLEAN, null), isFound);
+    },
   }),
 
   jsonHasValueAt: internal({
@@ -99,6 +105,7 @@ export const extractors: Functions = {
   jsonTextAt: plainReader("STRING"),
   jsonLongAt: plainReader("LONG"),
   jsonDoubleAt: plainReader("DOUBLE"),
+  jsonDocumentsAt: internal({ parameters: AT_CONSTANT_PATH, returns: "STRING ARRAY", kernel: prepareItems }),
   /** NULL for an array or an object. */
   jsonScalarAt: internal({
     parameters: AT_CONSTANT_PATH,
@@ -115,13 +122,8 @@ export const extractors: Functions = {
     returns: (inputs) => arrayOf(inputs[2].type),
     handlesNulls: true,
     check: checkPath,
-    specialize(call) {
-      const path = compilePath(constantOf(call.inputs[1]));
-      return (json: string | null, _: string, otherwise: Value) =>
-        json === null
-          ? null
-          : (itemsOf(path.read(json)) ?? []).map((item) => fromJson(item, elementOf(call)) ?? otherwise);
-    },
+    canFail: true,
+    kernel: prepareElements,
   }),
   castOrNull: internal({
     parameters: { text: "STRING", example: "literal ANY" },
@@ -227,10 +229,6 @@ function itemsReader(returns: TypeName, show: (items: readonly Json[]) => Value)
       };
     },
   });
-}
-
-function itemsOf(value: Json | undefined): readonly Json[] | undefined {
-  return value === undefined || isList(value) ? value : [value];
 }
 
 function checkPath({ inputs: [, path] }: Call): void {

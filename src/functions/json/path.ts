@@ -7,9 +7,11 @@ import { childOf, isList, isRecord, type Json, parseRounded, withExactNumbers } 
 
 export type Location = readonly (string | number)[];
 
+/** Only plain keys, indexes from the start, and at most one `[*]`, which `inner` follows. */
+export type PlainPath = Readonly<{ steps: Location; inner?: Location }>;
+
 export type JsonPath = Readonly<{
-  /** Present if the path is only keys, and indexes from the start. */
-  steps?: Location;
+  plain?: PlainPath;
   /** Where the matches are. None if `text` is not JSON. */
   locate(text: string): Location[];
   /** The match, or a list of them if the path can have several. Nothing if there is none, or it is null. */
@@ -18,6 +20,8 @@ export type JsonPath = Readonly<{
 
 const NESTING_MAX = 1000;
 const INDEX_MAX = 2 ** 31 - 1;
+/** Other keys are written with escapes, or have no first letter for a kernel to look for. */
+const PLAIN_KEY = /^[^"\\]+$/;
 const LENGTH_CALL = /\.(length|size)\(\)$/;
 
 const library = lazyLibrary<typeof JsonP3>("json-p3");
@@ -33,7 +37,7 @@ export function compilePath(source: string): JsonPath {
   const locationsIn = (document: Json) =>
     refusingBadPath(source, () => query.query(document as JsonP3.JSONValue).locations());
   return {
-    steps: isSingular && !takesLength ? stepsOf(query) : undefined,
+    plain: takesLength ? undefined : plainStepsOf(query),
     locate(text) {
       const document = parseRounded(text);
       return document === undefined ? [] : locationsIn(document);
@@ -98,12 +102,17 @@ function refusingBadPath<T>(source: string, run: () => T): T {
   }
 }
 
-function stepsOf({ segments }: JsonP3.JSONPathQuery): Location | undefined {
-  const steps = segments.map(({ selectors: [selector] }) => {
-    const { name, index } = selector as { name?: string; index?: number };
-    return name ?? index ?? -1;
-  });
-  return steps.every((step) => typeof step === "string" || (step >= 0 && step <= INDEX_MAX)) ? steps : undefined;
+function plainStepsOf({ segments }: JsonP3.JSONPathQuery): PlainPath | undefined {
+  const runs: (string | number)[][] = [[]];
+  for (const segment of segments) {
+    const { name, index = -1 } = segment.selectors[0] as { name?: string; index?: number };
+    const isPlain = name === undefined ? index >= 0 && index <= INDEX_MAX : PLAIN_KEY.test(name);
+    if (segment.selectors.length > 1 || String(segment).startsWith("..")) return undefined;
+    if (String(segment.selectors[0]) === "*") runs.push([]);
+    else if (isPlain) runs[runs.length - 1].push(name ?? index);
+    else return undefined;
+  }
+  return runs.length <= 2 ? { steps: runs[0], inner: runs[1] } : undefined;
 }
 
 function lengthOf(value: Json): Json {

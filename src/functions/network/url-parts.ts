@@ -1,5 +1,8 @@
 // Splits a URL as RFC 3986 does. Unlike the `URL` class it changes nothing, so the parts join up to the same text.
 import { unescape as percentDecode } from "node:querystring";
+import { INT, STRING } from "../../columns/types.ts";
+import { type Expression, literal } from "../../plan/expression.ts";
+import type { Resolver } from "../declare.ts";
 
 export type UrlParts = Readonly<{
   scheme?: string;
@@ -12,7 +15,14 @@ export type UrlParts = Readonly<{
 }>;
 
 const PARTS =
-  /^(?:([a-z][a-z\d+.-]*):)?(?:\/\/(?:([^/?#]*)@)?(\[[^\]/?#]*\]|[^:/?#]*)(?::([^/?#]*))?)?([^?#]*)(?:\?([^#]*))?(?:#(.*))?$/is;
+  /^(?:([A-Za-z][A-Za-z\d+.-]*):)?(?:\/\/(?:([^/?#]*)@)?(\[[^\]/?#]*\]|[^:/?#]*)(?::([^/?#]*))?)?([^?#]*)(?:\?([^#]*))?(?:#(.*))?$/s;
+
+const GROUPS = ["scheme", "user", "host", "port", "path", "query", "fragment"] as const;
+
+/** One part by itself, which kernels find. */
+export function partOf(url: Expression, name: keyof UrlParts, { apply }: Resolver): Expression {
+  return apply("regexpExtract", url, literal(STRING, `(?s)${PARTS.source}`), literal(INT, GROUPS.indexOf(name) + 1));
+}
 
 export function splitUrl(url: string): UrlParts {
   const [, scheme, user, host, port, path, query, fragment] = PARTS.exec(url) ?? [];
@@ -34,7 +44,7 @@ export function marked(mark: string, part: string | undefined): string {
 }
 
 /** Each `name=value` of the query, as it is written. */
-export function parametersOf({ query }: UrlParts): string[] {
+export function parametersOf({ query }: Pick<UrlParts, "query">): string[] {
   return query ? query.split("&") : [];
 }
 

@@ -1,9 +1,20 @@
 // The parts of URLs. A part that is absent is NULL.
-import type { Value } from "../../columns/types.ts";
+import { INT, STRING, type Value } from "../../columns/types.ts";
 import { SoleraError } from "../../errors/errors.ts";
-import { type Functions, type Overload, scalar, type TypeName } from "../declare.ts";
+import { type Expression, literal } from "../../plan/expression.ts";
+import { type Functions, internal, type Overload, type Resolver, scalar, type TypeName } from "../declare.ts";
 import { TEXT_BYTES_MAX, textTooLong } from "../loops.ts";
-import { authorityOf, decoded, joinUrl, marked, nameOf, parametersOf, splitUrl, type UrlParts } from "./url-parts.ts";
+import {
+  authorityOf,
+  decoded,
+  joinUrl,
+  marked,
+  nameOf,
+  parametersOf,
+  partOf,
+  splitUrl,
+  type UrlParts,
+} from "./url-parts.ts";
 
 /** After one of these, the name just before is the significant one; after any other ending, the one before that. */
 const SHORT_ENDINGS = new Set(["com", "net", "org", "co"]);
@@ -14,22 +25,26 @@ export const urls: Functions = {
   urlProtocol: scalar({
     summary: "The scheme.",
     example: [`urlProtocol(${SAMPLE})`, "https"],
-    ...ofUrl(({ scheme }) => scheme),
+    ...byKernels((url, resolver) => partOf(url, "scheme", resolver)),
   }),
   urlDomain: scalar({
     summary: "The host.",
     example: [`urlDomain(${SAMPLE})`, "www.example.com"],
-    ...ofHost((host) => host),
+    ...byKernels(hostOf),
   }),
   urlDomainWithoutWWW: scalar({
     summary: "The host without a leading `www.`.",
     example: [`urlDomainWithoutWWW(${SAMPLE})`, "example.com"],
-    ...ofHost((host) => host.replace(WWW, "")),
+    ...byKernels((url, resolver) =>
+      resolver.apply("regexpReplace", hostOf(url, resolver), textLiteral(WWW.source), textLiteral("")),
+    ),
   }),
   urlTopLevelDomain: scalar({
     summary: "The last name of the host.",
     example: [`urlTopLevelDomain(${SAMPLE})`, "com"],
-    ...ofHost((host) => host.slice(host.lastIndexOf(".") + 1)),
+    ...byKernels((url, resolver) =>
+      resolver.apply("substringIndex", hostOf(url, resolver), textLiteral("."), literal(INT, -1)),
+    ),
   }),
   urlFirstSignificantSubdomain: scalar({
     summary: "The second name from the end of a host in com, net, org or co, and of any other the third.",
@@ -62,7 +77,12 @@ export const urls: Functions = {
   urlPath: scalar({
     summary: "The decoded path of a URL that has a host.",
     example: [`urlPath(${SAMPLE})`, "/a/b"],
-    ...ofHost((_, { path }) => decoded(path)),
+    ...byKernels((url, resolver) => {
+      const { apply } = resolver;
+      const path = partOf(url, "path", resolver);
+      const plain = apply("case", apply("contains", path, textLiteral("%")), apply("percentDecoded", path), path);
+      return apply("case", apply("isNull", hostOf(url, resolver)), literal(STRING, null), plain);
+    }),
   }),
   urlPathWithQuery: scalar({
     summary: "The path and query of a URL that has a host, as they are written.",
@@ -72,7 +92,7 @@ export const urls: Functions = {
   urlQueryString: scalar({
     summary: "The query, as it is written.",
     example: [`urlQueryString(${SAMPLE})`, "x=1&y=2"],
-    ...ofUrl(({ query }) => query),
+    ...byKernels((url, resolver) => partOf(url, "query", resolver)),
   }),
   urlFragment: scalar({
     summary: "The decoded fragment.",
@@ -115,12 +135,23 @@ export const urls: Functions = {
     parameters: { url: "STRING", name: "STRING" },
     returns: "STRING",
     example: [`extractURLParameter(${SAMPLE}, 'y')`, "2"],
+    expand([url, name], resolver) {
+      const { apply } = resolver;
+      const query = apply("coalesce", partOf(url, "query", resolver), apply("left", url, literal(INT, 0)));
+      const mayHaveIt = apply("or", apply("contains", query, name), apply("contains", query, textLiteral("%")));
+      return apply("case", apply("not", mayHaveIt), textLiteral(""), apply("parameterOfQuery", query, name));
+    },
+  }),
+  parameterOfQuery: internal({
+    parameters: { query: "STRING", name: "STRING" },
+    returns: "STRING",
     canFail: false,
-    evaluate(url: string, name: string) {
-      const parameter = parametersOf(splitUrl(url)).find((candidate) => nameOf(candidate) === name) ?? "";
+    evaluate(query: string, name: string) {
+      const parameter = parametersOf({ query }).find((candidate) => nameOf(candidate) === name) ?? "";
       return decoded(parameter.replace(/^[^=]*=?/, ""));
     },
   }),
+  percentDecoded: internal({ parameters: { text: "STRING" }, returns: "STRING", canFail: false, evaluate: decoded }),
   cutURLParameter: scalar({
     summary: "The URL without the parameters of this name, or of these names.",
     aliases: ["cutURLParameters"],
@@ -188,6 +219,18 @@ function ofUrl(read: (parts: UrlParts) => Value | undefined, returns: TypeName =
     canFail: returns === "STRING ARRAY",
     evaluate: (url: string) => read(splitUrl(url)) ?? null,
   };
+}
+
+function byKernels(read: (url: Expression, resolver: Resolver) => Expression): Overload {
+  return { parameters: { url: "STRING" }, returns: "STRING", expand: ([url], resolver) => read(url, resolver) };
+}
+
+function hostOf(url: Expression, resolver: Resolver): Expression {
+  return resolver.apply("nullIf", partOf(url, "host", resolver), textLiteral(""));
+}
+
+function textLiteral(value: string): Expression {
+  return literal(STRING, value);
 }
 
 function ofHost(read: (host: string, parts: UrlParts) => string): Overload {

@@ -7,11 +7,10 @@ import { heap, kernels } from "../../memory/arena.ts";
 import type { Scratch } from "../../memory/scratch.ts";
 import { type Call, type Expression, literal } from "../../plan/expression.ts";
 import { type Functions, internal, type Resolver, scalar } from "../declare.ts";
-import { buildText, compiledLoop, type Write } from "../loops.ts";
+import { buildText, bytesOfWords, compiledLoop, type Write } from "../loops.ts";
 import { regexOf } from "./compile.ts";
 import { matchLister } from "./matches.ts";
 import { piecesOf } from "./replacement.ts";
-import { bytesOfWords } from "./table.ts";
 
 const TEXT_AND_PATTERN = { text: "STRING", pattern: "STRING" } as const;
 /** A constant pattern is compiled while the query is planned, so no row can make it fail. */

@@ -4,8 +4,8 @@ import { type Pointer, VALUE_BYTES } from "../../columns/vector.ts";
 import { heap, kernels } from "../../memory/arena.ts";
 import type { Scratch } from "../../memory/scratch.ts";
 import { extentOfView } from "../../memory/values.ts";
-import type { Rows } from "../loops.ts";
-import { bytesOfWords, tableOf } from "./table.ts";
+import { bytesOfWords, type Rows } from "../loops.ts";
+import { tableOf } from "./table.ts";
 
 /** To go past one match, the first of `groups` must be 0. */
 export type Search = Readonly<{ regex: RE2JS; groups: readonly number[]; passedCount?: number; countMax?: number }>;
@@ -15,6 +15,7 @@ export type Matches = Readonly<{ counts: Pointer; slots: Pointer }>;
 /** On less text than this, RE2 has finished before an automaton could be built. */
 export const AUTOMATON_BYTES_MIN = 2048;
 const ALL_MATCHES = 2 ** 31 - 1;
+const MATCHES_PER_ROW_KEPT_MAX = 32;
 const NOTE_BYTES = 8;
 const GROUP_BYTES = 8;
 
@@ -49,8 +50,6 @@ export function matchLister(search: Search, constants: Scratch): (rows: Rows) =>
     }
   };
 }
-
-const MATCHES_PER_ROW_KEPT_MAX = 32;
 
 function listByLibrary({ regex, groups, passedCount, countMax }: Required<Search>, rows: Rows): Matches {
   const counts = rows.scratch.filled(VALUE_BYTES.integer * rows.count, 0);

@@ -1,5 +1,6 @@
 // Lays a regular expression's automaton out as the table that `asm/string/automaton.ts` reads.
 import type { RE2JS } from "re2js";
+import { bytesOfWords } from "../loops.ts";
 import { buildAutomaton, type Origin, type Step } from "./automaton.ts";
 import { type Alphabet, ASCII_END, Assertion, alphabetOf, type Program, programOf, requiredText } from "./program.ts";
 
@@ -63,10 +64,6 @@ function layOut(program: Program, groups: readonly number[]): Uint8Array | undef
   head.set(ranges.slice(0, ASCII_END).map(([, index]) => index));
   head.set(bytesOfWords([...fields, Buffer.byteLength(text), Number(leads)]), ASCII_END);
   return Buffer.concat([head, bytesOfWords(tail), Buffer.from(text)]);
-}
-
-export function bytesOfWords(words: readonly number[]): Uint8Array {
-  return new Uint8Array(Uint32Array.from(words).buffer);
 }
 
 function pairOf(origin: Origin | undefined): number[] {

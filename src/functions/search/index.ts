@@ -1,5 +1,5 @@
 // Predicates that Pinot answers from an index. Here they read each value, so they need none.
-import { BOOLEAN, STRING, type Value } from "../../columns/types.ts";
+import { BOOLEAN, type Value } from "../../columns/types.ts";
 import { SoleraError } from "../../errors/errors.ts";
 import { allOf, type Call, type Expression, FALSE, literal, TRUE } from "../../plan/expression.ts";
 import { elementOf } from "../collections/kernels.ts";
@@ -10,6 +10,7 @@ import { compileJsonFilter, readJsonFilter } from "./json-filter.ts";
 import { numberBeside, termsOfFilter } from "./json-terms.ts";
 import { readOptions } from "./options.ts";
 import { compileTextQuery, type TextQuery } from "./text-query.ts";
+import { screensOf } from "./text-screens.ts";
 import { SearchedText } from "./words.ts";
 
 const TEXT_SIGNATURES = (["STRING", "STRING ARRAY"] as const).map(
@@ -90,10 +91,12 @@ function screened(hints: readonly Expression[], test: Expression, { apply }: Res
 
 function matchText(inputs: readonly Expression[], resolver: Resolver): Expression {
   const [text] = inputs;
-  const words = text.type.name === "ARRAY" ? [] : (textQueryOf(inputs).required ?? []);
-  const plainWords = words.filter((word) => /^[a-z0-9]+$/.test(word));
-  const hints = plainWords.map((word) => resolver.apply("ilike", text, literal(STRING, `%${word}%`)));
-  return screened(hints, resolver.apply("wordsMatch", ...inputs), resolver);
+  const exact = resolver.apply("wordsMatch", ...inputs);
+  if (text.type.name === "ARRAY") return exact;
+  const { possible, certain } = screensOf(textQueryOf(inputs), text, resolver);
+  const isPossible = resolver.apply("or", resolver.apply("isNull", text), possible);
+  const isCertain = allOf([resolver.apply("not", resolver.apply("isNull", text)), certain]);
+  return screened([isPossible], resolver.apply("case", isCertain, TRUE, exact), resolver);
 }
 
 function textMatcher({ inputs }: Call): Evaluate {

@@ -1,20 +1,31 @@
 // Spells the filter of JSON_MATCH as SQL conditions on extracted values, which kernels run, as far as that can be done.
-import { DOUBLE, STRING } from "../../columns/types.ts";
+import { DOUBLE, INT, STRING } from "../../columns/types.ts";
 import { kernels } from "../../memory/arena.ts";
 import { allOf, anyOf, type Expression, FALSE, literal, TRUE } from "../../plan/expression.ts";
 import { constantOf, internal, type Resolver } from "../declare.ts";
+import { mapElements } from "../elements.ts";
 import { loop, writeWithFallback } from "../loops.ts";
 import { type Comparison, type Constant, type Filter, orderAgainst, type Place } from "./json-filter.ts";
 
 /** Numbers with this few digits are equal only if their doubles are. */
 const SHORT_NUMBER = /^-?[\d.]{1,15}$/;
 
+/** The JSON text of the document, under `undefined`, and of the element that a wildcard stands for. */
+type Choices = ReadonlyMap<Place | undefined, Expression>;
+
 /** Every document that meets the filter passes the `terms`. With `isWhole`, no others do. */
 export function termsOfFilter(filter: Filter, json: Expression, resolver: Resolver) {
   const parts = conjunctsOf(filter);
-  const exact = parts.map((part) => conditionOf(part, json, resolver));
-  const terms = parts.flatMap((part, index) => exact[index] ?? hintOf(part, json, resolver) ?? []);
-  return { terms, isWhole: !exact.includes(undefined) };
+  const choices = new Map([[undefined, json]]);
+  const isSimple = ({ wildcards }: Filter) => wildcards.length < 2;
+  const sets = Map.groupBy(parts.filter(isSimple), (part) => part.wildcards[0] ?? part).values();
+  const conditions = Array.from(sets, (set) =>
+    set.length === 1 ? conditionOf(set[0], choices, resolver) : someElement(set, choices, resolver),
+  );
+  return {
+    terms: conditions.filter((condition) => condition !== undefined),
+    isWhole: parts.every(isSimple) && !conditions.includes(undefined),
+  };
 }
 
 /** A double that stands to `constant` as the number in `text` does, or NaN if there is none. */
@@ -38,15 +49,46 @@ function conjunctsOf(filter: Filter): Filter[] {
   return filter.kind === "and" ? filter.inputs.flatMap(conjunctsOf) : [filter];
 }
 
-/** It is never NULL. */
-function conditionOf(filter: Filter, json: Expression, resolver: Resolver): Expression | undefined {
+/** Whether one element meets all the `terms`, whose only wildcard is the same. */
+function someElement(terms: readonly Filter[], choices: Choices, resolver: Resolver): Expression | undefined {
   const { apply } = resolver;
-  if (filter.wildcards.length > 0) return undefined;
+  const [wildcard] = terms[0].wildcards;
+  const json = choices.get(undefined) as Expression;
+  const meets = (element: Expression, document: Expression) =>
+    conditionsOf(
+      terms,
+      new Map([
+        [undefined, document],
+        [wildcard, element],
+      ]),
+      resolver,
+    );
+  // An array with no elements still gives one choice, in which its paths have no value.
+  const ofNothing = meets(literal(STRING, "null"), json);
+  if (!ofNothing) return undefined;
+  const items = apply("jsonDocumentsAt", json, literal(STRING, pathOf(wildcard)));
+  const results = mapElements([items, json], 0, ([element, document]) => allOf(meets(element, document) ?? []));
+  const isEmpty = apply("equals", apply("arrayLength", items), literal(INT, 0));
+  return apply("case", isEmpty, allOf(ofNothing), apply("arrayContains", results, TRUE));
+}
+
+function conditionsOf(filters: readonly Filter[], choices: Choices, resolver: Resolver): Expression[] | undefined {
+  const conditions = filters.flatMap((filter) => conditionOf(filter, choices, resolver) ?? []);
+  return conditions.length === filters.length ? conditions : undefined;
+}
+
+/** For a filter with at most one wildcard. It is NULL only if the document is. */
+function conditionOf(filter: Filter, choices: Choices, resolver: Resolver): Expression | undefined {
+  const { apply } = resolver;
+  const isOpen = ({ wildcards }: Filter) => wildcards.some((wildcard) => !choices.has(wildcard));
   if (filter.kind !== "test") {
-    const inputs = filter.inputs.flatMap((input) => conditionOf(input, json, resolver) ?? []);
-    if (inputs.length < filter.inputs.length) return undefined;
-    return filter.kind === "not" ? apply("not", inputs[0]) : { and: allOf, or: anyOf }[filter.kind](inputs);
+    if (filter.kind === "and" && filter.inputs.filter(isOpen).length > 1)
+      return someElement([filter], choices, resolver);
+    const inputs = conditionsOf(filter.inputs, choices, resolver);
+    return inputs && (filter.kind === "not" ? apply("not", inputs[0]) : { and: allOf, or: anyOf }[filter.kind](inputs));
   }
+  if (isOpen(filter)) return someElement([filter], choices, resolver);
+  const json = choices.get(filter.place.parent) as Expression;
   const path = literal(STRING, pathOf(filter.place));
   if (!filter.comparison) return apply("not", apply("isNull", apply("jsonTextAt", json, path, TRUE)));
   const test = comparisonOf(filter.comparison, apply("jsonScalarAt", json, path), resolver);
@@ -73,15 +115,6 @@ function compared(operator: string, value: Expression, { text, isNumber }: Const
   // In SQL, NaN is greater than every number.
   const isNumeric = apply("lessOrEqual", number, literal(DOUBLE, Number.POSITIVE_INFINITY));
   return operator.startsWith("greater") ? allOf([test, isNumeric]) : test;
-}
-
-/** A document that has a text as some element's value spells it out, unless it has escapes. */
-function hintOf(filter: Filter, json: Expression, { apply }: Resolver): Expression | undefined {
-  const comparison = filter.kind === "test" ? filter.comparison : undefined;
-  if (!comparison?.wanted || !["equals", "in"].includes(comparison.name)) return undefined;
-  if (comparison.constants.some(({ isNumber }) => isNumber)) return undefined;
-  const texts = [...comparison.constants.map(({ text }) => text), "\\"];
-  return anyOf(texts.map((text) => apply("contains", json, literal(STRING, text))));
 }
 
 function pathOf({ steps }: Place): string {

@@ -5,8 +5,11 @@ import { compareTexts } from "../collections/order.ts";
 import { compileWildcards, matchingWhole, type TextTest } from "./patterns.ts";
 import { type SearchedText, type Word, wordsOf } from "./words.ts";
 
-/** `required` lists words that every match has. */
-export type TextQuery = ((text: SearchedText) => boolean) & { required?: readonly string[] };
+/** A query that is a phrase has its `words`, and one that combines others has its `clauses`. */
+export type TextQuery = ((text: SearchedText) => boolean) & {
+  words?: readonly Word[];
+  clauses?: Readonly<Record<Clause["need"], readonly TextQuery[]>>;
+};
 
 /** A clause of only stop words has no query, and counts for nothing. */
 type Clause = { need: "must" | "should" | "mustNot"; query: TextQuery | undefined };
@@ -97,7 +100,7 @@ function combined(clauses: readonly Clause[]): TextQuery | undefined {
       (must.length > 0 || should.length === 0 ? must.every(matches) : should.some(matches)) && !mustNot.some(matches)
     );
   };
-  test.required = (must.length === 0 && should.length === 1 ? should : must).flatMap((query) => query.required ?? []);
+  test.clauses = { must, should, mustNot };
   return test;
 }
 
@@ -121,7 +124,7 @@ function phrase(wanted: readonly Word[], slop: number): TextQuery | undefined {
     }
     return false;
   };
-  test.required = wanted.map(({ text }) => text);
+  test.words = wanted;
   return test;
 }
 

@@ -5,10 +5,12 @@ import { SoleraError } from "../../errors/errors.ts";
 import { kernels } from "../../memory/arena.ts";
 import { type Expression, literal } from "../../plan/expression.ts";
 import { type Functions, internal, type Overload, type Resolver, scalar } from "../declare.ts";
-import { buildText, builtText, loop, writeWithFallback } from "../loops.ts";
+import { buildText, builtText, loop, preparedLoop, writeWithFallback } from "../loops.ts";
 
 const OF_TEXT = { parameters: { text: "STRING" }, returns: "STRING" } as const;
 const EMPTY = literal(STRING, "");
+/** Fewer rows beyond ASCII in a batch are not worth a table of their letters. */
+const WIDE_ROWS_MIN = 32;
 const NORMAL_FORMS = ["NFC", "NFD", "NFKC", "NFKD"];
 
 export const building: Functions = {
@@ -183,17 +185,38 @@ function padding(atStart: boolean): Overload {
   };
 }
 
-/** The kernel does ASCII, and leaves the rows with other characters to the runtime's Unicode tables. */
+/** The kernels do the letters that keep their width, and leave the rows with others to the runtime. */
 function changingCase(firstLetter: string, change: (text: string) => string): Overload {
-  const kernel = loop((rows, target) => {
-    const { count, result, input } = rows;
-    const changeAscii = (pending: Pointer) => {
-      buildText(rows, target, (bytes) =>
-        kernels.string.changeCase(count, result, bytes, input(0), firstLetter.charCodeAt(0)),
-      );
-      kernels.string.keepNonAscii(count, pending, input(0));
+  let wideCases: Uint8Array | undefined;
+  const kernel = preparedLoop((call, constants) => {
+    let table: Pointer = 0;
+    return (rows) => {
+      const { count, result, input } = rows;
+      const changeUsual = (pending: Pointer) => {
+        buildText(rows, call, (bytes) =>
+          kernels.string.changeCase(count, result, bytes, input(0), firstLetter.charCodeAt(0)),
+        );
+        kernels.string.keepNonAscii(count, pending, input(0));
+        if (!table && kernels.filter.countSet(pending, count) < WIDE_ROWS_MIN) return;
+        wideCases ??= tableOfCases(change);
+        table ||= constants.copyOf(wideCases);
+        kernels.string.changeWideCase(count, result, pending, table);
+      };
+      writeWithFallback(rows, call, changeUsual, change);
     };
-    writeWithFallback(rows, target, changeAscii, change);
   });
   return { ...OF_TEXT, kernel };
+}
+
+/** What `changeWideCase` reads. A capital sigma's lower case depends on what is around it. */
+function tableOfCases(change: (text: string) => string): Uint8Array {
+  const table = Uint16Array.from({ length: 2 ** 16 }, (_, codePoint) => {
+    const character = String.fromCharCode(codePoint);
+    const changed = change(character);
+    if (changed === character) return codePoint;
+    const isSimple =
+      changed.length === 1 && character !== "Σ" && Buffer.byteLength(changed) === Buffer.byteLength(character);
+    return isSimple ? changed.charCodeAt(0) : 0;
+  });
+  return new Uint8Array(table.buffer);
 }

@@ -4,7 +4,7 @@ import { kernels } from "../../memory/arena.ts";
 import type { Scratch } from "../../memory/scratch.ts";
 import type { Call } from "../../plan/expression.ts";
 import { constantOf, type Functions, scalar } from "../declare.ts";
-import { compiledLoop, type Write } from "../loops.ts";
+import { bytesOfWords, compiledLoop, type Write } from "../loops.ts";
 
 /** Past every code point. */
 const ANY_RUN = 0xffff_ffff;
@@ -125,7 +125,7 @@ function compileCharacters(tokens: readonly Token[], scratch: Scratch): Write {
       ? casesOf(token).map((variant) => variant.codePointAt(0) ?? 0)
       : [token, token, token, token],
   );
-  const table = scratch.copyOf(new Uint8Array(Uint32Array.from(codePoints).buffer));
+  const table = scratch.copyOf(bytesOfWords(codePoints));
   return (rows) =>
     kernels.string.likeCharacters(rows.count, rows.result, rows.input(0), rows.validity, table, tokens.length);
 }

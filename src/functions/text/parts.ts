@@ -1,6 +1,9 @@
 // Functions that take a string apart at delimiters, or into runs of characters.
+import { STRING } from "../../columns/types.ts";
+import { kernels } from "../../memory/arena.ts";
+import { assembled, listViews } from "../collections/assemble.ts";
 import { type Functions, scalar } from "../declare.ts";
-import { TEXT_BYTES_MAX, textTooLong } from "../loops.ts";
+import { loop, TEXT_BYTES_MAX, textTooLong } from "../loops.ts";
 
 export const parts: Functions = {
   split: scalar({
@@ -9,21 +12,24 @@ export const parts: Functions = {
       "With a positive `limit`, the last part is all that is left.",
     aliases: ["stringToArray"],
     parameters: { text: "STRING", delimiter: "STRING", limit: "INT?" },
+    defaults: { limit: 0 },
     returns: "STRING ARRAY",
     example: ["split('a,,b,', ',')", ["a", "b", ""]],
-    canFail: false,
-    evaluate: split,
+    kernel: () => (batch) => {
+      const { rowCount, validity, input } = batch;
+      const inputs = [input(0).values, input(1).values, input(2).values] as const;
+      const parts = listViews(batch, (...room) => kernels.string.listParts(rowCount, validity, ...inputs, ...room));
+      return { values: assembled(STRING, parts, batch), validity };
+    },
   }),
   substringIndex: scalar({
     summary: "What is before the `count`th delimiter, or after it counting from the end if `count` is negative.",
     parameters: { text: "STRING", delimiter: "STRING", count: "INT" },
     returns: "STRING",
     example: ["substringIndex('www.example.org', '.', -2)", "example.org"],
-    canFail: false,
-    evaluate(text: string, delimiter: string, count: number) {
-      const pieces = delimiter === "" ? [] : text.split(delimiter);
-      return (count < 0 ? pieces.slice(count) : pieces.slice(0, count)).join(delimiter);
-    },
+    kernel: loop(({ count, result, input }) =>
+      kernels.string.substringIndex(count, result, input(0), input(1), input(2)),
+    ),
   }),
   firstLine: scalar({
     summary: "What is before the first line break.",
@@ -63,18 +69,6 @@ export const parts: Functions = {
       runsOf("uniqueNgrams", text, shortest, longest, ngrams),
   }),
 };
-
-function split(text: string, delimiter: string, limit = 0): string[] {
-  if (text === "" || delimiter === "") return text === "" ? [] : [text];
-  const pieces: string[] = [];
-  for (let start = 0; ; ) {
-    while (text.startsWith(delimiter, start)) start += delimiter.length;
-    const end = pieces.length + 1 === limit ? -1 : text.indexOf(delimiter, start);
-    if (end < 0) return [...pieces, text.slice(start)];
-    pieces.push(text.slice(start, end));
-    start = end;
-  }
-}
 
 /** The distinct runs that `runs` gives for each length. There can be quadratically many bytes, hence the limit. */
 function runsOf(

@@ -4,7 +4,7 @@ import { kernels } from "../../memory/arena.ts";
 import type { Scratch } from "../../memory/scratch.ts";
 import { vectorOf } from "../../memory/values.ts";
 import type { Call } from "../../plan/expression.ts";
-import { buildText, type Write } from "../loops.ts";
+import { buildText, bytesOfWords, type Write } from "../loops.ts";
 import { abbreviated, namesOf, type Token, tokensOf } from "./pattern.ts";
 
 /** In the order of `Field` in the kernel. Most go by the pattern letters that stand for them. */
@@ -36,7 +36,7 @@ export function compileWriter([pattern]: [string], scratch: Scratch, call: Call)
       step.width ?? 0,
       step.input ? input(step.input) : tables[index],
     ]);
-    const program = rows.scratch.copyOf(new Uint8Array(Uint32Array.from(words).buffer));
+    const program = rows.scratch.copyOf(bytesOfWords(words));
     buildText(rows, call, (target) => {
       if (target)
         kernels.time.writeTimes(count, result, target, input(Input.local), input(Input.time), program, steps.length);

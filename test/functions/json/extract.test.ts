@@ -17,9 +17,11 @@ const nested = (inner) => fc.oneof(leaf, fc.array(inner, { maxLength: 3 }), fc.d
 const documents = await sample(fc.dictionary(key, nested(nested(leaf)), { minKeys: 2 }), 2000);
 const texts = documents.map((document, index) => JSON.stringify(document, null, index % 2));
 
+const child = (parent, step) =>
+  typeof parent === "object" && Array.isArray(parent) === (typeof step === "number") ? parent?.[step] : undefined;
+const asText = (value) => (value === null || typeof value === "string" ? value : JSON.stringify(value));
+
 function valueAt(text, steps) {
-  const child = (parent, step) =>
-    typeof parent === "object" && Array.isArray(parent) === (typeof step === "number") ? parent?.[step] : undefined;
   return steps.reduce(child, JSON.parse(text)) ?? null;
 }
 
@@ -32,7 +34,6 @@ test.each([
 ])("%s agrees with JSON.parse", (path, steps) => {
   const read = (name) => rowsOf(`${name}(j, '${path}')`, { j: [STRING, texts] });
   const values = texts.map((text) => valueAt(text, steps));
-  const asText = (value) => (value === null || typeof value === "string" ? value : JSON.stringify(value));
   const asNumber = (value) => (typeof value === "number" || typeof value === "boolean" ? Number(value) : null);
   const asLong = (value) => (value === null || Math.abs(value) >= 2 ** 63 ? null : Math.trunc(value) + 0);
   expect(values.filter((value) => value !== null).length).toBeGreaterThan(20);
@@ -77,3 +78,29 @@ test.each([
   [`jsonExtractScalar('{"a": "x"}', '$.a', 'INT', 0)`, "Cannot cast"],
   [`jsonExtractScalar('{}', '$[', 'INT')`, "JSON path"],
 ])("%s fails", (sql, phrase) => expect(() => resultOf(sql)).toThrow(phrase));
+
+test.each([
+  ["$.a", ["a"], undefined],
+  ["$.b[*]", ["b"], []],
+  ["$.a[*].b", ["a"], ["b"]],
+  ["$.ab[*][0]", ["ab"], [0]],
+])("the elements at %s agree with JSON.parse", (path, steps, inner) => {
+  const elementsOf = (text) => {
+    const value = valueAt(text, steps);
+    if (value === null) return [];
+    if (!inner) return Array.isArray(value) ? value : [value];
+    const items = typeof value === "object" ? Object.values(value) : [];
+    return items.map((item) => inner.reduce(child, item)).filter((item) => item !== undefined);
+  };
+  const expected = texts.map((text) => elementsOf(text).map((item) => asText(item) ?? "none"));
+  expect(expected.flat().length).toBeGreaterThan(20);
+  expect(rowsOf(`jsonExtractScalar(j, '${path}', 'STRING_ARRAY', 'none')`, { j: [STRING, texts] })).toEqual(expected);
+});
+
+test("elements keep every digit, and are listed however many there are", () => {
+  const numbers = Array.from({ length: 100 }, (_, index) => (-3n) ** BigInt(index % 40));
+  const read = (type, ...rows) => rowsOf(`jsonExtractScalar(j, '$.a', '${type}')`, { j: [STRING, rows] });
+  expect(read("LONG_ARRAY", `{"a": [${numbers}]}`, null, '{"a": [ ]}', '{"a": [1, 2')).toEqual([numbers, null, [], []]);
+  expect(read("INT_ARRAY", '{"a": [1, null, "2"]}')).toEqual([[1, null, 2]]);
+  expect(() => read("INT_ARRAY", '{"a": [5000000000]}')).toThrow();
+});

@@ -152,3 +152,29 @@ test.each([
   ["groovy('{}', 'x')", "not supported"],
   ["ST_Point(1, 2)", "geospatial"],
 ])("%s is an error", (sql, message) => expect(() => resultOf(sql)).toThrow(message));
+
+test("every letter changes case as the runtime's does", () => {
+  const codePoints = [...Array(0x20000).keys()].filter((codePoint) => codePoint < 0xd800 || codePoint > 0xdfff);
+  const texts = codePoints.map((codePoint) => `${"é".repeat(codePoint % 9)}${String.fromCodePoint(codePoint)}Ab`);
+  expect(rowsOf("lower(s)", { s: [STRING, texts] }).join()).toBe(texts.map((text) => text.toLowerCase()).join());
+  expect(rowsOf("upper(s)", { s: [STRING, texts] }).join()).toBe(texts.map((text) => text.toUpperCase()).join());
+});
+
+test("substringIndex", () => {
+  const columns = { s, p: [STRING, fc.constantFrom(",", "aa", "é", "")], n: [INT, fc.integer({ min: -4, max: 4 })] };
+  return expectLike("substringIndex(s, p, n)", columns, (text, delimiter, count) => {
+    const pieces = delimiter === "" ? [] : text.split(delimiter);
+    return (count < 0 ? pieces.slice(count) : pieces.slice(0, count)).join(delimiter);
+  });
+});
+
+test("codepoint", () => expectLike("codepoint(s)", { s: wide }, (text) => text.codePointAt(0) ?? 0));
+
+test("texts are read as truth values, or tried as numbers", async () => {
+  const words = [
+    STRING,
+    fc.constantFrom("true", "false", "1", "0", " TRUE", "falsy", "", "12", "-7", "1x", "9999999999"),
+  ];
+  await expectLike("CAST(s AS BOOLEAN)", { s: words }, (text) => ["true", "1", " TRUE"].includes(text), 100);
+  await expectLike("TRY_CAST(s AS INT)", { s: words }, (text) => (/^-?\d\d?$/.test(text) ? Number(text) : null), 100);
+});

@@ -4,8 +4,10 @@ import * as fc from "fast-check";
 import { STRING } from "../../../src/columns/types.ts";
 import { parseExact } from "../../../src/functions/json/document.ts";
 import { compileJsonFilter } from "../../../src/functions/search/json-filter.ts";
+import { compileTextQuery } from "../../../src/functions/search/text-query.ts";
+import { SearchedText } from "../../../src/functions/search/words.ts";
 import { rowsOf } from "../scalar/evaluate.ts";
-import { sample } from "../scalar/property.ts";
+import { sample, textOf } from "../scalar/property.ts";
 
 const DOCUMENTS = [
   '{"id": 9007199254740993, "car": [{"make": "kia", "seats": 2}, {"make": "vw", "seats": 5}], "tag": ["a", "b"]}',
@@ -67,18 +69,37 @@ test.each([
 ])("%s refuses a bad query, %#", (name, query, phrase) => expect(() => matching(name, [], query)).toThrow(phrase));
 
 test("JSON_MATCH on kernels gives what the filter does on parsed documents", async () => {
-  const values = '5 5.0 5e0 -2 "5" "x" "X1" "" true null [5] ["x"] {"b":5} {"b":"\\u0078"} 5.0000000000000000001'.split(
-    " ",
-  );
+  const values =
+    '5 5.0 5e0 -2 "5" "x" "X1" "" true null [] [5,"x"] ["x"] [{"b":5},{"b":"x"},-2] {"b":5} {"b":"\\u0078"} 5.0000000000000000001'.split(
+      " ",
+    );
   const documents = values.flatMap((first) => values.map((second) => `{"a": ${first}, "c": ${second}}`));
-  const path = fc.constantFrom('"$.a"', '"$.c"', '"$.a.b"', '"$.c[0]"', '"$.c[*]"');
+  const path = fc.constantFrom('"$.a"', '"$.c"', '"$.a.b"', '"$.c[0]"', '"$.c[*]"', '"$.c[*].b"', '"$.a[*]"');
   const tests = ["= 5", "<> 5", "> 5", ">= 5", "< 5", "= 'x'", "<> 'x'", "> 'X'", "= true", "IS NULL", "IS NOT NULL"];
   tests.push("IN (5, 'x')", "NOT IN ('5', 'x')", "BETWEEN -3 AND 5", "LIKE 'x%'", "= 5.0000000000000000001");
   const leaf = fc.tuple(path, fc.constantFrom(...tests)).map((parts) => parts.join(" "));
   const pair = fc.tuple(leaf, fc.constantFrom("AND", "OR", "AND NOT"), leaf).map((parts) => parts.join(" "));
-  for (const filter of await sample(fc.oneof(leaf, pair), 200)) {
+  const triple = fc
+    .tuple(leaf, fc.constantFrom("AND", "OR", "AND NOT"), pair)
+    .map(([first, word, rest]) => `${first} ${word} (${rest})`);
+  for (const filter of await sample(fc.oneof(leaf, pair, triple), 300)) {
     const meets = compileJsonFilter(filter);
     const expected = documents.flatMap((document, row) => (meets(parseExact(document)) ? [row] : []));
     expect([filter, matching("jsonMatch", documents, filter)]).toEqual([filter, expected]);
+  }
+});
+
+test("TEXT_MATCH's quick tests agree with splitting into words", async () => {
+  const texts = await sample(
+    textOf(["ab", "AB", "c", "1", "the", " ", " ", " ", ".", ",", "'", "-", "_", "é", "京"], 9),
+    300,
+  );
+  const term = fc.constantFrom("ab", "c", "1", "ab1", '"ab c"', '"ab the c"', '"c ab"~2', "a*", "é");
+  const clause = fc.tuple(fc.constantFrom("", "+", "-"), term).map((parts) => parts.join(""));
+  for (const clauses of await sample(fc.array(clause, { minLength: 1, maxLength: 3 }), 60)) {
+    const query = clauses.join(" ");
+    const matches = compileTextQuery(query, false);
+    const expected = texts.flatMap((text, row) => (matches(new SearchedText(text)) ? [row] : []));
+    expect([query, matching("textMatch", [...texts, null], query)]).toEqual([query, expected]);
   }
 });
