@@ -3,3 +3,4 @@ export * from "./elementary";
 export * from "./extremes";
 export * from "./integers";
 export * from "./rounding";
+export * from "./wide-decimals";

@@ -43,7 +43,7 @@ function isOneToOne({ name, type, inputs }: Call): boolean {
   const isOfIntegers = isInteger(type) && inputs.every((input) => isInteger(input.type));
   if (!isOfIntegers || inputs.length - constants.length !== 1 || constants.includes(null)) return false;
   if (name === "times") return Number(constants[0]) !== 0;
-  return name === "cast" ? type.name !== "INT" : ["plus", "minus", "startOfMonth"].includes(name);
+  return name === "convert" ? type.name !== "INT" : ["plus", "minus", "startOfMonth"].includes(name);
 }
 
 function operandOf({ inputs: [first, second] }: Call): Expression {

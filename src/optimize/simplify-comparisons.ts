@@ -68,10 +68,10 @@ export function compareInUnits(call: Call): Expression {
   if (!/^(less|greater)(OrEqual)?$/.test(call.name) || call.inputs[0].type.name !== "BIG_DECIMAL") return call;
   for (const comparison of [call, mirrored(call)]) {
     const [widened, bound] = comparison.inputs;
-    if (widened.kind !== "call" || widened.name !== "cast" || kindOf(widened.type) !== "bytes") continue;
+    if (widened.kind !== "call" || widened.name !== "widenDecimal") continue;
     const [subject] = widened.inputs;
-    const fixed = kindOf(subject.type) === "integer" ? fixedPointOf(subject.type) : undefined;
-    if (!fixed || fixed.precision > 18 || (widened.type.name === "BIG_DECIMAL" && widened.type.fixed)) continue;
+    const fixed = fixedPointOf(subject.type);
+    if (!fixed || fixed.precision > 18) continue;
     const roundsUp = comparison.name === "less" || comparison.name === "greaterOrEqual";
     const units = callOf("boundInUnits", LONG, [bound, literal(INT, fixed.scale), literal(BOOLEAN, roundsUp)]);
     return { ...comparison, inputs: [callOf("convert", LONG, [subject]), units] };

@@ -9,6 +9,7 @@ import type { Scratch } from "../../memory/scratch.ts";
 import type { Call } from "../../plan/expression.ts";
 import { constantOf, type Functions, internal } from "../declare.ts";
 import { buildText, loop, preparedLoop, type Reader, type Write, writeWithFallback } from "../loops.ts";
+import { widening } from "../numbers/wide-decimals.ts";
 import { layoutReader } from "../time/layouts.ts";
 import { castValue } from "./value.ts";
 
@@ -48,6 +49,7 @@ export const casts: Functions = {
       kernels.math.roundedQuotient(count, result, input(0), step, ifPositive, ifNegative);
     }),
   }),
+  widenDecimal: internal({ parameters: { units: "ANY" }, returns: "BIG_DECIMAL", kernel: widening }),
   retype: internal({
     parameters: { value: "T" },
     returns: "T",

@@ -2,7 +2,7 @@
 
 import { fixedPointOf, isFloating, isInteger, isText } from "../../columns/classes.ts";
 import { DOUBLE_DIGITS } from "../../columns/decimal.ts";
-import { type DataType, DOUBLE, INT, kindOf, LONG } from "../../columns/types.ts";
+import { type DataType, DOUBLE, INT, kindOf, LONG, sameType, WIDE_DECIMAL } from "../../columns/types.ts";
 import { call, type Expression, literal } from "../../plan/expression.ts";
 import type { Rounding } from "../numbers/decimals.ts";
 
@@ -12,6 +12,7 @@ export function castByKernel(expression: Expression, to: DataType): Expression |
   if (isText(from) && isText(to)) return call("retype", to, [expression]);
   if (isText(from) && isReadByKernel(to)) return call("castFromText", to, [expression]);
   if (isText(to) && (isFloating(from) || kindOf(from) === "integer")) return call("castToText", to, [expression]);
+  if (kindOf(from) === "integer" && sameType(to, WIDE_DECIMAL)) return call("widenDecimal", to, [expression]);
   if (kindOf(from) === "bytes" || kindOf(to) === "bytes") return undefined;
   if (to.name === "BIG_DECIMAL" && kindOf(from) !== "integer") return doubleToDecimal(expression, to);
   if (kindOf(from) === "integer" && kindOf(to) === "integer") {

@@ -10,6 +10,7 @@ import { type Functions, internal, type Overload, type Resolver, scalar } from "
 import { checkedLoop, loop } from "../loops.ts";
 import { asNumber } from "../operators/arithmetic.ts";
 import { DECIMAL_DIGITS_MAX, type Rounding, roundedUnits } from "./decimals.ts";
+import { wideRounding } from "./wide-decimals.ts";
 
 export const rounding: Functions = {
   abs: scalar({
@@ -112,11 +113,11 @@ export const rounding: Functions = {
     parameters: { number: "BIG_DECIMAL", places: "INT", rounding: "literal STRING" },
     returns: "BIG_DECIMAL",
     canFail: false,
-    evaluate(number: string, places: number, rounding: Rounding) {
+    kernel: wideRounding((number: string, places: number, rounding: Rounding) => {
       const decimal = parseDecimal(number);
       const scale = Math.max(Math.min(places, decimal.scale), -DECIMAL_DIGITS_MAX);
       return formatDecimal({ units: roundedUnits(decimal, scale, rounding), scale });
-    },
+    }),
   }),
 };
 

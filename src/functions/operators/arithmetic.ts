@@ -8,6 +8,7 @@ import { call, type Expression, literal } from "../../plan/expression.ts";
 import { asDecimal, commonType, decimalHolding } from "../coerce.ts";
 import { type Functions, internal, type Overload, type Resolver, type ScalarFunction, scalar } from "../declare.ts";
 import { aligned, checkDigits, quotient } from "../numbers/decimals.ts";
+import { wideOperation } from "../numbers/wide-decimals.ts";
 
 type Operator = "plus" | "minus" | "times" | "divide" | "mod";
 
@@ -44,11 +45,11 @@ export const arithmetic: Functions = {
       return value.kind === "literal" ? resolver.fold(negated) : negated;
     },
   }),
-  plusDecimals: onDecimals((left, right, scale) => ({ units: left + right, scale })),
-  minusDecimals: onDecimals((left, right, scale) => ({ units: left - right, scale })),
-  divideDecimals: onDecimals((left, right, scale) => quotient(left, divisor(right), scale), true),
-  meanOfDecimals: onDecimals((total, count, scale) => quotient(total, divisor(count), scale)),
-  modDecimals: onDecimals((left, right, scale) => ({ units: left % divisor(right), scale }), true),
+  plusDecimals: onDecimals("plus", (left, right, scale) => ({ units: left + right, scale })),
+  minusDecimals: onDecimals("minus", (left, right, scale) => ({ units: left - right, scale })),
+  divideDecimals: onDecimals("divide", (left, right, scale) => quotient(left, divisor(right), scale), true),
+  meanOfDecimals: onDecimals("divide", (total, count, scale) => quotient(total, divisor(count), scale)),
+  modDecimals: onDecimals("mod", (left, right, scale) => ({ units: left % divisor(right), scale }), true),
   boundInUnits: internal({
     parameters: { value: "BIG_DECIMAL", scale: "INT", roundsUp: "BOOLEAN" },
     returns: "LONG",
@@ -59,11 +60,11 @@ export const arithmetic: Functions = {
     parameters: { a: "BIG_DECIMAL", b: "BIG_DECIMAL" },
     returns: "BIG_DECIMAL",
     canFail: false,
-    evaluate(leftText: string, rightText: string) {
+    kernel: wideOperation("times", (leftText: string, rightText: string) => {
       checkDigits(leftText.length + rightText.length);
       const [left, right] = [parseDecimal(leftText), parseDecimal(rightText)];
       return formatDecimal({ units: left.units * right.units, scale: left.scale + right.scale });
-    },
+    }),
   }),
 };
 
@@ -117,6 +118,7 @@ function decimalResult(name: Operator, leftType: DataType, rightType: DataType):
 }
 
 function onDecimals(
+  name: Operator,
   operation: (left: bigint, right: bigint, scale: number) => Decimal,
   canFail = false,
 ): ScalarFunction {
@@ -124,10 +126,10 @@ function onDecimals(
     canFail,
     parameters: { a: "BIG_DECIMAL", b: "BIG_DECIMAL" },
     returns: "BIG_DECIMAL",
-    evaluate(leftText: string, rightText: string) {
+    kernel: wideOperation(name, (leftText: string, rightText: string) => {
       const { left, right, scale } = aligned(leftText, rightText);
       return formatDecimal(operation(left, right, scale));
-    },
+    }),
   });
 }
 
