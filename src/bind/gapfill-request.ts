@@ -1,10 +1,12 @@
 // Reads and checks the arguments of GAPFILL.
+
 import { type DataType, LONG } from "../columns/types.ts";
 import type { Expression } from "../plan/expression.ts";
+import { long } from "../plan/expression.ts";
 import { GAPFILL_BUCKETS_MAX } from "../sql/limits.ts";
 import type { CallTerm, Term } from "../sql/syntax.ts";
 import { type Binder, invalid } from "./binder.ts";
-import { longLiteral, textLiteral } from "./literals.ts";
+import { textLiteral } from "./literals.ts";
 import { NameIndex } from "./names.ts";
 import type { Field, Scope } from "./scope.ts";
 
@@ -92,7 +94,7 @@ function readColumns(
 /** The milliseconds in a granularity such as '30:MINUTES'. */
 function lengthOf(term: Term, binder: Binder): number {
   const [, size, unit] = /^(\d{1,15}):(\w+)$/.exec(textOf(term)) ?? [];
-  const inputs = unit && [longLiteral(Number(size)), textLiteral(unit), textLiteral("MILLISECONDS")];
+  const inputs = unit && [long(Number(size)), textLiteral(unit), textLiteral("MILLISECONDS")];
   const length = inputs ? Number(binder.constantOf(binder.apply("timeConvert", inputs))) : 0;
   if (length < 1) throw invalid("A bucket is written as '30:MINUTES', and lasts at least a millisecond.", term.span);
   return length;

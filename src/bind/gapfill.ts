@@ -1,13 +1,13 @@
 // Lowers GAPFILL: adds a row for each series and bucket that lacks one, and fills it with a window.
+
 import { BOOLEAN, type DataType, LONG, type Value } from "../columns/types.ts";
 import { extend, filter, join, project } from "../plan/build.ts";
-import { call, type Expression, FALSE, literal, reference, TRUE } from "../plan/expression.ts";
+import { call, type Expression, FALSE, literal, long, reference, TRUE } from "../plan/expression.ts";
 import type { Plan, WindowCall } from "../plan/plan.ts";
 import type { CallTerm, Select } from "../sql/syntax.ts";
 import { type Binder, invalid, located } from "./binder.ts";
 import { hasAggregate } from "./calls.ts";
 import { type GapfillRequest, readGapfill } from "./gapfill-request.ts";
-import { longLiteral } from "./literals.ts";
 import { ascending, distinctRows, fieldsOf, joinAlike, output, ROWS_SO_FAR, share, stack } from "./plans.ts";
 import { nameOf } from "./result-names.ts";
 import type { Relation, Scope } from "./scope.ts";
@@ -46,9 +46,7 @@ function withMissingRows(rows: Relation, request: GapfillRequest, binder: Binder
   const timeType = rows.fields[timePosition].column.type;
   const time = output("milliseconds", request.toMilliseconds(reference(rows.fields[timePosition].column)), binder);
   const bucket = output("bucket", roundedDown(reference(time.column), startMs, bucketMs), binder);
-  const beforeEnd = filter(extend(rows.plan, [time]), [
-    call("less", BOOLEAN, [reference(time.column), longLiteral(endMs)]),
-  ]);
+  const beforeEnd = filter(extend(rows.plan, [time]), [call("less", BOOLEAN, [reference(time.column), long(endMs)])]);
   const timed = {
     plan: extend(beforeEnd, [bucket]),
     fields: [...rows.fields, ...fieldsOf([time.column, bucket.column])],
@@ -107,9 +105,7 @@ function fill(rows: Plan & { kind: "union" }, request: GapfillRequest, binder: B
     calls,
   } as const;
   // Rows before the start only supply previous values.
-  const input = filter(calls.length > 0 ? window : rows, [
-    call("greaterOrEqual", BOOLEAN, [time, longLiteral(startMs)]),
-  ]);
+  const input = filter(calls.length > 0 ? window : rows, [call("greaterOrEqual", BOOLEAN, [time, long(startMs)])]);
   const keys = [ascending(time), { ...ascending(isPresent), descending: true }, ...series.map(ascending)];
   return {
     plan: project({ kind: "sort", input, keys, offset: 0 }, outputs),
@@ -119,8 +115,8 @@ function fill(rows: Plan & { kind: "union" }, request: GapfillRequest, binder: B
 
 /** Right for times from `originMs` on. Earlier ones stay earlier, or would fill the first bucket. */
 function roundedDown(time: Expression, originMs: number, stepMs: number): Expression {
-  const origin = longLiteral(originMs);
-  const excess = call("mod", LONG, [call("minus", LONG, [time, origin]), longLiteral(stepMs)]);
+  const origin = long(originMs);
+  const excess = call("mod", LONG, [call("minus", LONG, [time, origin]), long(stepMs)]);
   return call("case", LONG, [call("less", BOOLEAN, [time, origin]), time, call("minus", LONG, [time, excess])]);
 }
 

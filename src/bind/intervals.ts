@@ -1,11 +1,12 @@
 // Lowers intervals, which have no type of their own, to calendar additions or to milliseconds.
+
 import { LONG, TIMESTAMP } from "../columns/types.ts";
 import { SoleraError } from "../errors/errors.ts";
-import { call, type Expression } from "../plan/expression.ts";
+import { call, type Expression, long } from "../plan/expression.ts";
 import type { OperatorTerm, Term } from "../sql/syntax.ts";
 import type { Binder } from "./binder.ts";
 import { findField } from "./columns.ts";
-import { longLiteral, textLiteral } from "./literals.ts";
+import { textLiteral } from "./literals.ts";
 import { dotted } from "./names.ts";
 import type { Scope } from "./scope.ts";
 import { bindTerm, bindTerms } from "./terms.ts";
@@ -28,7 +29,7 @@ export function bindIntervalArithmetic({ name, inputs }: OperatorTerm, scope: Sc
   if (!isInterval(interval) || isInterval(time)) return undefined;
   const { binder } = scope;
   const parts = partsOf(interval, scope);
-  const signed = name === "minus" ? scaled(parts, longLiteral(-1), binder) : parts;
+  const signed = name === "minus" ? scaled(parts, long(-1), binder) : parts;
   return signed.reduce((sum, part) => added(sum, part, binder), binder.cast(bindTerm(time, scope), TIMESTAMP));
 }
 
@@ -42,7 +43,7 @@ export function bindDateArithmetic({ name, inputs }: OperatorTerm, scope: Scope)
     return call("minus", LONG, [binder.cast(to, LONG), binder.cast(from, LONG)]);
   }
   if (date.type.name !== "TIMESTAMP" || !isWhole(other)) return binder.apply(name, [date, other]);
-  return added(date, { count: product(other, longLiteral(name === "plus" ? 1 : -1), binder), unit: "DAY" }, binder);
+  return added(date, { count: product(other, long(name === "plus" ? 1 : -1), binder), unit: "DAY" }, binder);
 }
 
 export function intervalMilliseconds(interval: Term, scope: Scope): Expression {
@@ -56,8 +57,8 @@ export function bindTimeRounding({ name, inputs }: OperatorTerm, scope: Scope): 
   const [unit, time] = bindTerms(inputs, scope);
   const floor = (value: Expression) => binder.cast(binder.apply("dateTrunc", [unit, value]), TIMESTAMP);
   if (name === "floorTo") return floor(time);
-  const justBefore = added(time, { count: longLiteral(-1), unit: "MILLISECOND" }, binder);
-  return added(floor(justBefore), { count: longLiteral(1), unit: String(binder.constantOf(unit)) }, binder);
+  const justBefore = added(time, { count: long(-1), unit: "MILLISECOND" }, binder);
+  return added(floor(justBefore), { count: long(1), unit: String(binder.constantOf(unit)) }, binder);
 }
 
 function isDate(term: Term, scope: Scope): boolean {
@@ -82,7 +83,7 @@ function partsOf(term: Term, scope: Scope): Part[] {
   }
   const first = name === "negate" ? [] : partsOf(inputs[0], scope);
   const last = partsOf(inputs[inputs.length - 1], scope);
-  return [...first, ...(name === "plus" ? last : scaled(last, longLiteral(-1), scope.binder))];
+  return [...first, ...(name === "plus" ? last : scaled(last, long(-1), scope.binder))];
 }
 
 function scaled(parts: Part[], factor: Expression, binder: Binder): Part[] {
@@ -100,7 +101,7 @@ function millisecondsOf({ count, unit }: Part, binder: Binder): Expression {
     const message = `A ${unit} has no fixed length, so it can only be added to a time a whole number of times.`;
     throw new SoleraError("validation", message);
   }
-  const exact = product(count, longLiteral(length), binder);
+  const exact = product(count, long(length), binder);
   return binder.cast(isWhole(exact) ? exact : binder.apply("roundDecimal", [exact]), LONG);
 }
 

@@ -31,10 +31,6 @@ export function textLiteral(text: string): Literal {
   return literal(STRING, text);
 }
 
-export function longLiteral(value: number): Literal {
-  return literal(LONG, BigInt(value));
-}
-
 function significant(digits: string): string {
   return digits.replace(/\D/g, "").replace(/^0+|0+$/g, "");
 }

@@ -1,11 +1,11 @@
 // Binds LIMIT, OFFSET and FETCH.
+
 import { LONG } from "../columns/types.ts";
 import { filter, predicate } from "../plan/build.ts";
-import { reference } from "../plan/expression.ts";
+import { long, reference } from "../plan/expression.ts";
 import type { Frame, Plan } from "../plan/plan.ts";
 import type { Query, Term } from "../sql/syntax.ts";
 import { invalid } from "./binder.ts";
-import { longLiteral } from "./literals.ts";
 import type { Ordered } from "./order-by.ts";
 import { innerScope, type Scope } from "./scope.ts";
 import { bindTerm } from "./terms.ts";
@@ -30,7 +30,7 @@ export function page({ plan: input, keys }: Ordered, query: Query, scope: Scope,
   const rank = scope.binder.ids.create("rank", LONG);
   const calls = [{ column: rank, name: "rank", inputs: [], frame: DEFAULT_FRAME }] as const;
   const ranked: Plan = { kind: "window", input, partitionBy: [], orderBy: keys, calls };
-  const isLeading = predicate("lessOrEqual", reference(rank), longLiteral(offset + limit));
+  const isLeading = predicate("lessOrEqual", reference(rank), long(offset + limit));
   return { kind: "sort", input: filter(ranked, [isLeading]), keys, offset };
 }
 

@@ -1,7 +1,8 @@
 // Binds one SELECT, clause by clause, in the order in which rows pass through them.
+
 import { BOOLEAN, LONG } from "../columns/types.ts";
 import { extend, filter, project } from "../plan/build.ts";
-import { call, type Expression, reference } from "../plan/expression.ts";
+import { call, type Expression, long, reference } from "../plan/expression.ts";
 import type { Output, Plan } from "../plan/plan.ts";
 import { conjunctTerms, type Ordering, type Select, type Term } from "../sql/syntax.ts";
 import { elementsIfMultiValue } from "./aggregation.ts";
@@ -9,7 +10,6 @@ import { hasAggregate } from "./calls.ts";
 import { scopeOfItem } from "./columns.ts";
 import { bindGroupBy } from "./group-by.ts";
 import { checkHints } from "./hints.ts";
-import { longLiteral } from "./literals.ts";
 import { NameIndex } from "./names.ts";
 import { type Ordered, orderSelected, type SelectList } from "./order-by.ts";
 import { distinctRows, numberRows, oneRow, output } from "./plans.ts";
@@ -63,7 +63,7 @@ export function bindSelect(select: Select, orderBy: readonly Ordering[], outer: 
 
   const partitionBy = ordered.keys.slice(0, partitioning.length).map((key) => key.expression);
   const number = binder.ids.create("rowNumber", LONG);
-  const isFirst = call("equals", BOOLEAN, [reference(number), longLiteral(1)]);
+  const isFirst = call("equals", BOOLEAN, [reference(number), long(1)]);
   return { plan: filter(numberRows(finish(ordered.extras), number, partitionBy, keys), [isFirst]), fields, keys };
 }
 

@@ -1,9 +1,10 @@
 // Binds window functions, and gathers those with one partitioning and order into one Window node.
+
 import { DOUBLE, LONG } from "../columns/types.ts";
 import { aggregateNames, isAggregate } from "../functions/aggregate/resolve.ts";
 import { unify } from "../functions/coerce.ts";
 import { extend, isNotNull } from "../plan/build.ts";
-import { type Expression, literal, reference } from "../plan/expression.ts";
+import { type Expression, literal, long, reference } from "../plan/expression.ts";
 import { expressionKey } from "../plan/expression-key.ts";
 import type { Output, SortKey, WindowCall, WindowFunction } from "../plan/plan.ts";
 import type { CallTerm, Name, Select, WindowSpecification } from "../sql/syntax.ts";
@@ -12,7 +13,6 @@ import { invalid } from "./binder.ts";
 import { unknownFunction } from "./calls.ts";
 import { bindFrame } from "./frames.ts";
 import { hintsFor } from "./hints.ts";
-import { longLiteral } from "./literals.ts";
 import type { Scope } from "./scope.ts";
 import { bindCondition, bindOrdering, bindTerms } from "./terms.ts";
 
@@ -132,18 +132,18 @@ function bindWindowFunction({ name, inputCounts }: Signature, term: CallTerm, sc
     if (count < min) throw invalid(`This argument of ${written} must be at least ${min}.`, span);
     return count;
   };
-  if (name === "ntile") return { name, type: LONG, inputs: [longLiteral(countAt(0, 1))] };
+  if (name === "ntile") return { name, type: LONG, inputs: [long(countAt(0, 1))] };
   if (isRanking) return { name, type: name === "percentRank" || name === "cumeDist" ? DOUBLE : LONG, inputs };
 
   const [value] = inputs;
   const isPresent = term.ignoresNulls ? isNotNull(value) : undefined;
   const filter = both(term.filter && bindCondition(term.filter, scope), isPresent);
-  if (name === "nthValue") return { name, type: value.type, inputs: [value, longLiteral(countAt(1, 1))], filter };
+  if (name === "nthValue") return { name, type: value.type, inputs: [value, long(countAt(1, 1))], filter };
   if (name !== "lag" && name !== "lead") return { name, type: value.type, inputs, filter };
 
   const offset = inputs.length > 1 ? countAt(1, Number.NEGATIVE_INFINITY) : 1;
   const [shifted, otherwise] = unify([value, inputs[2] ?? literal(value.type, null)], binder.context);
   const looksBack = (name === "lag") === offset >= 0;
-  const shiftInputs = [shifted, longLiteral(Math.abs(offset)), otherwise];
+  const shiftInputs = [shifted, long(Math.abs(offset)), otherwise];
   return { name: looksBack ? "lag" : "lead", type: shifted.type, inputs: shiftInputs, filter };
 }

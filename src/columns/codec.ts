@@ -49,6 +49,11 @@ export function fromBytes(type: DataType, source: Buffer, start: number, end: nu
   return type.name === "BIG_DECIMAL" ? decodeWideDecimal(bytes) : bytes;
 }
 
+/** The same memory, with a Buffer's methods. */
+export function bufferOf(bytes: Uint8Array): Buffer {
+  return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+}
+
 function encodeArray(type: DataType, elements: readonly Value[]): Uint8Array {
   const kind = kindOf(type);
   // Text is written in place, since a buffer for each element would cost more than all the rest.

@@ -9,3 +9,8 @@ export const MIRRORED: Readonly<Record<string, string>> = {
   greater: "less",
   greaterOrEqual: "lessOrEqual",
 };
+
+/** Whether it asks which side is greater, and not just whether the two are the same. */
+export function isOrdering(name: string): boolean {
+  return Object.hasOwn(MIRRORED, name) && MIRRORED[name] !== name;
+}

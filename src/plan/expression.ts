@@ -1,5 +1,5 @@
 // Typed scalar expressions. They are plain data, so they can cross threads and nodes.
-import { BOOLEAN, type DataType, type Value } from "../columns/types.ts";
+import { BOOLEAN, type DataType, DOUBLE, LONG, type Value } from "../columns/types.ts";
 
 /** Names one column throughout a query's plan, so no rewrite has to renumber positions. */
 export type ColumnId = number;
@@ -88,6 +88,14 @@ export function literal(type: DataType, value: Value): Literal {
 /** For estimates, on which no answer depends. */
 export function likelyValueOf(expression: Literal): Value {
   return expression.blank ? expression.blank.example : expression.value;
+}
+
+export function long(value: number | bigint): Literal {
+  return literal(LONG, BigInt(value));
+}
+
+export function double(value: number): Literal {
+  return literal(DOUBLE, value);
 }
 
 export function call(name: CoreFunction | (string & {}), type: DataType, inputs: readonly Expression[]): Call {

@@ -1,5 +1,5 @@
 // Reads stored blocks without the kernels: a few rows for an index, or all of them to rewrite a segment.
-import { fromBytes, fromInteger } from "../columns/codec.ts";
+import { bufferOf, fromBytes, fromInteger } from "../columns/codec.ts";
 import { formatDecimal } from "../columns/decimal.ts";
 import type { DataType, Value } from "../columns/types.ts";
 import { aligned } from "./container.ts";
@@ -7,10 +7,6 @@ import { BLOCK_ROWS, BlockEntry, type Blocks, type Encoding, type StoredColumn }
 
 const SIGN_FREE_BITS = 2n ** 63n - 1n;
 const converted = new DataView(new ArrayBuffer(8));
-
-export function bufferOf(bytes: Uint8Array): Buffer {
-  return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
-}
 
 export class StoredBlock {
   readonly min: bigint;

@@ -1,8 +1,9 @@
 // Opens segment files for reading. Each thread maps a file once.
+
 import { basename, extname } from "node:path";
+import { bufferOf } from "../columns/codec.ts";
 import { mapFile, releaseMapped } from "../platform/mapped-file.ts";
 import { damaged, readFooter } from "./container.ts";
-import { bufferOf } from "./decode.ts";
 import type { Segment } from "./format.ts";
 import { MappedColumn } from "./mapped-column.ts";
 import { isSoundFooter } from "./soundness.ts";

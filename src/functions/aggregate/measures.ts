@@ -14,7 +14,7 @@ import {
   WIDE_DECIMAL,
 } from "../../columns/types.ts";
 import { SoleraError } from "../../errors/errors.ts";
-import { allOf, type Expression, literal } from "../../plan/expression.ts";
+import { allOf, double, type Expression, literal } from "../../plan/expression.ts";
 import type { Accumulation } from "../../plan/plan.ts";
 import { orderKey, valueOfKey } from "../text/order.ts";
 import type { Group } from "./declare.ts";
@@ -36,10 +36,6 @@ export function isArray({ type }: Expression): boolean {
 
 export function elementTypeOf({ type }: Expression): DataType {
   return type.name === "ARRAY" ? type.element : type;
-}
-
-export function double(value: number): Expression {
-  return literal(DOUBLE, value);
 }
 
 /** Casts a value, or each element of an array. */

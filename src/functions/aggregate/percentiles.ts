@@ -3,20 +3,11 @@
 import { isCollection } from "../../columns/classes.ts";
 import { type DataType, DOUBLE, LONG } from "../../columns/types.ts";
 import { SoleraError } from "../../errors/errors.ts";
-import { type Expression, reference } from "../../plan/expression.ts";
+import { double, type Expression, reference } from "../../plan/expression.ts";
 import { FRAME_SIZE, type SortKey } from "../../plan/plan.ts";
 import { constantOf } from "../declare.ts";
 import { type AggregateOverload, type Aggregates, aggregate, type Group } from "./declare.ts";
-import {
-  asNumbers,
-  castElements,
-  collected,
-  double,
-  elementTypeOf,
-  inDialect,
-  isArray,
-  withStandIn,
-} from "./measures.ts";
+import { asNumbers, castElements, collected, elementTypeOf, inDialect, isArray, withStandIn } from "./measures.ts";
 
 const NO_ROWS = Number.NEGATIVE_INFINITY;
 const TIE_BREAKERS = new Map([

@@ -1,8 +1,10 @@
 // Variances, covariances, regressions and higher moments.
+
 import { DOUBLE, LONG } from "../../columns/types.ts";
 import type { Expression } from "../../plan/expression.ts";
+import { double } from "../../plan/expression.ts";
 import { type AggregateOverload, type Aggregates, aggregate, type Group } from "./declare.ts";
-import { accumulated, collected, double, whereNotNull } from "./measures.ts";
+import { accumulated, collected, whereNotNull } from "./measures.ts";
 
 /** How many rows a statistic gives up for having estimated the mean. */
 const POPULATION = 0;

@@ -1,12 +1,12 @@
 // CityHash32, version 1.1, which builds on the steps of 32-bit MurmurHash3.
-import { viewOf } from "./words.ts";
+import { bufferOf } from "../../columns/codec.ts";
 
 const C1 = 0xcc9e2d51;
 const C2 = 0x1b873593;
 const STEP = 0xe6546b64;
 
 export function cityHash32(input: Uint8Array): number {
-  const bytes = viewOf(input);
+  const bytes = bufferOf(input);
   const { length } = bytes;
   const word = (offset: number) => bytes.readInt32LE(offset);
   if (length > 24) return hashBlocks(word, length);

@@ -1,5 +1,6 @@
 // CityHash64, version 1.1. The packages on offer are of version 1.0, whose hashes differ.
-import { rotateRight, shiftMix, viewOf, wrap } from "./words.ts";
+import { bufferOf } from "../../columns/codec.ts";
+import { rotateRight, shiftMix, wrap } from "./words.ts";
 
 const K0 = 0xc3a5c85c97cb3127n;
 const K1 = 0xb492b66fbe98f273n;
@@ -13,7 +14,7 @@ type Words = (offset: number) => bigint;
 
 /** Takes no seed, one or two. */
 export function cityHash64(bytes: Uint8Array, ...seeds: bigint[]): bigint {
-  const hash = unseeded(viewOf(bytes));
+  const hash = unseeded(bufferOf(bytes));
   if (seeds.length === 0) return hash;
   const [first, second] = seeds.length === 1 ? [K2, seeds[0]] : seeds;
   return hashPair(hash - first, second);

@@ -1,10 +1,12 @@
 // Digests and checksums of bytes.
+
 import type * as Crypto from "node:crypto";
 import { crc32 } from "node:zlib";
 import type * as Adler32 from "adler-32";
 import type * as Crc32 from "crc-32";
 import type Murmur from "murmurhash";
 import type * as Murmur3 from "murmurhash3js-revisited";
+import { bufferOf } from "../../columns/codec.ts";
 import type { Value } from "../../columns/types.ts";
 import {
   type Description,
@@ -20,7 +22,6 @@ import { cityHash64 } from "./city-hash-64.ts";
 import { digestByKernel } from "./digests.ts";
 import { md2 } from "./md2.ts";
 import { draftMurmurHash3, murmurHash64A } from "./murmur.ts";
-import { viewOf } from "./words.ts";
 
 /** The seeds of Kafka's partitioner, and of Pinot's 64-bit hash. */
 const MURMUR2_SEED = 0x9747b28c;
@@ -169,7 +170,7 @@ function murmurHash3(bytes: Uint8Array, seed: number): Buffer {
 }
 
 function draftHash(bytes: Uint8Array, seed: number): Buffer {
-  return viewOf(new Uint8Array(BigUint64Array.from(draftMurmurHash3(bytes, seed)).buffer)).swap64();
+  return bufferOf(new Uint8Array(BigUint64Array.from(draftMurmurHash3(bytes, seed)).buffer)).swap64();
 }
 
 function signed(bits: bigint): bigint {

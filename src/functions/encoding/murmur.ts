@@ -1,5 +1,6 @@
 // MurmurHash64A, and the draft of MurmurHash3 that Infinispan and Debezium partition by.
-import { rotateRight, shiftMix, viewOf, wrap } from "./words.ts";
+import { bufferOf } from "../../columns/codec.ts";
+import { rotateRight, shiftMix, wrap } from "./words.ts";
 
 const MULTIPLIER = 0xc6a4a7935bd1e995n;
 
@@ -7,7 +8,7 @@ export function murmurHash64A(bytes: Uint8Array, seed: number): bigint {
   const tailStart = bytes.length - (bytes.length % 8);
   let hash = wrap(BigInt(seed >>> 0) ^ (BigInt(bytes.length) * MULTIPLIER));
   for (let offset = 0; offset < tailStart; offset += 8) {
-    const word = shiftMix(viewOf(bytes).readBigUInt64LE(offset) * MULTIPLIER) * MULTIPLIER;
+    const word = shiftMix(bufferOf(bytes).readBigUInt64LE(offset) * MULTIPLIER) * MULTIPLIER;
     hash = wrap((hash ^ word) * MULTIPLIER);
   }
   if (tailStart < bytes.length) hash = (hash ^ packed(bytes.subarray(tailStart))) * MULTIPLIER;

@@ -12,7 +12,3 @@ export function rotateRight(value: bigint, bits: number): bigint {
 export function shiftMix(value: bigint, shift = 47n): bigint {
   return wrap(value) ^ (wrap(value) >> shift);
 }
-
-export function viewOf(bytes: Uint8Array): Buffer {
-  return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
-}

@@ -1,8 +1,9 @@
 // Powers, logarithms, trigonometry and tests of doubles. Outside its domain a function gives NaN, as in Pinot.
+
 import { DOUBLE } from "../../columns/types.ts";
 import { SoleraError } from "../../errors/errors.ts";
 import { kernels } from "../../memory/arena.ts";
-import { call, type Expression, type Literal, literal } from "../../plan/expression.ts";
+import { call, double, type Expression } from "../../plan/expression.ts";
 import {
   type Description,
   type Functions,
@@ -129,10 +130,6 @@ export const mathematics: Functions = {
 };
 
 type Formula = (x: Expression, resolver: Resolver) => Expression;
-
-function double(value: number): Literal {
-  return literal(DOUBLE, value);
-}
 
 function byKernel(name: "squareRoots" | "exp" | "ln" | "log2" | "log10" | "sin" | "cos" | "tan"): Overload {
   return { ...OF_DOUBLE, kernel: loop((rows) => kernels.math[name](rows.count, rows.result, rows.input(0))) };

@@ -15,25 +15,13 @@ import {
   WIDE_DECIMAL,
 } from "../../columns/types.ts";
 import { SoleraError } from "../../errors/errors.ts";
+import { isOrdering, MIRRORED } from "../../plan/comparisons.ts";
 import { anyOf, call, type Expression, FALSE, type Literal, literal } from "../../plan/expression.ts";
 import { toDecimal } from "../casts/value.ts";
 import { commonType } from "../coerce.ts";
 import { type Functions, type Resolver, type ScalarFunction, scalar } from "../declare.ts";
 import { roundedUnits } from "../numbers/decimals.ts";
 import { comparesAsBytes, orderKey } from "../text/order.ts";
-
-/** Each comparison, and the one that holds when its operands change places. */
-const MIRRORED = {
-  equals: "equals",
-  notEquals: "notEquals",
-  less: "greater",
-  lessOrEqual: "greaterOrEqual",
-  greater: "less",
-  greaterOrEqual: "lessOrEqual",
-  isNotDistinctFrom: "isNotDistinctFrom",
-} as const;
-
-type Comparison = keyof typeof MIRRORED;
 
 export const comparisons: Functions = {
   equals: operator("equals", "=", false),
@@ -57,7 +45,7 @@ export const comparisons: Functions = {
   }),
 };
 
-function operator(name: Comparison, symbol: string, oneAgainstTwo: boolean, ...aliases: string[]): ScalarFunction {
+function operator(name: string, symbol: string, oneAgainstTwo: boolean, ...aliases: string[]): ScalarFunction {
   return scalar({
     summary: `\`a ${symbol} b\`.`,
     aliases,
@@ -65,21 +53,21 @@ function operator(name: Comparison, symbol: string, oneAgainstTwo: boolean, ...a
     example: [`1 ${symbol} 2`, oneAgainstTwo],
     expand: ([left, right], resolver) => {
       const term = compare(name, left, right, resolver);
-      if (MIRRORED[name] === name || term.kind !== "call" || term.inputs.some(comparesAsBytes)) return term;
+      if (!isOrdering(name) || term.kind !== "call" || term.inputs.some(comparesAsBytes)) return term;
       return { ...term, inputs: term.inputs.map(orderKey) };
     },
   });
 }
 
-function compare(name: Comparison, first: Expression, second: Expression, resolver: Resolver): Expression {
-  if (MIRRORED[name] !== name && isCollection(first.type)) {
+function compare(name: string, first: Expression, second: Expression, resolver: Resolver): Expression {
+  if (isOrdering(name) && isCollection(first.type)) {
     throw new SoleraError("validation", `Values of type ${typeText(first.type)} are equal or not, and have no order.`);
   }
   if (sameType(first.type, second.type)) return call(name, BOOLEAN, [first, second]);
   const [left, right] = [resolver.fold(first), resolver.fold(second)];
   const withConstant =
     (right.kind === "literal" ? compareToLiteral(name, left, right, resolver) : undefined) ??
-    (left.kind === "literal" ? compareToLiteral(MIRRORED[name], right, left, resolver) : undefined);
+    (left.kind === "literal" ? compareToLiteral(MIRRORED[name] ?? name, right, left, resolver) : undefined);
   if (withConstant) return withConstant;
   if (areHeldAlike(left.type, right.type)) return call(name, BOOLEAN, [left, right]);
   const type = comparisonType(left.type, right.type, resolver);
@@ -106,7 +94,7 @@ function comparisonType(left: DataType, right: DataType, { context, dialect }: R
 
 /** Nothing if the literal cannot follow `value`'s type. */
 function compareToLiteral(
-  name: Comparison,
+  name: string,
   value: Expression,
   constant: Literal,
   { cast, dialect }: Resolver,
@@ -132,7 +120,7 @@ function compareToLiteral(
 }
 
 /** `x < 2.5` is `x < 3` for a whole `x`, and `x = 2.5` holds for none. */
-function compareToExact(name: Comparison, value: Expression, constant: Literal): Expression | undefined {
+function compareToExact(name: string, value: Expression, constant: Literal): Expression | undefined {
   const isWhole = typeof constant.value === "number" && Number.isInteger(constant.value);
   const decimal = isWhole
     ? { units: BigInt(constant.value as number), scale: 0 }
@@ -142,12 +130,11 @@ function compareToExact(name: Comparison, value: Expression, constant: Literal):
   const [floor, ceiling] = [roundedUnits(decimal, scale, "floor"), roundedUnits(decimal, scale, "ceiling")];
   const units = name === "less" || name === "greaterOrEqual" ? ceiling : floor;
   const { min, max } = boundsOfType(value.type);
-  const isOrdering = MIRRORED[name] !== name;
-  if (units >= min && units <= max && (isOrdering || floor === ceiling)) {
+  if (units >= min && units <= max && (isOrdering(name) || floor === ceiling)) {
     return call(name, BOOLEAN, [value, literal(value.type, fromInteger(value.type, units))]);
   }
   if (name === "isNotDistinctFrom") return FALSE;
-  const holds = isOrdering ? name.startsWith("less") === units > max : name === "notEquals";
+  const holds = isOrdering(name) ? name.startsWith("less") === units > max : name === "notEquals";
   // Unlike a constant, this is NULL where the value is.
   return call(holds ? "greaterOrEqual" : "less", BOOLEAN, [value, literal(value.type, fromInteger(value.type, min))]);
 }

@@ -1,10 +1,11 @@
 // The current time, and functions that move, subtract and round times.
+
 import { INT, LONG, TIMESTAMP } from "../../columns/types.ts";
 import { SoleraError } from "../../errors/errors.ts";
-import { call, type Expression } from "../../plan/expression.ts";
+import { call, type Expression, long } from "../../plan/expression.ts";
 import { constantOf, type Functions, type Overload, type Resolver, type Result, scalar } from "../declare.ts";
 import { epochDayOf, FIRST_MONDAY_MS, isDate, MS_PER_DAY, MS_PER_HOUR, MS_PER_MINUTE } from "./calendar.ts";
-import { exact, floorTo, floorToMonths, isUtc, localTime, long } from "./steps.ts";
+import { exact, floorTo, floorToMonths, isUtc, localTime } from "./steps.ts";
 import { DAY, MILLISECOND, millisecondsIn, rescale, spanNamed, type Unit, unitNamed, WEEK } from "./units.ts";
 
 export const TIME_RESULT = { sse: "LONG", mse: "TIMESTAMP" } as const;

@@ -1,12 +1,13 @@
 // Conversions among counts of units since 1970, and Pinot's date-time formats.
+
 import { LONG, STRING } from "../../columns/types.ts";
 import { SoleraError } from "../../errors/errors.ts";
-import { type Expression, literal } from "../../plan/expression.ts";
+import { type Expression, literal, long } from "../../plan/expression.ts";
 import { constantOf, type Functions, internal, type Resolver, scalar } from "../declare.ts";
 import { mapElements } from "../elements.ts";
 import { roundedInZone, startOf } from "./arithmetic.ts";
 import { type Granularity, readGranularity, readTimeFormat, type TimeFormat } from "./formats.ts";
-import { exact, floorTo, long } from "./steps.ts";
+import { exact, floorTo } from "./steps.ts";
 import {
   DAY,
   HOUR,

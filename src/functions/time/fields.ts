@@ -1,9 +1,11 @@
 // The fields of a time: its year, month, hour and so on, by the ISO calendar.
+
 import { SoleraError } from "../../errors/errors.ts";
 import type { Expression } from "../../plan/expression.ts";
+import { long } from "../../plan/expression.ts";
 import { canonicalName, constantOf, type Functions, type Resolver, scalar } from "../declare.ts";
 import { FIRST_MONDAY_MS, MS_PER_DAY, MS_PER_HOUR, MS_PER_MINUTE, MS_PER_SECOND, MS_PER_WEEK } from "./calendar.ts";
-import { exact, fieldOfDay, floorQuotient, floorTo, localTime, long, steps } from "./steps.ts";
+import { exact, fieldOfDay, floorQuotient, floorTo, localTime, steps } from "./steps.ts";
 
 type Field = Readonly<{
   summary: string;

@@ -1,10 +1,11 @@
 // The few kernels and core operations from which the date and time functions are put together.
+
 import { around, contains, LONG_BOUNDS } from "../../columns/bounds.ts";
 import { LONG } from "../../columns/types.ts";
 import type { Bounds, Pointer, Shape } from "../../columns/vector.ts";
 import { kernels } from "../../memory/arena.ts";
 import type { Scratch } from "../../memory/scratch.ts";
-import { call, type Expression, type Literal, literal } from "../../plan/expression.ts";
+import { call, type Expression, long } from "../../plan/expression.ts";
 import { constantOf, type Functions, internal, type Resolver, type ScalarFunction } from "../declare.ts";
 import { checkedLoop, compiledLoop, loop, type Rows } from "../loops.ts";
 import { MS_PER_DAY } from "./calendar.ts";
@@ -71,10 +72,6 @@ export const steps: Functions = {
     kernel: loop(({ count, result, input }) => kernels.time.monthsBetween(count, result, input(0), input(1))),
   }),
 };
-
-export function long(value: number | bigint): Literal {
-  return literal(LONG, BigInt(value));
-}
 
 /** Integer arithmetic whatever the dialect. A step that changes nothing is left out. */
 export function exact(

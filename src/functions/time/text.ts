@@ -1,8 +1,9 @@
 // Times to and from text.
+
 import { STRING } from "../../columns/types.ts";
 import { SoleraError } from "../../errors/errors.ts";
 import type { Scratch } from "../../memory/scratch.ts";
-import { type Call, type Expression, literal } from "../../plan/expression.ts";
+import { type Call, type Expression, literal, long } from "../../plan/expression.ts";
 import { parseTimestamp } from "../casts/text.ts";
 import { constantOf, type Evaluate, type Functions, internal, type ScalarFunction, scalar } from "../declare.ts";
 import { compiledLoop, preparedLoop, type Reader, writeWithFallback } from "../loops.ts";
@@ -11,7 +12,7 @@ import { utcDateOf } from "./calendar.ts";
 import { layoutReader } from "./layouts.ts";
 import { finestUnitMs, tokensOf } from "./pattern.ts";
 import { compileParser } from "./reading.ts";
-import { floorQuotient, localTime, long, shifter } from "./steps.ts";
+import { floorQuotient, localTime, shifter } from "./steps.ts";
 import { compileWriter, Input } from "./writing.ts";
 import { zoneNamed } from "./zones.ts";
 

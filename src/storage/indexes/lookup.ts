@@ -1,7 +1,8 @@
 // Finds, by a segment's indexes, the rows that can pass a scan's conditions.
+import { bufferOf } from "../../columns/codec.ts";
 import type { Bounds } from "../../columns/vector.ts";
 import { hashBytes, viewOf } from "../buffers/distinct-values.ts";
-import { bufferOf, placeInList, rowsInBlock, StoredBlock } from "../decode.ts";
+import { placeInList, rowsInBlock, StoredBlock } from "../decode.ts";
 import {
   BLOCK_ROWS,
   BlockEntry,
