@@ -1,6 +1,6 @@
 // Lowers grouping sets to one aggregation, in which each row appears once for each set.
 import { arrayOf, BOOLEAN, INT, kindOf, LONG } from "../columns/types.ts";
-import { coalesce, join, onlyIf, predicate, project, valueOverNoRows } from "../plan/build.ts";
+import { coalesce, join, onlyIf, predicate, project, valueOverNoRows, withFreshColumns } from "../plan/build.ts";
 import { type Column, type ColumnId, call, type Expression, literal, reference } from "../plan/expression.ts";
 import type { Aggregate, AggregateCall, Output, Plan } from "../plan/plan.ts";
 import type { CallTerm } from "../sql/syntax.ts";
@@ -81,7 +81,7 @@ function canMerge({ name, distinct, column }: AggregateCall): boolean {
 
 /** Groups by all the keys first, so that only groups are repeated for each set, and not rows. */
 function overFinestGroups(plain: Aggregate, binder: Binder): Aggregate {
-  const finest = withFreshColumns(plain, binder);
+  const finest = withFreshColumns(plain, binder.ids);
   const calls = plain.calls.map(({ column, name }, index): AggregateCall => {
     return { column, name: name === "count" ? "sum" : name, inputs: [reference(finest.calls[index].column)] };
   });
@@ -98,7 +98,7 @@ function withEmptyTotals(
 ): Plan {
   const emptySets = setsWhere(sets, (set) => set.size === 0);
   if (emptySets.length === 0) return grouped;
-  const groups = withFreshColumns(grouped, binder);
+  const groups = withFreshColumns(grouped, binder.ids);
   const totals = setNumbers(emptySets, binder);
   const numbers = [reference(groups.keys[0].column), reference(totals.columns[0])];
   const keys = grouped.keys.map(({ column }, index): Output => {
@@ -110,11 +110,6 @@ function withEmptyTotals(
     return { column: original.column, expression: overNoRows.value === null ? value : coalesce(value, overNoRows) };
   });
   return project(join("full", groups, totals, [call("equals", BOOLEAN, numbers)]), [...keys, ...results]);
-}
-
-function withFreshColumns(aggregate: Aggregate, binder: Binder): Aggregate {
-  const renew = <Item extends { column: Column }>(item: Item) => ({ ...item, column: binder.copyOf(item.column) });
-  return { ...aggregate, keys: aggregate.keys.map(renew), calls: aggregate.calls.map(renew) };
 }
 
 function setNumbers(numbers: readonly number[], binder: Binder): Plan & { kind: "values" } {

@@ -1,5 +1,5 @@
 // Gives each grouping set an aggregation of its own, whose keys are narrower than those of all the sets together.
-import { twinOf } from "../plan/build.ts";
+import { withFreshColumns } from "../plan/build.ts";
 import { type ColumnId, type Expression, literal } from "../plan/expression.ts";
 import { type Aggregate, columnsOf, type Plan } from "../plan/plan.ts";
 import { substituteIn } from "../plan/rewrite.ts";
@@ -32,14 +32,9 @@ export function splitGroupingSets(plan: Plan, context: Context): Plan {
   const branches = values.map((value) => {
     const { plan: input, twins } = useAgain(rows, context);
     const replacements = new Map<ColumnId, Expression>(twins).set(number.id, literal(number.type, value));
-    const grouped = withFreshColumns(substituteIn({ ...plan, input }, replacements) as Aggregate, context);
+    const grouped = withFreshColumns(substituteIn({ ...plan, input }, replacements) as Aggregate, context.ids);
     const columnIds = columnsOf(grouped).map(({ id }) => id);
     return { input: dropDerivedKeys(simplifyExpressions(grouped, context)), columnIds };
   });
   return { kind: "union", columns: columnsOf(plan), branches };
-}
-
-function withFreshColumns(plan: Aggregate, context: Context): Aggregate {
-  const keys = plan.keys.map((key) => ({ ...key, column: twinOf(key.column, context) }));
-  return { ...plan, keys, calls: plan.calls.map((call) => ({ ...call, column: twinOf(call.column, context) })) };
 }

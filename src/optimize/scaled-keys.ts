@@ -40,7 +40,7 @@ function oneToOneSteps(expression: Expression): Call[] {
 
 function isOneToOne({ name, type, inputs }: Call): boolean {
   const constants = inputs.filter((input) => input.kind === "literal").map(({ value }) => value);
-  const isOfIntegers = isInteger(type) && inputs.every((input) => isInteger(input.type));
+  const isOfIntegers = isWholeNumber(type) && inputs.every((input) => isWholeNumber(input.type));
   if (!isOfIntegers || inputs.length - constants.length !== 1 || constants.includes(null)) return false;
   if (name === "times") return Number(constants[0]) !== 0;
   return name === "convert" ? type.name !== "INT" : ["plus", "minus", "startOfMonth"].includes(name);
@@ -50,6 +50,6 @@ function operandOf({ inputs: [first, second] }: Call): Expression {
   return first.kind === "literal" ? second : first;
 }
 
-function isInteger({ name }: DataType): boolean {
+function isWholeNumber({ name }: DataType): boolean {
   return name === "INT" || name === "LONG" || name === "TIMESTAMP";
 }

@@ -5,6 +5,7 @@ import {
   type Call,
   type Column,
   type ColumnId,
+  type ColumnIds,
   type ColumnReference,
   type CoreFunction,
   call,
@@ -14,7 +15,15 @@ import {
   literal,
   reference,
 } from "./expression.ts";
-import { type AggregateCall, columnsOf, type Join, type JoinType, type Output, type Plan } from "./plan.ts";
+import {
+  type Aggregate,
+  type AggregateCall,
+  columnsOf,
+  type Join,
+  type JoinType,
+  type Output,
+  type Plan,
+} from "./plan.ts";
 import type { PlanningContext } from "./query.ts";
 
 export function isCall<Name extends CoreFunction>(
@@ -92,6 +101,15 @@ export function filter(input: Plan, terms: readonly Expression[]): Plan {
 
 export function aggregate(input: Plan, keys: readonly Output[], calls: readonly AggregateCall[]): Plan {
   return { kind: "aggregate", input, keys, calls };
+}
+
+/** The same aggregation, giving new columns. */
+export function withFreshColumns(plan: Aggregate, ids: ColumnIds): Aggregate {
+  const renew = <Item extends { column: Column }>(item: Item): Item => ({
+    ...item,
+    column: ids.create(item.column.name, item.column.type),
+  });
+  return { ...plan, keys: plan.keys.map(renew), calls: plan.calls.map(renew) };
 }
 
 export function valueOverNoRows({ name, column: { type } }: AggregateCall): Literal {
