@@ -4,10 +4,14 @@ import { writeSync } from "node:fs";
 
 const threads = require("node:worker_threads");
 
+let childCount = 0;
+
 // A thread does not inherit what was preloaded.
 threads.Worker = class extends threads.Worker {
   constructor(url, options) {
     super(url, { ...options, preload: [import.meta.path] });
+    childCount++;
+    this.once("exit", () => childCount--);
   }
 };
 
@@ -25,6 +29,7 @@ if (threads.isMainThread) {
 function report() {
   Bun.gc(true);
   const { heapSize, extraMemorySize } = heapStats();
-  // Extra memory includes the arenas, whose pages the resident size already counts.
-  writeSync(1, `heap ${heapSize - extraMemorySize}\n`);
+  // Extra memory includes the arenas. The resident size counts what is in use of it.
+  const heap = { threadId: threads.threadId, childCount, bytes: heapSize - extraMemorySize };
+  writeSync(1, `heap ${JSON.stringify(heap)}\n`);
 }

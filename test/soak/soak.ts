@@ -5,7 +5,7 @@ import { any } from "../sql/fuzz/tables.ts";
 import { anyByWeight, unlessInterrupted } from "../support/runs.ts";
 import { ACTIVITIES } from "./activities.ts";
 import { ALLOWANCES, isFlat, ROUND_COUNT } from "./flatness.ts";
-import { sample } from "./samples.ts";
+import { sample, seriesOf } from "./samples.ts";
 import { startSubjects } from "./subjects.ts";
 
 const CLIENT_COUNT = 4;
@@ -42,7 +42,7 @@ async function soak({ clients, subjects }) {
       for (const table of ["appended", "streamed_REALTIME"]) await controller(`DELETE /segments/${table}`);
     }
     await Bun.sleep(SETTLING_MS);
-    rounds.push(await Promise.all(subjects.map(sample)));
+    rounds.push(await Array.fromAsync(subjects, sample));
     console.log(`round ${round} of ${ROUND_COUNT}: ${activityCount} activities`);
   }
   return rounds;
@@ -53,7 +53,10 @@ function judge(subjects, rounds) {
   const verdicts = Object.keys(ALLOWANCES).flatMap((measure) => {
     console.log(`\n${measure}`);
     return subjects.map(({ name }, index) => {
-      const values = rounds.map((samples) => samples[index][measure]);
+      const values = seriesOf(
+        measure,
+        rounds.map((samples) => samples[index]),
+      );
       const cells = values.map((value) => String(Number(value.toFixed(1))).padStart(7));
       console.log(name.padEnd(12) + cells.join("") + (isFlat(measure, values) ? "" : "  GROWS"));
       return isFlat(measure, values);
