@@ -103,8 +103,13 @@ function combine(
   const after = attachment ? terms : [];
   const type = attachment?.join.type ?? "inner";
   const result = options.estimate ?? estimateFilter(estimateJoin(type, left.estimate, right.estimate, own), after);
-  const matches = attachment ? estimateJoin("inner", left.estimate, right.estimate, own).rows : result.rows;
-  const isHashed = attachment ? own.some((term) => orientationsOf(term).length > 0) : hasKey;
+  // Every pair with equal keys is fetched, even if another term then drops it.
+  const equalities = own.filter((term) => orientationsOf(term).length > 0);
+  const isAllKept = !attachment && (equalities.length === own.length || !hasKey);
+  const matches = isAllKept
+    ? result.rows
+    : estimateJoin("inner", left.estimate, right.estimate, equalities.length > 0 ? equalities : own).rows;
+  const isHashed = attachment ? equalities.length > 0 : hasKey;
   const joinNs = isHashed
     ? Math.min(hashJoinNs(left, right, matches), hashJoinNs(right, left, matches))
     : nestedLoopNs(left, right, matches);

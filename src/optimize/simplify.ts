@@ -4,7 +4,8 @@ import { SoleraError } from "../errors/errors.ts";
 import { isVolatile } from "../expressions/core.ts";
 import { isLiteral } from "../plan/build.ts";
 import { type Call, type Expression, FALSE, literal } from "../plan/expression.ts";
-import type { Plan } from "../plan/plan.ts";
+import { expressionKey } from "../plan/expression-key.ts";
+import type { Aggregate, AggregateCall, Plan } from "../plan/plan.ts";
 import { mapArguments, mapExpressions } from "../plan/rewrite.ts";
 import type { Context } from "./context.ts";
 import { isNeverNull, isStrict } from "./expression-facts.ts";
@@ -74,10 +75,17 @@ export function dropNullChecks(plan: Plan, context: Context): Plan {
   const result = mapExpressions(plan, visit);
   if (result.kind !== "aggregate") return result;
   const calls = result.calls.map((call) => {
-    const countsRows = call.name === "count" && !call.distinct && call.inputs[0]?.kind === "column";
+    const countsRows = call.name === "count" && !call.distinct && call.inputs.length > 0 && isSpare(call, result);
     return countsRows && hasValue(call.inputs[0]) ? { ...call, inputs: [] } : call;
   });
   return { ...result, calls };
+}
+
+/** Whether nothing is lost by not computing the call's input: any error in it would come from a sum too, as in a mean. */
+function isSpare({ inputs: [input] }: AggregateCall, { calls }: Aggregate): boolean {
+  const sumsIt = ({ name, inputs, filter }: AggregateCall) =>
+    name === "sum" && !filter && expressionKey(inputs[0]) === expressionKey(input);
+  return input.kind === "column" || calls.some(sumsIt);
 }
 
 /** An expression that throws is left to throw if a row ever reaches it. */

@@ -49,6 +49,8 @@ check("expressions", [
   ["drops a NULL check", where("units IS NOT NULL"), ["filter"]],
   ["keeps a NULL check", where("coupon IS NOT NULL"), "NOT (coupon IS NULL)"],
   ["keeps a NULL check of padding", withPeople("LEFT", "WHERE home IS NULL OR units = 1"), "home IS NULL"],
+  ["counts rows for a mean", "SELECT avg(units - item) FROM sales", "count()"],
+  ["but computes what is only counted", "SELECT count(units / item) FROM sales", "count(units / item)"],
   ["counts rows", "SELECT count(units), count(coupon) FROM sales", "count()", "count(coupon)"],
   ["reads nothing for FALSE", withPeople("", "WHERE 1 = 0"), ["scan"]],
   ["still counts no rows", "SELECT count(*) FROM sales WHERE 1 = 0", "aggregate"],
