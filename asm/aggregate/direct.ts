@@ -95,12 +95,13 @@ export function listPlaces(places: usize, count: usize, groups: usize): u32 {
   return groupCount;
 }
 
-/** Lists the addresses of those of `count` rows, side by side, whose byte at `flagOffset` is set. */
-export function listFlagged(first: usize, rowBytes: usize, flagOffset: usize, count: usize, rows: usize): u32 {
+/** Lists the addresses of those of `count` rows, side by side, whose byte or i64 at `offset` is not 0. */
+export function listExisting(first: usize, rowBytes: usize, offset: usize, isByte: bool, count: usize, rows: usize): u32 {
+  const signBits: u64 = isByte ? 0xff : u64.MAX_VALUE;
   let rowCount: u32 = 0;
   for (const end = first + count * rowBytes; first < end; first += rowBytes) {
     put<u32>(rows, rowCount, first);
-    rowCount += load<u8>(first + flagOffset);
+    rowCount += <u32>((load<u64>(first + offset) & signBits) !== 0);
   }
   return rowCount;
 }

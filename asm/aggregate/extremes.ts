@@ -1,7 +1,7 @@
 // Least and greatest values. A number's state is its bits, changed so that the wanted end is the greatest without
 // sign. The zeros that a state starts as then lose to everything, and one loop serves both ends.
 import { stateOf } from "../common/states";
-import { get, isValid, orderedBits, put } from "../common/vector";
+import { get, isValid, orderedBits, orderedPair, put, validPair } from "../common/vector";
 import { compareViews, INLINE_BYTES_MAX, lengthOf, viewAt } from "../common/view";
 
 // @inline
@@ -15,17 +15,44 @@ function rankOf<T>(values: usize, validity: usize, row: usize, flip: u64): u64 {
   return select<u64>(<u64>ordered ^ flip, 0, isValid(validity, row));
 }
 
-function keep<T>(groups: usize, offset: usize, values: usize, validity: usize, count: usize, flip: u64): void {
-  if (groups === 0) {
-    let best = load<u64>(offset);
-    for (let row: usize = 0; row < count; row++) best = max(best, rankOf<T>(values, validity, row, flip));
-    store<u64>(offset, best);
-    return;
+/** The ranks of two rows, with the top bit turned over so that they compare as signed numbers. */
+// @inline
+function signedRanksOf<T>(values: usize, validity: usize, row: usize, flips: v128): v128 {
+  const pair = v128.load(values + 8 * row);
+  const ranks = v128.xor(isFloat<T>() ? orderedPair(pair) : pair, flips);
+  return v128.xor(validity === 0 ? ranks : v128.and(ranks, validPair(validity + row)), i64x2.splat(i64.MIN_VALUE));
+}
+
+// @inline
+function greater(left: v128, right: v128): v128 {
+  return v128.bitselect(left, right, i64x2.gt_s(left, right));
+}
+
+function bestOf<T>(values: usize, validity: usize, count: usize, flip: u64): u64 {
+  const flips = i64x2.splat(flip);
+  let lanes = i64x2.splat(i64.MIN_VALUE);
+  let row: usize = 0;
+  for (; sizeof<T>() === 8 && row + 4 <= count; row += 4) {
+    const four = greater(signedRanksOf<T>(values, validity, row, flips), signedRanksOf<T>(values, validity, row + 2, flips));
+    lanes = greater(lanes, four);
   }
+  let best = <u64>(max(i64x2.extract_lane(lanes, 0), i64x2.extract_lane(lanes, 1)) ^ i64.MIN_VALUE);
+  for (; row < count; row++) best = max(best, rankOf<T>(values, validity, row, flip));
+  return best;
+}
+
+// @inline
+function keepEach<T>(groups: usize, offset: usize, values: usize, validity: usize, count: usize, flip: u64): void {
   for (let row: usize = 0; row < count; row++) {
     const state = stateOf(groups, row, offset);
     store<u64>(state, max(load<u64>(state), rankOf<T>(values, validity, row, flip)));
   }
+}
+
+function keep<T>(groups: usize, offset: usize, values: usize, validity: usize, count: usize, flip: u64): void {
+  if (groups === 0) store<u64>(offset, max(load<u64>(offset), bestOf<T>(values, validity, count, flip)));
+  else if (validity === 0) keepEach<T>(groups, offset, values, 0, count, flip);
+  else keepEach<T>(groups, offset, values, validity, count, flip);
 }
 
 /** With no `groups`, every row goes to the one state at `offset`. */
@@ -42,6 +69,11 @@ export function keepExtremes(
   if (isDouble) keep<f64>(groups, offset, values, validity, count, flipFor(isLeast));
   else if (width === 1) keep<u8>(groups, offset, values, validity, count, flipFor(isLeast));
   else keep<i64>(groups, offset, values, validity, count, flipFor(isLeast));
+}
+
+/** Where no value can rank as 0, a state that is not 0 has seen one. */
+export function readSeen(groups: usize, offset: usize, count: usize, validity: usize): void {
+  for (let row: usize = 0; row < count; row++) put<bool>(validity, row, load<u64>(stateOf(groups, row, offset)) !== 0);
 }
 
 /** A state that has seen no value, by `validity`, gives 0: a dictionary code must be safe even then. */

@@ -16,6 +16,21 @@ export function isValid(validity: usize, row: usize): bool {
   return validity === 0 || load<u8>(validity + row) !== 0;
 }
 
+/** All ones in the 64-bit lane of each of two rows that is not NULL. */
+// @inline
+export function validPair(validity: usize): v128 {
+  const flags = i8x16.swizzle(v128.load16_splat(validity), i8x16(0, 0, 0, 0, 0, 0, 0, 0, 1, 1, 1, 1, 1, 1, 1, 1));
+  return i8x16.neg(flags);
+}
+
+/** `orderedBits` of two doubles. */
+// @inline
+export function orderedPair(doubles: v128): v128 {
+  const unsignedZero = f64x2.add(doubles, f64x2.splat(0));
+  const bits = v128.bitselect(unsignedZero, i64x2.splat(0x7ff8000000000000), f64x2.eq(doubles, doubles));
+  return v128.xor(bits, i64x2.shr_u(i64x2.shr_s(bits, 63), 1));
+}
+
 /** An integer that orders as SQL orders doubles: -0 equals 0, and every NaN is equal and largest. */
 // @inline
 export function orderedBits(value: f64): i64 {

@@ -1,5 +1,5 @@
 // Comparisons. Swapping inputs and negating make all six from "equal" and "less".
-import { put } from "../common/vector";
+import { orderedPair, put } from "../common/vector";
 import { compareViews, viewAt, viewsEqual } from "../common/view";
 
 enum Test {
@@ -9,13 +9,6 @@ enum Test {
   LessDoubles = 3,
   IntegerOutside = 4,
   DoubleOutside = 5,
-}
-
-// @inline
-function orderedPair(doubles: v128): v128 {
-  const unsignedZero = f64x2.add(doubles, f64x2.splat(0));
-  const bits = v128.bitselect(unsignedZero, i64x2.splat(0x7ff8000000000000), f64x2.eq(doubles, doubles));
-  return v128.xor(bits, i64x2.shr_u(i64x2.shr_s(bits, 63), 1));
 }
 
 /** Two rows. A range test reads `low` and `high` in place of `right`. */

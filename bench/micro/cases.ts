@@ -144,7 +144,7 @@ function prepareGrouping(inputs: Inputs): () => void {
   const values = prices.make(inputs);
   return inputs.inBatches((row) => {
     kernels.aggregate.findHashed(slots, bits, 0, hashes + 4 * row, count, 0, 0, states + 16 * row, 16, output, added);
-    kernels.aggregate.sumDoubles(output, 0, values + 8 * row, 0, count);
+    kernels.aggregate.sumWords(true, output, 0, values + 8 * row, 0, count, false);
   });
 }
 

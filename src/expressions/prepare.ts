@@ -14,6 +14,7 @@ import { type Fields, fieldOf, fieldsFrom } from "./batch.ts";
 import { describeConversion } from "./convert.ts";
 import { familyOf, isVolatile } from "./core.ts";
 import { decoded, type Formula, fieldFormula } from "./formula.ts";
+import { asLabels } from "./labels.ts";
 import { asMembership, asRange } from "./literal-tests.ts";
 import { SMALL_DICTIONARY, tabulate, valueCountOf } from "./tabulate.ts";
 
@@ -63,6 +64,7 @@ export class Formulas {
       asRange(call, prepare, this.lasting) ??
       (readsColumn ? this.overDictionary(call) : undefined) ??
       this.overFewIntegers(call) ??
+      asLabels(call, (coded) => this.operation(coded), this.lasting) ??
       asMembership(call, prepare, this.lasting) ??
       this.operation(call)
     );

@@ -1,5 +1,6 @@
 // The least or the greatest value. Dictionaries are sorted, so codes serve as well as values.
-import { VALUE_BYTES, type Vector } from "../../columns/vector.ts";
+import { boundsOf, LONG_BOUNDS } from "../../columns/bounds.ts";
+import { type Pointer, VALUE_BYTES, type Vector } from "../../columns/vector.ts";
 import { Selection } from "../../expressions/batch.ts";
 import { kernels } from "../../memory/arena.ts";
 import type { Scratch } from "../../memory/scratch.ts";
@@ -22,7 +23,10 @@ function ofNumbers(plan: AccumulatorPlan, isLeast: boolean): Accumulator {
   const [input] = plan.inputs;
   const width = VALUE_BYTES[input.kind];
   const isDouble = input.kind === "double";
-  const presence = new Presence(plan, 8);
+  const nullable = plan.mayBeEmpty || input.nullable;
+  // Only the last LONG at the unwanted end ranks as an empty state does, so any other input needs no flag.
+  const end = isLeast ? "max" : "min";
+  const presence = new Presence(plan, 8, input.kind === "integer" && boundsOf(input)[end] === LONG_BOUNDS[end]);
   const update = (states: States, [{ values, validity }]: readonly Vector[]) => {
     kernels.aggregate.keepExtremes(
       width,
@@ -38,7 +42,7 @@ function ofNumbers(plan: AccumulatorPlan, isLeast: boolean): Accumulator {
   };
   const finish = (states: States) => {
     const values = states.scratch.allocate(width * states.rowCount);
-    const validity = presence.read(states);
+    const validity = nullable ? presence.read(states) || seenIn(states) : 0;
     kernels.aggregate.readExtremes(
       width,
       isDouble,
@@ -54,7 +58,7 @@ function ofNumbers(plan: AccumulatorPlan, isLeast: boolean): Accumulator {
   return {
     stateBytes: 8 + presence.byteLength,
     isSelfContained: true,
-    shape: () => ({ ...input, type: plan.type, nullable: presence.byteLength > 0 }),
+    shape: () => ({ ...input, type: plan.type, nullable }),
     update,
     updateOne(state, [{ values, validity }], rowCount) {
       kernels.aggregate.keepExtremes(width, isDouble, isLeast, 0, state, values, validity, rowCount);
@@ -63,6 +67,12 @@ function ofNumbers(plan: AccumulatorPlan, isLeast: boolean): Accumulator {
     merge: (states, sources) => update(states, [finish({ ...states, rows: sources })]),
     finish,
   };
+}
+
+function seenIn({ rows, offset, rowCount, scratch }: States): Pointer {
+  const validity = scratch.allocate(rowCount);
+  kernels.aggregate.readSeen(rows, offset, rowCount, validity);
+  return validity;
 }
 
 function ofBytes(plan: AccumulatorPlan, isLeast: boolean): Accumulator {

@@ -17,8 +17,9 @@ export class Presence {
   constructor(
     plan: AccumulatorPlan,
     private readonly skip: number,
+    isNeeded = true,
   ) {
-    this.byteLength = plan.mayBeEmpty || plan.inputs[0].nullable ? 1 : 0;
+    this.byteLength = isNeeded && (plan.mayBeEmpty || plan.inputs[0].nullable) ? 1 : 0;
   }
 
   note({ rows, offset, rowCount }: States, validity: Pointer): void {
@@ -26,8 +27,8 @@ export class Presence {
   }
 
   noteOne(state: Pointer, validity: Pointer, rowCount: number): void {
-    const anyValue = validity === 0 || kernels.filter.countSet(validity, rowCount) > 0;
-    if (this.byteLength > 0 && anyValue) heap.bytes[state + this.skip] = 1;
+    if (this.byteLength === 0) return;
+    if (validity === 0 || kernels.filter.countSet(validity, rowCount) > 0) heap.bytes[state + this.skip] = 1;
   }
 
   /** The validity of the states' results. */

@@ -12,9 +12,9 @@ import { Presence, readStates } from "./state.ts";
 export const sum: AccumulatorKind = {
   create(plan) {
     if (plan.step === "total") return sumOfParts(plan);
-    if (plan.inputs[0].kind === "double") return sumOfDoubles(plan);
+    if (plan.inputs[0].kind === "double") return sumOfWords(plan);
     const isNarrow = contains(NARROW_BOUNDS, boundsOf(plan.inputs[0])) && !plan.step && kindOf(plan.type) !== "bytes";
-    return isNarrow && !plan.mayBeEmpty ? sumOfNarrowIntegers(plan) : sumOfIntegers(plan);
+    return isNarrow ? sumOfWords(plan) : sumOfIntegers(plan);
   },
 };
 
@@ -25,24 +25,35 @@ const SMALL_BOUNDS = { min: -(2n ** 48n), max: 2n ** 48n };
 const NARROW_BOUNDS = { min: -(2n ** 23n), max: 2n ** 23n };
 const NARROW_ROWS_MAX = 2 ** 40;
 
-function sumOfDoubles(plan: AccumulatorPlan): Accumulator {
+/** A sum in 64 bits: of doubles, or of narrow integers. */
+function sumOfWords(plan: AccumulatorPlan): Accumulator {
+  const isDouble = plan.inputs[0].kind === "double";
   const presence = new Presence(plan, 8);
-  const update = (states: States, [{ values, validity }]: readonly Vector[]) => {
-    kernels.aggregate.sumDoubles(states.rows, states.offset, values, validity, states.rowCount);
-    presence.note(states, validity);
-  };
-  const finish = (states: States) => ({ values: readStates(states, 8), validity: presence.read(states) });
+  const notes = presence.byteLength > 0;
+  const update = ({ rows, offset, rowCount }: States, [{ values, validity }]: readonly Vector[]) =>
+    kernels.aggregate.sumWords(isDouble, rows, offset, values, validity, rowCount, notes);
+  const read = (states: States) => ({ values: readStates(states, 8), validity: presence.read(states) });
   return {
     stateBytes: 8 + presence.byteLength,
     isSelfContained: true,
-    shape: () => shapeOf(plan.type, presence.byteLength > 0),
+    shape(rowCount) {
+      if (isDouble) return shapeOf(plan.type, notes);
+      if (rowCount >= NARROW_ROWS_MAX) throw overflowOf(plan.type);
+      return sumOfIntegers(plan).shape(rowCount);
+    },
     update,
     updateOne(state, [{ values, validity }], rowCount) {
-      kernels.aggregate.sumDoublesOfOne(state, values, validity, rowCount);
+      if (isDouble) kernels.aggregate.sumDoublesOfOne(state, values, validity, rowCount);
+      else kernels.aggregate.sumIntegersOfOne(state, values, validity, rowCount, true);
       presence.noteOne(state, validity, rowCount);
     },
-    merge: (states, sources) => update(states, [finish({ ...states, rows: sources })]),
-    finish,
+    merge: (states, sources) => update(states, [read({ ...states, rows: sources })]),
+    finish(states) {
+      const totals = read(states);
+      if (kindOf(plan.type) === "integer") return withinType(plan.type, totals, states.rowCount);
+      if (!isDouble) kernels.expression.integersToDoubles(totals.values, states.rowCount, totals.values);
+      return totals;
+    },
   };
 }
 
@@ -72,31 +83,6 @@ function sumOfIntegers(plan: AccumulatorPlan): Accumulator {
       kernels.aggregate.mergeCounts(states.rows, sources, states.offset + 8, states.rowCount);
     },
     finish: (states) => integerTotals(plan, states, presence.read(states)),
-  };
-}
-
-function sumOfNarrowIntegers(plan: AccumulatorPlan): Accumulator {
-  const presence = new Presence(plan, 8);
-  const update = (states: States, [{ values, validity }]: readonly Vector[]) => {
-    kernels.aggregate.sumNarrowIntegers(states.rows, states.offset, values, validity, states.rowCount);
-    presence.note(states, validity);
-  };
-  const read = (states: States) => ({ values: readStates(states, 8), validity: presence.read(states) });
-  return {
-    stateBytes: 8 + presence.byteLength,
-    isSelfContained: true,
-    shape(rowCount) {
-      if (rowCount >= NARROW_ROWS_MAX) throw overflowOf(plan.type);
-      return sumOfIntegers(plan).shape(rowCount);
-    },
-    update,
-    merge: (states, sources) => update(states, [read({ ...states, rows: sources })]),
-    finish(states) {
-      const totals = read(states);
-      if (kindOf(plan.type) === "integer") return withinType(plan.type, totals, states.rowCount);
-      kernels.expression.integersToDoubles(totals.values, states.rowCount, totals.values);
-      return totals;
-    },
   };
 }
 

@@ -6,19 +6,15 @@ import type { Extent } from "../../expressions/masks.ts";
 import { kernels } from "../../memory/arena.ts";
 
 /**
- * With very few groups, each update would wait for the one before to the same state. So neighbouring rows
+ * With few groups, or rows in order of time, each update would wait for the one before to the same state. So neighbouring rows
  * update separate copies of their groups, in lanes, which are merged as those of separate threads are.
  */
 const LANE_COUNT = 4;
-const LANE_PLACES_MAX = 256;
+const LANE_BYTES_MAX = 2 ** 14;
 
 /** How many combinations of values the keys can have. */
 export function placeCountOf(keys: readonly Field[]): number {
   return keys.reduce((product, key) => product * digitCountOf(key), 1);
-}
-
-export function laneCountOf(keys: readonly Field[]): number {
-  return keys.length > 0 && placeCountOf(keys) <= LANE_PLACES_MAX ? LANE_COUNT : 1;
 }
 
 function digitCountOf(key: Field): number {
@@ -34,9 +30,10 @@ export class Places {
   readonly laneBytes: number;
   private readonly digits: readonly Digit[];
 
-  constructor(keys: readonly Field[], placeBytes: number) {
-    this.laneCount = laneCountOf(keys);
+  /** A group takes `stateBytes`, in its place or elsewhere. */
+  constructor(keys: readonly Field[], placeBytes: number, stateBytes = placeBytes) {
     this.laneBytes = placeBytes * placeCountOf(keys);
+    this.laneCount = keys.length > 0 && stateBytes * placeCountOf(keys) <= LANE_BYTES_MAX ? LANE_COUNT : 1;
     this.digits = keys.map((key, index) => ({
       key,
       first: BigInt.asIntN(64, (key.kind === "boolean" ? 0n : boundsOf(key).min) - BigInt(key.nullable)),

@@ -10,11 +10,13 @@ import { type Grouper, GroupReader, GroupRows, type GroupsPlan, unmerged } from 
 
 export type DirectGroups = Readonly<{ kind: "direct"; lanes: readonly Pointer[]; blocks: readonly RowBlock[] }>;
 
+/** What a state that holds other memory counts as. */
+const LARGE_STATE_BYTES = 64;
 const PLACES_PER_MORSEL = 2 ** 15;
 
 export function directGrouper(plan: GroupsPlan, memory: Scratch): Grouper<DirectGroups> {
   const rows = new GroupRows(plan, memory);
-  const places = new Places(plan.keys, 4);
+  const places = new Places(plan.keys, 4, plan.isSelfContained ? plan.layout.rowBytes : LARGE_STATE_BYTES);
   const placeCount = placeCountOf(plan.keys) * places.laneCount;
   let start: Pointer = 0;
   return {

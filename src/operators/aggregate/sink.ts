@@ -1,5 +1,5 @@
 // Adds rows to one thread's groups.
-import type { Pointer, Vector } from "../../columns/vector.ts";
+import type { Pointer } from "../../columns/vector.ts";
 import { Batch, Selection } from "../../expressions/batch.ts";
 import { compile } from "../../expressions/compile.ts";
 import { heap, kernels } from "../../memory/arena.ts";
@@ -80,7 +80,11 @@ function compileUpdate(call: CallPlan, onlyGroup: Pointer, constants: Scratch, l
       return;
     }
     const rows = passed && batch !== whole ? passed.pick(findGroups(), 4) : findGroups();
-    const present = skipsNulls ? fewPresent(vectors[0], batch) : undefined;
+    const { validity } = skipsNulls ? vectors[0] : { validity: 0 };
+    const presentCount = validity === 0 ? rowCount : kernels.filter.countSet(validity, rowCount);
+    if (validity !== 0 && presentCount === rowCount) vectors[0] = { ...vectors[0], validity: 0 };
+    // With few values, listing their rows is quicker than touching every row's group.
+    const present = 2 * presentCount < rowCount ? Selection.where(validity, rowCount, scratch) : undefined;
     if (!present) {
       accumulator.update({ rows, offset: call.offset, rowCount, scratch }, vectors, lasting);
     } else if (present.count > 0) {
@@ -92,10 +96,4 @@ function compileUpdate(call: CallPlan, onlyGroup: Pointer, constants: Scratch, l
       );
     }
   };
-}
-
-/** The rows that have a value, when they are so few that listing them is quicker than touching every row's group. */
-function fewPresent({ validity }: Vector, { rowCount, scratch }: Batch): Selection | undefined {
-  const isSparse = validity !== 0 && 3 * kernels.filter.countSet(validity, rowCount) < rowCount;
-  return isSparse ? Selection.where(validity, rowCount, scratch) : undefined;
 }
