@@ -96,7 +96,14 @@ export function listPlaces(places: usize, count: usize, groups: usize): u32 {
 }
 
 /** Lists the addresses of those of `count` rows, side by side, whose byte or i64 at `offset` is not 0. */
-export function listExisting(first: usize, rowBytes: usize, offset: usize, isByte: bool, count: usize, rows: usize): u32 {
+export function listExisting(
+  first: usize,
+  rowBytes: usize,
+  offset: usize,
+  isByte: bool,
+  count: usize,
+  rows: usize,
+): u32 {
   const signBits: u64 = isByte ? 0xff : u64.MAX_VALUE;
   let rowCount: u32 = 0;
   for (const end = first + count * rowBytes; first < end; first += rowBytes) {

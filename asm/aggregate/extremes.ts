@@ -33,7 +33,10 @@ function bestOf<T>(values: usize, validity: usize, count: usize, flip: u64): u64
   let lanes = i64x2.splat(i64.MIN_VALUE);
   let row: usize = 0;
   for (; sizeof<T>() === 8 && row + 4 <= count; row += 4) {
-    const four = greater(signedRanksOf<T>(values, validity, row, flips), signedRanksOf<T>(values, validity, row + 2, flips));
+    const four = greater(
+      signedRanksOf<T>(values, validity, row, flips),
+      signedRanksOf<T>(values, validity, row + 2, flips),
+    );
     lanes = greater(lanes, four);
   }
   let best = <u64>(max(i64x2.extract_lane(lanes, 0), i64x2.extract_lane(lanes, 1)) ^ i64.MIN_VALUE);

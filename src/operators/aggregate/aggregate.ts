@@ -95,9 +95,11 @@ function chooseMethod(keys: readonly Field[], inlineBytes: number, expected: Exp
   const placeCount = placeCountOf(keys);
   const affordable = Math.min(execution.settings.queryMemoryBytesMax / 4 / execution.threadCount, ARRAY_BYTES_MAX);
   const fits = (placeBytes: number, bytesPerRow: number) =>
-    placeBytes * placeCount <= Math.max(Math.min(bytesPerRow * expected.rowCount, affordable), ARRAY_BYTES_ALWAYS_ALLOWED);
+    placeBytes * placeCount <=
+    Math.max(Math.min(bytesPerRow * expected.rowCount, affordable), ARRAY_BYTES_ALWAYS_ALLOWED);
   // Outside the cache, empty places between the groups would make for more misses than an array of addresses does.
-  const isCompact = inlineBytes * placeCount <= Math.max(CACHED_BYTES, 4 * placeCount + 2 * inlineBytes * expected.groupCount);
+  const isCompact =
+    inlineBytes * placeCount <= Math.max(CACHED_BYTES, 4 * placeCount + 2 * inlineBytes * expected.groupCount);
   if (keys.length > 0 && isCompact && fits(inlineBytes, INLINE_BYTES_PER_ROW)) return "inline";
   return fits(4, DIRECT_BYTES_PER_ROW) ? "direct" : "hashed";
 }

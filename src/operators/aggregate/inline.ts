@@ -15,7 +15,9 @@ const PLACES_PER_MORSEL = 2 ** 14;
 
 /** A place's size, and where in it to see that its group exists. */
 export function inlineLayoutOf(calls: readonly CallPlan[], stateBytes: number) {
-  const counter = calls.find(({ accumulator, inputs, filter }) => accumulator.name === "count" && inputs.length === 0 && !filter);
+  const counter = calls.find(
+    ({ accumulator, inputs, filter }) => accumulator.name === "count" && inputs.length === 0 && !filter,
+  );
   if (counter) return { placeBytes: stateBytes, signOffset: counter.offset, hasFlag: false };
   return { placeBytes: stateBytes + 1, signOffset: stateBytes, hasFlag: true };
 }
