@@ -306,3 +306,15 @@ test("Parquet lists may be NULL, empty or hold NULL", async () => {
   duckdb.closeSync();
   expect((await place.imported("f.parquet")).rows).toEqual([[null], [[]], [[null]], [[1, null, 2]], [[]]]);
 });
+
+test.each(["types.arrow", "types.parquet"])("a damaged %s loads or is refused, and never hangs", async (name) => {
+  const whole = fixture(name);
+  for (let position = 8; position < whole.length - 8; position += 23) {
+    const damaged = Buffer.from(whole).fill(position % 2 ? 0x7f : 0xff, position, position + 3);
+    const outcome = await place.imported(name, damaged).then(
+      () => "loaded",
+      ({ code }) => code,
+    );
+    expect([position, outcome]).toEqual([position, expect.stringMatching(/^(loaded|badInput|unsupported)$/)]);
+  }
+});

@@ -6,8 +6,29 @@ export type ValueReader = (row: number) => unknown;
 
 /** A timestamp or decimal is its integer, a list an array, a struct an object, and a map an array of pairs. */
 export function readerOf(data: Data): ValueReader {
+  checkExtent(data);
   const read = presentReaderOf(data);
   return data.nullCount === 0 ? read : (row) => (data.getValid(row) ? read(row) : null);
+}
+
+/** The library trusts a file's counts and offsets. Damaged ones would give undefined values, or lists without end. */
+function checkExtent({ type, length, stride, values, valueOffsets, children }: Data): void {
+  if (length === 0 || DataType.isNull(type) || DataType.isUnion(type)) return;
+  if (!hasRoom()) throw new Error("a batch is damaged");
+
+  function hasRoom(): boolean {
+    if (valueOffsets) return areInOrder(valueOffsets, length, (children[0] ?? values).length);
+    if (DataType.isStruct(type)) return children.every((child) => child.length >= length);
+    if (DataType.isFixedSizeList(type)) return children[0].length >= length * type.listSize;
+    return values.length >= (DataType.isBool(type) ? length / 8 : length * stride);
+  }
+}
+
+function areInOrder(offsets: ArrayLike<number | bigint>, count: number, end: number): boolean {
+  for (let row = 0; row < count; row++) {
+    if (!(offsets[row] <= offsets[row + 1])) return false;
+  }
+  return offsets[0] >= 0 && offsets[count] <= end;
 }
 
 function presentReaderOf(data: Data): ValueReader {

@@ -7,12 +7,15 @@ import {
   DataType,
   type Field,
   Precision,
+  type RecordBatch,
   RecordBatchReader,
   TimeUnit,
 } from "apache-arrow";
+import { ByteBuffer } from "flatbuffers";
 import { decompress } from "lz4js";
 import { CountedDate } from "../../catalog/values/convert.ts";
 import * as types from "../../columns/types.ts";
+import { unreadable } from "../unreadable.ts";
 import { readerOf } from "./arrow-values.ts";
 import type { Layout, Rows, Source } from "./format.ts";
 import {
@@ -34,6 +37,15 @@ compressionRegistry.set(CompressionType.ZSTD, {
 });
 compressionRegistry.set(CompressionType.LZ4_FRAME, { decode: (data) => decompress(data) });
 
+// The library reads a message's lists by lengths that it never checks, so a damaged one would keep it busy for hours.
+// Only loading threads import this file.
+const listLengthAt = ByteBuffer.prototype.__vector_len;
+ByteBuffer.prototype.__vector_len = function (offset) {
+  const length = listLengthAt.call(this, offset);
+  if (length < 0 || this.__vector(offset) + length > this.capacity()) throw new Error("a message is damaged");
+  return length;
+};
+
 export async function plan(source: Source): Promise<Layout> {
   await using file = await open(source.path);
   const { names, columns } = await openReader(file);
@@ -44,13 +56,37 @@ export async function* read(source: Source): AsyncIterable<Rows> {
   await using file = await open(source.path);
   const { reader, names, columns } = await openReader(file);
   let firstRow = 1;
-  for await (const batch of reader) {
+  for await (const batch of recordBatchesOf(reader)) {
     // The library makes up an empty batch for a file that has none.
     if (batch.numRows === 0) continue;
     const readers = batch.data.children.map(readerOf);
-    const valueAt = (column: number, row: number) => readers[column](row);
+    if (batch.data.children.some(({ length }) => length < batch.numRows)) throw new Error("a batch is damaged");
+    const valueAt = (column: number, row: number) => {
+      try {
+        return readers[column](row);
+      } catch (error) {
+        throw unreadable(source.name, error);
+      }
+    };
     yield* batchesOf({ names, columns, rowCount: batch.numRows, byteLength: batch.data.byteLength, firstRow, valueAt });
     firstRow += batch.numRows;
+  }
+}
+
+/** Given a damaged batch, the library's own loop over a file stops in silence or never ends. */
+async function* recordBatchesOf(reader: RecordBatchReader): AsyncIterable<RecordBatch> {
+  const { schema } = reader;
+  if (reader.isFile()) {
+    for (let index = 0; index < reader.numRecordBatches; index++) {
+      const batch = await reader.readRecordBatch(index);
+      if (!batch) throw new Error("a batch is damaged");
+      yield batch;
+    }
+    return;
+  }
+  for await (const batch of reader as RecordBatchReader) {
+    if ((reader as RecordBatchReader).schema !== schema) throw new Error("its schema changes midway");
+    yield batch;
   }
 }
 
@@ -58,7 +94,11 @@ async function openReader(file: Awaited<ReturnType<typeof open>>) {
   const reader = await (await RecordBatchReader.from(file)).open();
   if (!reader.schema) throw new Error("it is not an Arrow file");
   const { fields } = reader.schema;
-  return { reader, names: fields.map(({ name }) => name), columns: fields.map(columnOfField) };
+  return {
+    reader,
+    names: fields.map(({ name }, index) => name || `column_${index + 1}`),
+    columns: fields.map(columnOfField),
+  };
 }
 
 function dateOfUnits(count: bigint, unit: TimeUnit): CountedDate {
