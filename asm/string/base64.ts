@@ -29,6 +29,7 @@ function digitsOf(bytes: v128): v128 {
 }
 
 /** Like `copyBytes`, it may read and write up to 15 bytes past the ends. */
+// @inline
 export function writeBase64(target: usize, bytes: usize, length: u32): void {
   const positions = i8x16(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
   const end = target + ((length + 2) / 3) * 4;

@@ -81,7 +81,7 @@ function putCandidate(candidate: usize, row: usize, start: usize, end: usize): v
   store<usize>(candidate, end, 8);
 }
 
-/** Keeps the candidates that hold `piece`, moved past it. Tries 16 places at once by three of its bytes. */
+/** Keeps the candidates that hold `piece`, moved past it. Tries 32 places at once by three of its bytes. */
 function keepWithPiece(work: usize, workEnd: usize, piece: usize): usize {
   const length = pieceLength(piece);
   const middle = length >> 1;
@@ -98,18 +98,28 @@ function keepWithPiece(work: usize, workEnd: usize, piece: usize): usize {
     if (end - start < length) continue;
     const lastPlace = end - length;
     let found = NOT_FOUND;
-    for (let block = start; block <= lastPlace && found === NOT_FOUND; block += 16) {
-      const firstHits = i8x16.eq(v128.or(v128.load(block), firstIgnored), firstByte);
-      const middleHits = i8x16.eq(v128.or(v128.load(block + middle), middleIgnored), middleByte);
-      const lastHits = i8x16.eq(v128.or(v128.load(block + length - 1), lastIgnored), lastByte);
-      const hits = v128.and(v128.and(firstHits, middleHits), lastHits);
-      if (v128.any_true(hits)) found = firstMatch(block, i8x16.bitmask(hits), lastPlace, piece);
+    for (let block = start; block <= lastPlace && found === NOT_FOUND; block += 32) {
+      const low = v128.and(
+        v128.and(hitsAt(block, firstByte, firstIgnored), hitsAt(block + middle, middleByte, middleIgnored)),
+        hitsAt(block + length - 1, lastByte, lastIgnored),
+      );
+      const high = v128.and(
+        v128.and(hitsAt(block + 16, firstByte, firstIgnored), hitsAt(block + 16 + middle, middleByte, middleIgnored)),
+        hitsAt(block + 15 + length, lastByte, lastIgnored),
+      );
+      if (v128.any_true(v128.or(low, high)))
+        found = firstMatch(block, i8x16.bitmask(low) | (i8x16.bitmask(high) << 16), lastPlace, piece);
     }
     if (found === NOT_FOUND) continue;
     putCandidate(kept, load<usize>(candidate), found + length, end);
     kept += CANDIDATE_BYTES;
   }
   return kept;
+}
+
+// @inline
+function hitsAt(block: usize, byte: v128, ignored: v128): v128 {
+  return i8x16.eq(v128.or(v128.load(block), ignored), byte);
 }
 
 // @inline

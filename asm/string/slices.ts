@@ -163,15 +163,32 @@ function walkParts(
   const length = <usize>lengthOf(delimiter);
   let start = bytesOf(text);
   const end = start + lengthOf(text);
+  const firstByte = v128.load8_splat(needle);
   let index: i64 = 0;
-  while (true) {
-    while (length > 0 && end - start >= length && isAt(start, needle, length)) start += length;
-    const place = length === 0 || index + 1 === limit ? NOT_FOUND : find(start, end, needle, length);
-    const partEnd = select<usize>(end, place, place === NOT_FOUND);
-    if (<u64>(index - first) < <u64>room)
-      writeView(viewAt(views, <usize>(index - first)), start, <u32>(partEnd - start));
-    if ((index++ === first && stops) || place === NOT_FOUND) break;
-    start = place + length;
+  // Delimiters lie close together, so each block is looked at once for all that are in it.
+  for (let block = start; block < end && length > 0; block += 32) {
+    const low = i8x16.bitmask(i8x16.eq(v128.load(block), firstByte));
+    for (
+      let places = low | (i8x16.bitmask(i8x16.eq(v128.load(block, 16), firstByte)) << 16);
+      places !== 0;
+      places &= places - 1
+    ) {
+      const place = block + <usize>ctz(places);
+      if (place + length > end) break;
+      if (length > 1 && (place < start || !isAt(place, needle, length))) continue;
+      if (place > start) {
+        if (index + 1 === limit) break;
+        writePart(views, index - first, room, start, place);
+        if (index++ === first && stops) return index;
+      }
+      start = place + length;
+    }
   }
-  return index;
+  writePart(views, index - first, room, start, end);
+  return index + 1;
+}
+
+// @inline
+function writePart(views: usize, position: i64, room: i64, start: usize, end: usize): void {
+  if (<u64>position < <u64>room) writeView(viewAt(views, <usize>position), start, <u32>(end - start));
 }

@@ -74,6 +74,10 @@ test("split and splitPart keep an empty part only at the end", async () => {
   const parts = (text, delimiter) =>
     text ? text.split(delimiter).filter((piece, index, all) => piece || index === all.length - 1) : [];
   await expectLike("split(s, p)", columns, parts);
+  await expectLike("split(s, p, 2)", { s: [STRING, textOf("ab,,", 80)], p: [STRING, fc.constant(",")] }, (text) => {
+    const [, first, rest] = /^,*([^,]*)(?:,+(.*))?$/.exec(text);
+    return text === "" ? [] : [first, rest].filter((piece) => piece !== undefined);
+  });
   const index = [INT, fc.integer({ min: -5, max: 5 })];
   await expectLike(
     "splitPart(s, p, i)",
