@@ -1,9 +1,9 @@
 // `solera controller`, `solera broker` and `solera server`: each runs one role of a cluster until it is told to stop.
+import { once } from "node:events";
 import type { Role } from "../access/users.ts";
 import type { RoleNode } from "../node/member.ts";
 import { startupSettings } from "../settings/node.ts";
 import { asPair, type ConfigFlags, type Pair, readConfig } from "./config.ts";
-import { serveUntil } from "./serve.ts";
 import { note, print } from "./terminal.ts";
 
 export type RoleFlags = ConfigFlags &
@@ -21,7 +21,8 @@ export async function runRole(role: Role, flags: RoleFlags, interrupted: AbortSi
   const node = await startRole(role, config, interrupted);
   // The node is of use even if nobody reads its greeting.
   await print(`${node.id} is ready at ${node.url}\n`).catch(({ message }) => note(`solera: ${message}`));
-  await serveUntil(interrupted, node, config);
+  if (!interrupted.aborted) await once(interrupted, "abort");
+  await node.close();
 }
 
 async function startRole(role: Role, config: readonly Pair[], interrupted: AbortSignal): Promise<RoleNode> {

@@ -1,9 +1,9 @@
 // `solera start`: runs a node until it is told to stop.
+import { once } from "node:events";
 import { resolve } from "node:path";
 import { startNode } from "../node/node.ts";
 import { startupSettings } from "../settings/node.ts";
 import { asPair, type ConfigFlags, readConfig } from "./config.ts";
-import { serveUntil } from "./serve.ts";
 import { note, print } from "./terminal.ts";
 
 export type StartFlags = ConfigFlags & Readonly<{ brokerPort?: string; controllerPort?: string; demo?: boolean }>;
@@ -27,5 +27,6 @@ ${node.grpcUrl ? `  gRPC        ${node.grpcUrl}\n` : ""}  controller  ${node.con
     // The node is of use even if nobody reads its greeting.
     note(`solera: ${(error as Error).message}`);
   }
-  await serveUntil(interrupted, node, config);
+  if (!interrupted.aborted) await once(interrupted, "abort");
+  await node.close();
 }

@@ -46,5 +46,5 @@ export async function startBrokerNode(
     await membership.leave(deadline);
   });
   const running = parts.move();
-  return { id, url: http.url, engine, close: () => running.disposeAsync() };
+  return { id, url: http.url, close: () => running.disposeAsync() };
 }

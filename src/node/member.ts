@@ -13,9 +13,10 @@ import { startEngine } from "../schedule/engine.ts";
 import type { Engine } from "../schedule/engine-api.ts";
 import type { StartupSettings } from "../settings/settings.ts";
 import { openPort, type Port, warn } from "./ports.ts";
+import { warmUp } from "./warm-up.ts";
 
 /** A process that runs one role. `close` first hands over its work. */
-export type RoleNode = Readonly<{ id: string; url: string; engine?: Engine; close(): Promise<void> }>;
+export type RoleNode = Readonly<{ id: string; url: string; close(): Promise<void> }>;
 
 export type ClusterMember = Readonly<{
   id: string;
@@ -57,6 +58,7 @@ export async function startMember(
     network,
   });
   parts.defer(() => engine.close());
+  if (settings.warmsUp) await warmUp(engine);
   await membership.follow(signal);
 
   async function join(duties: Duties, stages: Routes | undefined): Promise<void> {

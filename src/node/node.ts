@@ -17,6 +17,7 @@ import { brokerPortRoutes } from "./broker-port.ts";
 import { openGrpcPort } from "./grpc-port.ts";
 import { Oversight } from "./oversight.ts";
 import { openPort } from "./ports.ts";
+import { warmUp } from "./warm-up.ts";
 
 export type Node = Readonly<{
   brokerUrl: string;
@@ -50,6 +51,7 @@ export async function startNode(
     settings.nodeMemoryBytesMax,
   );
   starting.defer(close);
+  if (settings.warmsUp) await warmUp(engine);
   seed?.(catalog);
   starting.defer(startRetention(catalog, settings));
   const streams = starting.use(new Streams(catalog, settings));

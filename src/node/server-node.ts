@@ -37,5 +37,5 @@ export async function startServerNode(
     return server.drain(AbortSignal.timeout(settings.drainMs));
   });
   const running = parts.move();
-  return { id, url: http.url, engine, close: () => running.disposeAsync() };
+  return { id, url: http.url, close: () => running.disposeAsync() };
 }

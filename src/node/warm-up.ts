@@ -1,23 +1,23 @@
-// Runs sample queries on a node that has just started, since code runs several times slower until it is compiled.
-// They pass no gate, are in no log or metric, and wait while the node has real work.
+// Runs sample queries before a node is ready, since code runs several times slower until it is compiled.
+// They pass no gate, and are in no log or metric.
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { Broker } from "../broker/broker.ts";
 import { brokerRoutes } from "../broker/routes.ts";
+import { log } from "../log/log.ts";
 import type { Engine, QueryRequest } from "../schedule/engine-api.ts";
 import { defaultSettings } from "../settings/settings.ts";
 
 const ROUND_COUNT = 2;
-const QUIET_MS = 50;
 const BODY_BYTES_MAX = 2 ** 16;
 
-/** Throws if a query fails. */
-export async function warmUp(engine: Engine, signal: AbortSignal): Promise<void> {
-  // A client that has been waiting for the node asks at once, and goes first.
-  await sleep(QUIET_MS);
-  if (!(await becomesIdle(engine, signal))) return;
+/** A node that cannot warm up, as on a full disk, is only slower at first. */
+export async function warmUp(engine: Engine): Promise<void> {
+  await runSamples(engine).catch(({ message }) => log.warn({ error: message }, "The warm-up failed."));
+}
+
+async function runSamples(engine: Engine): Promise<void> {
   const { SAMPLE_QUERIES, writeSample } = await import("./sample.ts");
   const folder = mkdtempSync(join(tmpdir(), "solera-warm-up-"));
   const remove = () => rmSync(folder, { recursive: true, force: true });
@@ -33,7 +33,6 @@ export async function warmUp(engine: Engine, signal: AbortSignal): Promise<void>
     };
     for (let round = 0; round < ROUND_COUNT; round++) {
       for (const sql of SAMPLE_QUERIES) {
-        if (!(await becomesIdle(engine, signal))) return;
         // Each thread compiles its own code, and queries that come together get different leads.
         await Promise.all(Array.from({ length: engine.threadCount }, () => ask(sql.replace("?", String(round)))));
       }
@@ -43,10 +42,4 @@ export async function warmUp(engine: Engine, signal: AbortSignal): Promise<void>
     process.off("exit", remove);
     remove();
   }
-}
-
-/** False if the node stops first. */
-async function becomesIdle(engine: Engine, signal: AbortSignal): Promise<boolean> {
-  while (engine.idleMs() < QUIET_MS && !signal.aborted) await sleep(QUIET_MS);
-  return !signal.aborted;
 }

@@ -22,8 +22,6 @@ export interface Engine {
   openMailbox(request: MailboxRequest): MailboxStream;
   /** The pages of its arenas that queries hold. */
   memoryBytesUsed(): number;
-  /** How long it has had no work but queries of a `sample`. */
-  idleMs(): number;
   /** Gives memory back now, as it does by itself when it has been idle for a while. */
   rest(): void;
   /** For metrics. A run is a query that stays in this process, or one slot of any other. */

@@ -111,10 +111,6 @@ class LocalEngine implements Engine {
     return this.memory.bytesUsed - this.memory.bytesIdle;
   }
 
-  idleMs(): number {
-    return this.pool.idleMs();
-  }
-
   rest(): void {
     this.pool.rest();
   }

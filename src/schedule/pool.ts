@@ -84,7 +84,7 @@ export class WorkerPool {
     return run;
   }
 
-  idleMs(): number {
+  private idleMs(): number {
     return this.followedCount > 0 ? 0 : performance.now() - this.lastEndMs;
   }
 

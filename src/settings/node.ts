@@ -42,7 +42,7 @@ export const startupSettings = {
     config: "solera.threads",
   }),
   warmsUp: flag({
-    summary: "Once a node is ready, it runs sample queries for half a second, so that its first real ones are quick.",
+    summary: "Before a node is ready, it runs sample queries for half a second, so that its first real ones are quick.",
     default: true,
     config: "solera.warm.up",
   }),

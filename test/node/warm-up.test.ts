@@ -12,33 +12,21 @@ beforeAll(async () => {
 afterAll(() => engine.close());
 
 /** The engine, noting what it is asked. */
-function watched(asked, idleMs = () => engine.idleMs()) {
+function watched(asked) {
   const run = (request) => {
     asked.push(request);
     return engine.run(request);
   };
-  return { threadCount: 1, run, idleMs, rest: () => engine.rest() };
+  return { threadCount: 1, run, rest: () => engine.rest() };
 }
 
 test("every sample query runs, is in no metric, and leaves no table or file behind", async () => {
   const [asked, ended] = [[], []];
   engine.onRunEnded((run) => ended.push(run));
-  await warmUp(watched(asked), new AbortController().signal);
+  await warmUp(watched(asked));
   expect(asked.map(({ sql }) => sql)).toContainValues(SAMPLE_QUERIES.map((sql) => sql.replace("?", "0")));
   expect(ended).toEqual([]);
   expect(await Bun.file(asked[0].sample.tables.get("few").segments[0].path).exists()).toBe(false);
   const { error } = await engine.run({ sql: "SELECT * FROM few", settings: defaultSettings }).next();
   expect(error.code).toBe("unknownTable");
-});
-
-test("it asks nothing of a node that has work, and ends when the node stops", async () => {
-  const asked = [];
-  const stopping = new AbortController();
-  let lookCount = 0;
-  const isNeverIdle = () => {
-    if (++lookCount === 3) stopping.abort();
-    return 0;
-  };
-  await warmUp(watched(asked, isNeverIdle), stopping.signal);
-  expect(asked).toEqual([]);
 });

@@ -45,7 +45,10 @@ export function clientOf({ brokerUrl, controllerUrl }) {
 /** A node in this process, on free ports. */
 export async function startTestNode(dataFolder, config = {}, seed = undefined) {
   const ports = { "pinot.broker.client.queryPort": "0", "controller.port": "0" };
-  const node = await startNode(Object.entries({ "solera.data.dir": dataFolder, ...ports, ...config }), seed);
+  const node = await startNode(
+    Object.entries({ "solera.data.dir": dataFolder, "solera.warm.up": "false", ...ports, ...config }),
+    seed,
+  );
   return { ...clientOf(node), grpcUrl: node.grpcUrl, close: node.close };
 }
 
