@@ -1,5 +1,7 @@
 // Keeps the first few rows of each group. A group's cutoff is the last row that it is known to need.
-import { get, put } from "../common/vector";
+import { LEAST_MOVED_BYTE } from "../common/text-order";
+import { get, isValid, put } from "../common/vector";
+import { bytesOf, compareViews, lengthOf, viewAt } from "../common/view";
 import { compareRows, hashRow, rowsEqual } from "./steps";
 
 /** The least word that `limit` of the words are known not to exceed, judging by those at either end. */
@@ -21,6 +23,32 @@ export function listWithin(words: usize, count: usize, bound: u64, list: usize):
     listed += u32(get<u64>(words, index) <= bound);
   }
   return listed;
+}
+
+/** Lists the numbers of the rows that are NULL or do not come after the view `bound`, and says how many there are. */
+export function listViewsWithin(
+  views: usize,
+  validity: usize,
+  count: usize,
+  bound: usize,
+  descending: bool,
+  list: usize,
+): u32 {
+  const sign = select<i32>(-1, 1, descending);
+  let listed: u32 = 0;
+  for (let index: usize = 0; index < count; index++) {
+    put<u32>(list, listed, index);
+    listed += u32(!isValid(validity, index) || sign * compareViews(viewAt(views, index), bound) <= 0);
+  }
+  return listed;
+}
+
+/** Whether a sort key is the same as its text, and orders other texts as their bytes do. */
+export function isPlainKey(view: usize): bool {
+  for (let offset: usize = 0; offset < <usize>lengthOf(view); offset++) {
+    if (load<u8>(bytesOf(view) + offset) >= LEAST_MOVED_BYTE) return false;
+  }
+  return true;
 }
 
 /** Drops from a sorted list the rows past the first `limit` of their group, and says how many are left. */

@@ -21,7 +21,7 @@ export const NEW_GROUP_NS = 40;
 const CACHED_ROWS = 4096;
 const DOUBLING_NS = 3;
 const CACHED_VISIT_NS = 3;
-const TEXT_KEY_NS = 20;
+const TEXT_KEY_NS = 35;
 
 export function groupRowNs(groupCount: number): number {
   return CACHED_VISIT_NS + DOUBLING_NS * Math.max(Math.log2(groupCount / CACHED_ROWS), 0);

@@ -50,6 +50,22 @@ test("DISTINCT with a limit stops reading once it has enough, and not before", a
   await expectSameRows("SELECT sum(n) FROM (SELECT count(*) AS n FROM t GROUP BY id % 10 LIMIT 2) AS s");
 });
 
+test("the first texts are in UTF-16 order, whichever side of the limit the odd characters are", async () => {
+  const starts = ["a", "\uff5e", "😀"];
+  const texts = Array.from({ length: 9000 }, (_, row) => `${starts[(row * 7) % 3]}${(row * 4999) % 9000}`);
+  database.addTable(
+    "texts",
+    "text STRING",
+    texts.map((text) => [text]),
+  );
+  for (const limit of [5, 3100]) {
+    const first = (order) =>
+      database.query(`SELECT text FROM texts ORDER BY text ${order} LIMIT ${limit}`, { batchRows: 100 });
+    expect((await first("")).rows.flat()).toEqual(texts.toSorted().slice(0, limit));
+    expect((await first("DESC")).rows.flat()).toEqual(texts.toSorted().reverse().slice(0, limit));
+  }
+});
+
 test("a scan skips the rows that the limit has already ruled out", async () => {
   const rowsScanned = async (order) => {
     const { rows } = await database.query(`EXPLAIN ANALYZE SELECT id FROM t ORDER BY ${order} LIMIT 3`);

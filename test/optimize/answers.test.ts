@@ -51,6 +51,7 @@ test("random nested queries", { timeout: 3_600_000 }, async () => {
 });
 
 test.each([
+  "SELECT body, a.v, sum(big.w), count(*) FROM big JOIN a ON big.k = a.k JOIN notes ON notes.k = a.v LEFT JOIN c ON c.k = notes.k GROUP BY 1, 2",
   "SELECT w, rank() OVER (PARTITION BY k ORDER BY w / 3) AS place FROM big ORDER BY place, w LIMIT 20 OFFSET 3",
   "SELECT w, rank() OVER (ORDER BY w % 50 DESC) FROM big ORDER BY w % 50 DESC, w LIMIT 30",
   "SELECT x.v, sum(y.w * z.w) FROM big x JOIN big y ON x.k = y.k JOIN big z ON y.v = z.v AND z.w < 40 GROUP BY x.v",

@@ -227,6 +227,11 @@ const largestBy = (key) =>
 
 check("aggregates", [
   [
+    "go below two joins to spare text keys",
+    "SELECT person, title, sum(units) FROM sales JOIN people ON buyer = person JOIN towns ON home = town GROUP BY person, title",
+    /join[\s\S]*join[\s\S]*aggregate .* by buyer/,
+  ],
+  [
     "leave for last a table that only names the groups",
     starTotals("units * age"),
     /join.*town[\s\S]*aggregate.*by coupon/,

@@ -1,6 +1,6 @@
 // Stores a pipeline's rows with their keys: all of them, or only those that may be among the first of their group.
 import type { Pointer } from "../../columns/vector.ts";
-import { Batch, Selection } from "../../expressions/batch.ts";
+import { Batch, type Field, Selection } from "../../expressions/batch.ts";
 import { heap, kernels } from "../../memory/arena.ts";
 import { Scratch } from "../../memory/scratch.ts";
 import { type Cutoff, narrowCutoff } from "../cutoff.ts";
@@ -14,12 +14,13 @@ import {
   type Thread,
 } from "../operator.ts";
 import { drain } from "../pipeline.ts";
-import { addressesOf, piecesOf, type RowBlock, RowStore, readSlot, rowCountOf, writeSlot } from "../rows.ts";
+import { addressesOf, piecesOf, type RowBlock, RowStore, readSlot, rowCountOf, slotOf, writeSlot } from "../rows.ts";
 import { FirstRows } from "./firsts.ts";
 import {
   keyRows,
   lastValueWithin,
   type Ordering,
+  type OrderKey,
   type Part,
   packWord,
   partsOfFirstKey,
@@ -29,7 +30,10 @@ import {
 } from "./keys.ts";
 
 /** Only the first `limit` rows of each group are wanted, which is at least one, and perhaps those that tie with them. */
-export type Leading = Readonly<{ limit: number; keepsTies: boolean; cutoff?: Cutoff }>;
+export type Leading = Readonly<{ limit: number; keepsTies: boolean; cutoff?: Cutoff; firstText?: FirstText }>;
+
+/** The first key, and the text that it is made from. Most rows can be ruled out by that, before they have a key. */
+export type FirstText = Readonly<{ key: OrderKey; text: Field }>;
 
 export type Gathering = Readonly<{ ordering: Ordering; purpose: string; leading?: Leading }>;
 
@@ -81,6 +85,8 @@ class LeadingRows implements Sink<RowBlock[]> {
   private cutoffs: Readonly<{ table: Pointer; bits: number }> | undefined;
   /** With one group, no wanted row has a greater first word. */
   private wordBound = WORD_MAX;
+  /** The view of the last wanted row's text, if bytes order others against it. */
+  private textBound: Pointer = 0;
   private readonly firstKeyParts: readonly Part[];
 
   constructor({ ordering, leading, purpose }: Required<Gathering>, thread: Thread) {
@@ -93,7 +99,7 @@ class LeadingRows implements Sink<RowBlock[]> {
   }
 
   consume(input: Batch): undefined {
-    const batch = this.beforeCutoffs(this.withinBound(input));
+    const batch = this.beforeCutoffs(this.withinBound(this.withinTextBound(input)));
     if (batch.rowCount === 0) return;
     writeKeys(this.ordering, batch, this.store.append(batch));
     this.rowCount += batch.rowCount;
@@ -108,9 +114,33 @@ class LeadingRows implements Sink<RowBlock[]> {
     return this.ordering.groupMask === 0n && this.ordering.words.length > 0;
   }
 
+  private withinTextBound(batch: Batch): Batch {
+    const { firstText } = this.leading;
+    if (!firstText || this.textBound === 0) return batch;
+    const { rowCount, scratch } = batch;
+    const { values, validity } = batch.column(firstText.text);
+    const list = scratch.allocate(4 * rowCount);
+    const count = kernels.sort.listViewsWithin(
+      values,
+      validity,
+      rowCount,
+      this.textBound,
+      firstText.key.descending,
+      list,
+    );
+    return batch.keep(new Selection(list, count, scratch));
+  }
+
+  private textBoundOf(row: Pointer): Pointer {
+    if (!this.leading.firstText) return 0;
+    const { offset, validityOffset } = slotOf(this.ordering.layout, this.leading.firstText.key.field.id);
+    const isNull = validityOffset >= 0 && heap.bytes[row + validityOffset] === 0;
+    return !isNull && kernels.sort.isPlainKey(row + offset) ? row + offset : 0;
+  }
+
   /** Tries the first key alone, so that the others are computed only for the rows that it leaves. */
   private withinBound(input: Batch): Batch {
-    if (!this.boundsFirstWord) return input;
+    if (!this.boundsFirstWord || input.rowCount === 0) return input;
     const [parts] = this.ordering.words;
     const batch = this.firstKeyParts === parts ? input : this.keepWithinBound(this.firstKeyParts, input);
     const { limit } = this.leading;
@@ -165,7 +195,9 @@ class LeadingRows implements Sink<RowBlock[]> {
     this.cutoffs = { table: this.store.memory.filled(4 * 2 ** bits, 0), bits };
     kernels.sort.noteCutoffs(groupSteps, limit, kept, rowCount, this.cutoffs.table, bits);
     if (this.boundsFirstWord) {
-      this.lowerBound(heap.bytes.readBigUInt64LE(this.kept[0].first + (rowCount - 1) * layout.rowBytes));
+      const last = this.kept[0].first + (rowCount - 1) * layout.rowBytes;
+      this.lowerBound(heap.bytes.readBigUInt64LE(last));
+      this.textBound = this.textBoundOf(last);
     }
     this.rowCount = rowCount;
     this.rowCountToSort = Math.max(this.rowCountToSort, (this.boundsFirstWord ? 2 : 4) * rowCount);

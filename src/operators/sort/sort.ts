@@ -1,7 +1,7 @@
 // ORDER BY: stores the rows, cuts them into ranges of keys, and sorts each range as its morsel is taken.
 import { fieldOf } from "../../expressions/batch.ts";
 import { isVolatile } from "../../expressions/core.ts";
-import { columnsRead } from "../../plan/expression.ts";
+import { columnsRead, type Expression } from "../../plan/expression.ts";
 import type { Sort } from "../../plan/plan.ts";
 import { type Cutoff, createCutoff } from "../cutoff.ts";
 import {
@@ -17,8 +17,8 @@ import {
 } from "../operator.ts";
 import { withFields } from "../project.ts";
 import { batchOfRows, storedFields } from "../rows.ts";
-import { gatherRows } from "./gather.ts";
-import { type Ordering, planOrdering } from "./keys.ts";
+import { type FirstText, gatherRows } from "./gather.ts";
+import { type Ordering, type OrderKey, planOrdering } from "./keys.ts";
 import { cutIntoPieces, type Piece, sortPiece } from "./pieces.ts";
 
 const PURPOSE = "sort";
@@ -53,7 +53,12 @@ export function* openSort(plan: Sort, demand: Demand, execution: Execution): Ste
     fields[0].id === cutoff.columnId &&
     fields[0].kind !== "bytes" &&
     !(fields[0].nullable && keys[0].nullsFirst);
-  const leading = { limit: end, keepsTies: false, cutoff: isCut ? cutoff : undefined };
+  const leading = {
+    limit: end,
+    keepsTies: false,
+    cutoff: isCut ? cutoff : undefined,
+    firstText: firstTextOf(expressions[0], keys[0], input),
+  };
   const gathering = { ordering, purpose: PURPOSE, leading };
   const blocks = yield* gatherRows(plan.limit === 0 ? abandoned(pipeline) : pipeline, gathering, execution);
   const morsels = morselsWithin(yield* cutIntoPieces(blocks, ordering, PURPOSE, execution), plan.offset, end);
@@ -69,6 +74,12 @@ function cutoffOf({ keys: [first], limit }: Sort, execution: Execution): Cutoff 
   const [columnId, ...others] = limit === undefined || !first ? [] : columnsRead(first.expression);
   if (columnId === undefined || others.length > 0) return undefined;
   return createCutoff(columnId, first.descending, execution.lasting(PURPOSE));
+}
+
+function firstTextOf(expression: Expression | undefined, key: OrderKey, { fields }: Pipeline): FirstText | undefined {
+  const source = expression?.kind === "call" && expression.name === "textKey" ? expression.inputs[0] : expression;
+  const text = source?.kind === "column" ? fieldOf(fields, source.id) : undefined;
+  return text?.kind === "bytes" && key.field.kind === "bytes" ? { key, text } : undefined;
 }
 
 function morselsWithin(pieces: readonly Piece[], start: number, end: number): Morsel[] {
