@@ -14,6 +14,7 @@ import { THIS_NODE, workerIn } from "../plan/stage.ts";
 import { CompilerThreads, coresFor } from "../platform/cores.ts";
 import { collectGarbage } from "../platform/garbage.ts";
 import type { Settings } from "../settings/settings.ts";
+import { createVerifiedRegions } from "../storage/verified-regions.ts";
 import { portWith } from "./arenas.ts";
 import type { EndedRun, Engine, Network, QueryRequest, RunningQuery, SlotOutcome, SlotWork } from "./engine-api.ts";
 import type { WorkerSetup } from "./messages.ts";
@@ -34,9 +35,17 @@ export async function startEngine({ threadCount, memoryBytesMax, network }: Engi
   const arenas = Array.from({ length: Math.min(Math.max(affordable, 1), ARENA_COUNT_MAX) }, () => createArena(modules));
   const memory = createNodeMemory(bytesMax, arenas.length);
   const pageTables = arenas.map(({ pageTable }) => pageTable);
+  const verifiedRegions = createVerifiedRegions();
   const cores = coresFor(threadCount);
   const workers = connectAll(threadCount).map((peers, index) => {
-    const workerData: WorkerSetup = { arenas: portWith(arenas), pageTables, memory, peers, core: cores[index] };
+    const workerData: WorkerSetup = {
+      arenas: portWith(arenas),
+      pageTables,
+      memory,
+      verifiedRegions,
+      peers,
+      core: cores[index],
+    };
     return new Worker(new URL("./worker.ts", import.meta.url), {
       workerData,
       transferList: [workerData.arenas, ...peers],

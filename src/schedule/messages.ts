@@ -13,6 +13,7 @@ import type { Job, Portable } from "../operators/operator.ts";
 import type { Stage } from "../plan/stage.ts";
 import type { Changes } from "../settings/changes.ts";
 import type { Statement } from "../sql/syntax.ts";
+import type { VerifiedRegions } from "../storage/verified-regions.ts";
 import type { CatalogUpdate } from "./catalog-update.ts";
 import type { QueryEvent, QueryRequest, QuerySummary, SlotOutcome, SlotWork } from "./engine-api.ts";
 
@@ -21,6 +22,7 @@ export type WorkerSetup = Readonly<{
   arenas: MessagePort;
   pageTables: readonly SharedArrayBuffer[];
   memory: NodeMemoryHandle;
+  verifiedRegions: VerifiedRegions;
   peers: readonly MessagePort[];
   core: number | undefined;
 }>;

@@ -24,8 +24,6 @@ export type ColumnLayout = Readonly<{
   bloom?: Region;
 }>;
 export type Footer = Readonly<{
-  /** What it was written as, by which the catalog knows it. */
-  fileName?: string;
   rowCount: number;
   arrangement?: string;
   columns: readonly ColumnLayout[];
@@ -65,8 +63,8 @@ export class ContainerWriter {
     return region;
   }
 
-  /** Ends the file, and returns once it is on disk. */
-  finish(footer: Footer): void {
+  /** Ends the file, and returns once it is on disk. Gives its seal. */
+  finish(footer: Footer): string {
     const text = Buffer.from(JSON.stringify(footer));
     const { byteLength, checksum } = this.add(text.length, (target) => target.set(text));
     this.add(TRAILER_BYTES, (trailer) => {
@@ -76,6 +74,7 @@ export class ContainerWriter {
     });
     this.flush();
     fsyncSync(this.descriptor);
+    return sealFrom(checksum);
   }
 
   [Symbol.dispose](): void {
@@ -87,6 +86,18 @@ export class ContainerWriter {
     this.pending.fill(0, 0, this.pendingBytes);
     this.pendingBytes = 0;
   }
+}
+
+/**
+ * The footer's checksum, which covers all the others. A segment's file is named `STEM.SEAL.segment`, so the catalog,
+ * in listing the name, vouches for the content.
+ */
+export function sealOf(file: Buffer): string {
+  return sealFrom(file.readUInt32LE(file.length - TRAILER_BYTES + 4));
+}
+
+function sealFrom(checksum: number): string {
+  return checksum.toString(16).padStart(8, "0");
 }
 
 export function readFooter(path: string, file: Buffer): Footer {
@@ -115,11 +126,15 @@ export function readFooter(path: string, file: Buffer): Footer {
 
 /** The bytes of `region`, if they pass their checksum. `what` names them in the error. */
 export function verified(path: string, file: Buffer, region: Region, what: string): Buffer {
-  const bytes = file.subarray(0, -TRAILER_BYTES).subarray(region.offset, region.offset + region.byteLength);
+  const bytes = bytesOf(file, region);
   if (bytes.length !== region.byteLength || crc32(bytes) !== region.checksum) {
     throw damaged(path, `${what} fails its checksum`);
   }
   return bytes;
+}
+
+export function bytesOf(file: Buffer, { offset, byteLength }: Region): Buffer {
+  return file.subarray(offset, Math.min(offset + byteLength, file.length - TRAILER_BYTES));
 }
 
 export function damaged(path: string, cause: string): SoleraError {

@@ -3,11 +3,13 @@ import { contains } from "../columns/bounds.ts";
 import { BYTES, type DataType } from "../columns/types.ts";
 import type { Shape } from "../columns/vector.ts";
 import { hasInnerLayout } from "../columns/well-formed.ts";
-import { type ColumnLayout, damaged, type Region, verified } from "./container.ts";
+import { bytesOf, type ColumnLayout, damaged, type Region, verified } from "./container.ts";
 import { BLOCK_ROWS, type Blocks, type Encoding, type StoredColumn } from "./format.ts";
 import { entryAt, fitsShape, isSoundBlock, isSoundDictionary, type Overview, overviewOf } from "./soundness.ts";
+import { isVerified, markVerified } from "./verified-regions.ts";
 
-type Source = Readonly<{ path: string; file: Buffer }>;
+/** The rows of a file that `isSealed` are as the writer left them if they pass their checksums. Others are each checked. */
+type Source = Readonly<{ path: string; file: Buffer; key: number; isSealed: boolean }>;
 
 /** `subject` names the blocks in errors. With `numberCount`, their integers number that many things. */
 type Description = Readonly<{ subject: string; directory: Region; rowCount: number; numberCount?: number }>;
@@ -21,7 +23,7 @@ class MappedBlocks implements Blocks {
   private opened?: Readonly<{ bytes: Buffer; overview: Overview }>;
 
   constructor(
-    private readonly source: Source,
+    protected readonly source: Source,
     private readonly description: Description,
   ) {}
 
@@ -46,7 +48,12 @@ class MappedBlocks implements Blocks {
   }
 
   protected read(region: Region, part: string): Buffer {
-    return verified(this.source.path, this.source.file, region, `${part} of ${this.description.subject}`);
+    const { path, file, key, isSealed } = this.source;
+    if (isSealed && isVerified(key + region.offset)) return bytesOf(file, region);
+    const bytes = verified(path, file, region, `${part} of ${this.description.subject}`);
+    // An empty region has the offset of the next one.
+    if (bytes.length > 0) markVerified(key + region.offset);
+    return bytes;
   }
 
   protected refuse(part: string, problem = "is malformed"): never {
@@ -56,7 +63,7 @@ class MappedBlocks implements Blocks {
   private verifyBlock(index: number): Uint8Array {
     const entry = entryAt(this.open().bytes, index, this.description.rowCount);
     const block = this.read(entry, `block ${index}`);
-    if (!isSoundBlock(block, entry, this.listed)) this.refuse(`block ${index}`);
+    if (!this.source.isSealed && !isSoundBlock(block, entry, this.listed)) this.refuse(`block ${index}`);
     this.blocks[index] = block;
     return block;
   }
@@ -95,7 +102,7 @@ export class MappedColumn extends MappedBlocks implements StoredColumn {
     if (!shape) return this;
     if (!fitsShape(this.encoding, this.open().overview, shape))
       this.refuse("the content", "is not what the catalog lists");
-    if (this.type === BYTES && hasInnerLayout(shape.type)) {
+    if (!this.source.isSealed && this.type === BYTES && hasInnerLayout(shape.type)) {
       // What has been read so far was only checked as plain bytes.
       this.type = shape.type;
       this.listed &&= shape.type;
@@ -110,7 +117,7 @@ export class MappedColumn extends MappedBlocks implements StoredColumn {
     if (encoding.kind !== "dictionary" || !layout.dictionary) return NO_DICTIONARY;
     if (this.dictionaryBytes) return this.dictionaryBytes;
     const bytes = this.read(layout.dictionary, "the dictionary");
-    if (!isSoundDictionary(bytes, encoding.count, this.type)) this.refuse("the dictionary");
+    if (!this.source.isSealed && !isSoundDictionary(bytes, encoding.count, this.type)) this.refuse("the dictionary");
     this.dictionaryBytes = bytes;
     return bytes;
   }

@@ -1,12 +1,11 @@
 // Opens segment files for reading. Each thread maps a file once.
-
-import { basename, extname } from "node:path";
 import { bufferOf } from "../columns/codec.ts";
 import { mapFile, releaseMapped } from "../platform/mapped-file.ts";
-import { damaged, readFooter } from "./container.ts";
+import { damaged, readFooter, sealOf } from "./container.ts";
 import type { Segment } from "./format.ts";
 import { MappedColumn } from "./mapped-column.ts";
 import { isSoundFooter } from "./soundness.ts";
+import { keyOfFile } from "./verified-regions.ts";
 
 /** Linux allows a process about 65,000 mappings, which all threads share. */
 const OPEN_SEGMENTS_MAX = 2048;
@@ -45,7 +44,9 @@ export function releaseSegmentPages(): void {
 
 function readSegment(path: string): OpenSegment {
   let file: Buffer;
+  let key: number;
   try {
+    key = keyOfFile(path);
     file = bufferOf(mapFile(path));
   } catch (error) {
     throw damaged(path, `it cannot be read (${(error as NodeJS.ErrnoException).code})`);
@@ -54,10 +55,9 @@ function readSegment(path: string): OpenSegment {
   if (!isSoundFooter(footer)) throw damaged(path, "its footer is malformed");
   const { rowCount, arrangement } = footer;
   // A working copy has any name.
-  if (footer.fileName && extname(path) === extname(footer.fileName) && basename(path) !== footer.fileName) {
-    throw damaged(path, `it is a copy of another segment, ${footer.fileName}`);
-  }
-  const source = { path, file };
+  const seal = /\.([0-9a-f]{8})\.segment$/.exec(path)?.[1];
+  if (seal && seal !== sealOf(file)) throw damaged(path, "it is not the file that was written under this name");
+  const source = { path, file, key, isSealed: seal !== undefined };
   const columns = new Map(footer.columns.map((layout) => [layout.name, new MappedColumn(source, layout, rowCount)]));
   const column: Segment["column"] = (name, shape) => {
     const found = columns.get(name);

@@ -22,7 +22,6 @@ export type Overview = Readonly<{ range?: Bounds; hasNulls: boolean }>;
 export function isSoundFooter(footer: Footer): boolean {
   return (
     isCount(footer?.rowCount) &&
-    typeof (footer.fileName ?? "") === "string" &&
     Array.isArray(footer.columns) &&
     footer.columns.every((layout) => layout && isSoundLayout(layout, footer.rowCount))
   );

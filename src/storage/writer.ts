@@ -1,4 +1,5 @@
 // Gathers rows, a column at a time, and writes them as segment files: one for each partition, sorted and indexed.
+import { renameSync } from "node:fs";
 import { join } from "node:path";
 import { type DataType, kindOf, type Value } from "../columns/types.ts";
 import { assert } from "../errors/errors.ts";
@@ -108,9 +109,10 @@ export class SegmentWriter {
 
   /** Without `rows`, all of them as they came. */
   private write(rows?: Uint32Array, partition?: number): void {
-    const fileName = `${this.prefix}-${this.written.length}.segment`;
+    const stem = `${this.prefix}-${this.written.length}`;
+    const path = join(this.folder, `${stem}.segment`);
     const rowCount = rows?.length ?? this.buffers[0].rowCount;
-    using file = new ContainerWriter(join(this.folder, fileName));
+    using file = new ContainerWriter(path);
     const parts = this.columns.map((column, index) => {
       // The copies and sort keys of all columns together would be several times the buffers.
       if (rowCount >= COLLECTED_ROWS_MIN && (rows || this.arrangement.indexes?.has(column.name))) collectGarbage();
@@ -119,7 +121,9 @@ export class SegmentWriter {
       return writeColumn(file, column, buffer, this.arrangement.indexes?.get(column.name) ?? []);
     });
     const layouts = parts.map(({ layout }) => layout);
-    file.finish({ fileName, rowCount, arrangement: this.arrangement.label, columns: layouts });
+    const seal = file.finish({ rowCount, arrangement: this.arrangement.label, columns: layouts });
+    const fileName = `${stem}.${seal}.segment`;
+    renameSync(path, join(this.folder, fileName));
     const columns = parts.map(({ summary }) => summary);
     this.written.push({ fileName, rowCount, byteLength: file.byteLength, columns, partition });
   }

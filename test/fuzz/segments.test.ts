@@ -1,4 +1,5 @@
 // Segments are damaged and their checksums then repaired, so that only the reader's own checks stand in the way.
+// Under its own name such a file is refused at once, so most get a name without a seal, as working copies have.
 import { afterAll, expect, test } from "bun:test";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
@@ -14,10 +15,10 @@ import { damageBytes, damageData, faultOfError, faultsIn, TIMEOUT_MS } from "./d
 class DamagedDatabase extends TestDatabase {
   copyCount = 0;
 
-  replace(table, change) {
+  replace(table, keepsName, change) {
     const [segment, ...others] = table.segments;
     const folder = join(this.folder, `copy-${this.copyCount++}`);
-    const path = join(folder, basename(segment.path));
+    const path = join(folder, keepsName ? basename(segment.path) : "unsealed");
     mkdirSync(folder);
     writeFileSync(path, change(readFileSync(segment.path)));
     const shown = { tables: new Map([[table.name, { ...table, segments: [{ ...segment, path }, ...others] }]]) };
@@ -108,7 +109,7 @@ test(
     const faults = await faultsIn(400, async (random) => {
       const table = any(random, tables);
       const column = any(random, table.columns);
-      database.replace(table, (file) => damaged(random, file, column.name));
+      database.replace(table, random.below(8) === 0, (file) => damaged(random, file, column.name));
       for (const sql of queriesOn(table, column)) {
         const error = await database.query(sql, { timeoutMs: 60_000 }).then(
           () => undefined,

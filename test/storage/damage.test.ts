@@ -1,9 +1,15 @@
 import { expect, test } from "bun:test";
-import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import { readFileSync, rmSync, utimesSync, writeFileSync } from "node:fs";
 import { shapeOf } from "../../src/columns/bounds.ts";
 import { arrayOf, INT, STRING } from "../../src/columns/types.ts";
 import { createTableFromValues } from "../../src/ingest/from-values.ts";
 import { forgetSegments, openSegment } from "../../src/storage/segment.ts";
+import {
+  createVerifiedRegions,
+  isVerified,
+  keyOfFile,
+  shareVerifiedRegions,
+} from "../../src/storage/verified-regions.ts";
 import { blockEntries, useDataFolder } from "../support/stored.ts";
 
 const place = useDataFolder();
@@ -69,7 +75,7 @@ test("another segment in a file's place is refused, though its checksums hold", 
   const path = segmentPath(20);
   createTableFromValues(place.catalog, "other", [{ name: "n", type: INT, values: new Array(20).fill(900_000_000) }]);
   replace(path, readFileSync(place.catalog.snapshot().tables.get("other").segments[0].path));
-  expect(() => openSegment(path)).toThrow("it is a copy of another segment");
+  expect(() => openSegment(path)).toThrow("it is not the file that was written under this name");
 });
 
 test("a segment is held to what the catalog lists", () => {
@@ -81,7 +87,25 @@ test("a segment is held to what the catalog lists", () => {
   expect(() => segment.column("n", shapeOf(INT, false, { min: 0n, max: 18n }))).toThrow("not what the catalog lists");
   expect(() => segment.column("n", shapeOf(STRING, false))).toThrow("not what the catalog lists");
   expect(() => segment.column("added", shapeOf(INT, false))).toThrow("it lacks the column added");
+});
+
+test("the values of a file without a seal in its name are checked too", () => {
+  const segment = openSegment(place.file("copy", readFileSync(segmentPath(20))).path);
+  expect(segment.column("s", shapeOf(STRING, false)).dictionary()).toHaveLength(4 * 4 + 6);
   expect(() => segment.column("s", shapeOf(arrayOf(INT), false)).dictionary()).toThrow("is malformed");
+});
+
+test("what one thread has verified does not vouch for a file that was changed since", () => {
+  shareVerifiedRegions(createVerifiedRegions());
+  const path = segmentPath(20);
+  const [{ offset }] = blockEntries(openSegment(path).column("n"));
+  expect(isVerified(keyOfFile(path) + offset)).toBe(false);
+  openSegment(path).column("n").block(0);
+  expect(isVerified(keyOfFile(path) + offset)).toBe(true);
+  replace(path, readFileSync(path).with(offset, 99));
+  utimesSync(path, 1, 1);
+  expect(() => openSegment(path).column("n").block(0)).toThrow("fails its checksum");
+  shareVerifiedRegions(undefined);
 });
 
 test("a segment stays open until it is forgotten", () => {

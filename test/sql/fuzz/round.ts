@@ -1,5 +1,6 @@
 // One seed's tables and queries, in one variant.
 import { Random } from "../../../bench/workloads/generate.ts";
+import { BLOCK_ROWS } from "../../../src/storage/format.ts";
 import { VARIANT_NAMES } from "../runner/variants.ts";
 import { QueryMaker } from "./queries.ts";
 import { any, makeTables } from "./tables.ts";
@@ -7,10 +8,12 @@ import { Trial } from "./trial.ts";
 
 /** Small tables cross bounds too, since their batches and segments are tiny. A large table's queries run twice. */
 const SIZES = {
-  small: { queryCount: 300, runCount: 1, batchRows: [8192, 8192, 1, 2, 5, 16] },
-  medium: { queryCount: 150, runCount: 1, batchRows: [8192, 8192, 63, 256] },
-  large: { queryCount: 80, runCount: 2, batchRows: [8192, 8192, 1000, 4097] },
+  small: { queryCount: 300, runCount: 1 },
+  medium: { queryCount: 150, runCount: 1 },
+  large: { queryCount: 80, runCount: 2 },
 };
+/** About how many batches the largest relation of a query is cut into. With none, batches are of the usual size. */
+const BATCH_COUNTS = [0, 0, 3, 8, 20, 50];
 const SIZE_CYCLE = ["large", ...Array.from({ length: 18 }, (_, index) => (index % 6 === 3 ? "medium" : "small"))];
 /** Most people run the standard one. The length has no factor in common with that of `SIZE_CYCLE`. */
 const VARIANT_CYCLE = [
@@ -43,17 +46,17 @@ export class Round {
     round.trial = await Trial.open(round.world);
     const random = new Random(`round ${seed}`);
     for (let index = 0; round.outcomes.length < (queries ?? SIZES[size].queryCount); index++) {
-      await round.addStatement(`${seed}.${index}`, any(random, DRAW_COUNTS), {
-        batchRows: any(random, SIZES[size].batchRows),
-      });
+      await round.addStatement(`${seed}.${index}`, any(random, DRAW_COUNTS), any(random, BATCH_COUNTS));
     }
     return round;
   }
 
-  async addStatement(seed, drawCount, options) {
+  async addStatement(seed, drawCount, batchCount) {
     const seen = new Set();
     for (let draw = 0; draw < drawCount; draw++) {
-      const question = new QueryMaker(this.world, seed, draw).question();
+      const maker = new QueryMaker(this.world, seed, draw);
+      const question = maker.question();
+      const options = { batchRows: Math.min(Math.ceil(maker.work / batchCount), BLOCK_ROWS) };
       if (seen.has(question.sql)) continue;
       seen.add(question.sql);
       const reference = question.whole ? {} : await this.trial.reference(question);
