@@ -228,7 +228,7 @@ const largestBy = (key) =>
 check("aggregates", [
   [
     "go below two joins to spare text keys",
-    "SELECT person, title, sum(units) FROM sales JOIN people ON buyer = person JOIN towns ON home = town GROUP BY person, title",
+    "SELECT person, title, sum(units) FROM sales JOIN people ON buyer = person JOIN towns ON home + buyer % 2 = town GROUP BY person, title",
     /join[\s\S]*join[\s\S]*aggregate .* by buyer/,
   ],
   [
