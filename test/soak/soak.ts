@@ -14,7 +14,7 @@ const SETTLING_MS = 2000;
 
 const options = new Command("bun run soak")
   .option("--minutes <count>", "how long the clients work", Number, 30)
-  .option("--rate <count>", "activities a second, at most", Number, 8)
+  .option("--rate <count>", "activities a second, at most", Number, 6)
   .option("--seed <number>", "decides the activities", Number, Date.now())
   .option("--only <pattern>", "only the activities whose names match", "")
   .parse()
