@@ -6,6 +6,7 @@ import { gatherElements } from "./expand";
 import { readAtPath } from "./json";
 import { atRanks } from "./ranks";
 import { overlap, retain } from "./sets";
+import { sortWithin } from "./sort";
 import { totals } from "./sums";
 
 export { arrayLengths, presentCounts } from "./access";
@@ -133,6 +134,23 @@ export function assembleArrays(
   if (kind === BOOLEAN) assemble<u8>(rowCount, counts, elements, validity, target, out);
   else if (kind === INTEGER || kind === DOUBLE) assemble<i64>(rowCount, counts, elements, validity, target, out);
   else assemble<u32>(rowCount, counts, elements, validity, target, out);
+}
+
+export function sortElements(
+  kind: i32,
+  rowCount: usize,
+  counts: usize,
+  keys: usize,
+  validity: usize,
+  descends: bool,
+  nullsFirst: bool,
+  places: usize,
+  spare: usize,
+): void {
+  if (kind === BOOLEAN) sortWithin<u8>(rowCount, counts, keys, validity, descends, nullsFirst, places, spare);
+  else if (kind === INTEGER) sortWithin<i64>(rowCount, counts, keys, validity, descends, nullsFirst, places, spare);
+  else if (kind === DOUBLE) sortWithin<f64>(rowCount, counts, keys, validity, descends, nullsFirst, places, spare);
+  else sortWithin<v128>(rowCount, counts, keys, validity, descends, nullsFirst, places, spare);
 }
 
 export function arrayTotals(

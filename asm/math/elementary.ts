@@ -21,7 +21,7 @@ export function pow(rowCount: usize, result: usize, bases: usize, exponents: usi
   }
 }
 
-/** The indirect call costs little beside these functions. */
+// @inline
 function map(rowCount: usize, result: usize, values: usize, operation: (value: f64) => f64): void {
   for (let row: usize = 0; row < rowCount; row++) put<f64>(result, row, operation(get<f64>(values, row)));
 }
@@ -52,4 +52,58 @@ export function cos(rowCount: usize, result: usize, values: usize): void {
 
 export function tan(rowCount: usize, result: usize, values: usize): void {
   map(rowCount, result, values, (value) => Math.tan(value));
+}
+
+export function cbrt(rowCount: usize, result: usize, values: usize): void {
+  map(rowCount, result, values, (value) => Math.cbrt(value));
+}
+
+export function log1p(rowCount: usize, result: usize, values: usize): void {
+  map(rowCount, result, values, (value) => Math.log1p(value));
+}
+
+export function asin(rowCount: usize, result: usize, values: usize): void {
+  map(rowCount, result, values, (value) => Math.asin(value));
+}
+
+export function acos(rowCount: usize, result: usize, values: usize): void {
+  map(rowCount, result, values, (value) => Math.acos(value));
+}
+
+export function atan(rowCount: usize, result: usize, values: usize): void {
+  map(rowCount, result, values, (value) => Math.atan(value));
+}
+
+export function sinh(rowCount: usize, result: usize, values: usize): void {
+  map(rowCount, result, values, (value) => Math.sinh(value));
+}
+
+export function cosh(rowCount: usize, result: usize, values: usize): void {
+  map(rowCount, result, values, (value) => Math.cosh(value));
+}
+
+export function tanh(rowCount: usize, result: usize, values: usize): void {
+  map(rowCount, result, values, (value) => Math.tanh(value));
+}
+
+export function asinh(rowCount: usize, result: usize, values: usize): void {
+  map(rowCount, result, values, (value) => Math.asinh(value));
+}
+
+export function acosh(rowCount: usize, result: usize, values: usize): void {
+  map(rowCount, result, values, (value) => Math.acosh(value));
+}
+
+export function atanh(rowCount: usize, result: usize, values: usize): void {
+  map(rowCount, result, values, (value) => Math.atanh(value));
+}
+
+export function atan2(rowCount: usize, result: usize, first: usize, second: usize): void {
+  for (let row: usize = 0; row < rowCount; row++)
+    put<f64>(result, row, Math.atan2(get<f64>(first, row), get<f64>(second, row)));
+}
+
+export function hypot(rowCount: usize, result: usize, first: usize, second: usize): void {
+  for (let row: usize = 0; row < rowCount; row++)
+    put<f64>(result, row, Math.hypot(get<f64>(first, row), get<f64>(second, row)));
 }

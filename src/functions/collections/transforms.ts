@@ -1,9 +1,10 @@
 // Makes new arrays from old ones.
 import type { Value } from "../../columns/types.ts";
-import type { Call, Expression } from "../../plan/expression.ts";
-import { constantOf, type Functions, internal, scalar } from "../declare.ts";
+import { FALSE } from "../../plan/expression.ts";
+import { type Functions, internal, scalar } from "../declare.ts";
 import { elementOf, flattened, Keep, retaining } from "./kernels.ts";
 import { comparatorFor } from "./order.ts";
+import { arrayOrderBy } from "./sorting.ts";
 import { typedNames } from "./typed-names.ts";
 
 const OF_ONE = { parameters: { array: "T ARRAY" }, returns: "T ARRAY", canFail: false } as const;
@@ -23,7 +24,7 @@ export const transforms: Functions = {
     aliases: typedNames("arraySort"),
     example: ["arraySort(ARRAY[10, 2, 9])", [2, 9, 10]],
     ...OF_ONE,
-    specialize: (call) => (array: Value[]) => array.toSorted(comparatorFor(elementOf(call))),
+    expand: ([array], { apply }) => apply("arrayOrderBy", array, array, FALSE, FALSE),
   }),
   arrayDistinct: scalar({
     summary: "The first occurrence of each element.",
@@ -104,34 +105,5 @@ export const transforms: Functions = {
   /** The most frequent elements, each once. */
   arrayModes: internal({ ...OF_ONE, kernel: retaining(Keep.modes) }),
   flatten: internal({ parameters: { arrays: "ARRAY" }, returns: ([arrays]) => elementOf(arrays), kernel: flattened }),
-  /** `keys` is triples: an array that lines up with `array`, whether it descends, and whether NULL is first. */
-  arrayOrderBy: internal({
-    parameters: { array: "ARRAY", keys: "...ANY" },
-    returns: ([array]) => array.type,
-    specialize: orderBy,
-  }),
+  arrayOrderBy,
 };
-
-function orderBy({ inputs }: Call): (array: Value[], ...keys: Value[][]) => Value[] {
-  const orders = inputs
-    .slice(1)
-    .flatMap((_, index, keys) => (index % 3 === 0 ? [orderOf(keys.slice(index), index)] : []));
-  return (array, ...keys) => {
-    const indexes = [...array.keys()].sort((left, right) => {
-      for (const { index, compare } of orders) {
-        const order = compare(keys[index][left], keys[index][right]);
-        if (order !== 0) return order;
-      }
-      return 0;
-    });
-    return indexes.map((index) => array[index]);
-  };
-}
-
-function orderOf([keys, descending, nullsFirst]: readonly Expression[], index: number) {
-  const ascending = comparatorFor(elementOf(keys));
-  const [valueSign, nullSign] = [descending, nullsFirst].map((flag) => (constantOf<boolean>(flag) ? -1 : 1));
-  const compare = (left: Value, right: Value) =>
-    ascending(left, right) * (left === null || right === null ? nullSign : valueSign);
-  return { index, compare };
-}

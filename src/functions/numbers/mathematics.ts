@@ -23,7 +23,7 @@ const FACTORIAL_MAX = 20;
 
 export const mathematics: Functions = {
   sqrt: scalar({ summary: "The square root.", example: ["sqrt(6.25)", 2.5], ...byKernel("squareRoots") }),
-  cbrt: byRow("The cube root.", ["cbrt(27)", 3], Math.cbrt),
+  cbrt: scalar({ summary: "The cube root.", example: ["cbrt(27)", 3], ...byKernel("cbrt") }),
   pow: scalar({
     summary: "`a` to the power `b`.",
     aliases: ["power"],
@@ -48,7 +48,11 @@ export const mathematics: Functions = {
   }),
   log2: scalar({ summary: "The logarithm to base 2.", example: ["log2(8)", 3], ...byKernel("log2") }),
   log10: scalar({ summary: "The logarithm to base 10.", example: ["log10(1000)", 3], ...byKernel("log10") }),
-  log1p: byRow("`ln(1 + x)`, precise for small `x`.", ["log1p(1e-20)", 1e-20], Math.log1p),
+  log1p: scalar({
+    summary: "`ln(1 + x)`, precise for small `x`.",
+    example: ["log1p(1e-20)", 1e-20],
+    ...byKernel("log1p"),
+  }),
   sigmoid: byFormula("`1 / (1 + exp(-x))`.", ["sigmoid(0)", 0.5], (x, { apply }) =>
     apply("divide", double(1), apply("plus", double(1), apply("exp", apply("negate", x)))),
   ),
@@ -56,8 +60,7 @@ export const mathematics: Functions = {
     summary: "`sqrt(a * a + b * b)`.",
     example: ["hypot(3, 4)", 5],
     ...OF_TWO,
-    canFail: false,
-    evaluate: Math.hypot,
+    kernel: loop(({ count, result, input }) => kernels.math.hypot(count, result, input(0), input(1))),
   }),
   factorial: scalar({
     summary: `The product of the numbers from 1 to \`n\`, for \`n\` from 0 to ${FACTORIAL_MAX}.`,
@@ -73,8 +76,19 @@ export const mathematics: Functions = {
     aliases: ["random"],
     example: ["rand() < 1 AND rand(7) = rand(7)", true],
     overloads: [
-      { parameters: {}, returns: "DOUBLE", volatile: true, canFail: false, evaluate: Math.random },
-      { parameters: { seed: "LONG" }, returns: "DOUBLE", canFail: false, evaluate: scrambled },
+      {
+        parameters: {},
+        returns: "DOUBLE",
+        volatile: true,
+        kernel: loop(({ count, result }) =>
+          kernels.math.fractionsFrom(count, result, crypto.getRandomValues(new BigUint64Array(1))[0]),
+        ),
+      },
+      {
+        parameters: { seed: "LONG" },
+        returns: "DOUBLE",
+        kernel: loop(({ count, result, input }) => kernels.math.fractionsOfSeeds(count, result, input(0))),
+      },
     ],
   }),
   isNaN: test("1 for NaN, else 0.", ["isNaN(sqrt(-1))", 1], (x, { apply }) => apply("equals", x, double(Number.NaN))),
@@ -104,23 +118,42 @@ export const mathematics: Functions = {
   cot: byFormula("The cotangent.", ["roundDecimal(cot(pi() / 4), 9)", 1], (x, { apply }) =>
     apply("divide", double(1), apply("tan", x)),
   ),
-  asin: byRow("The inverse sine.", ["asin(1) / pi()", 0.5], Math.asin),
-  acos: byRow("The inverse cosine.", ["acos(-1) / pi()", 1], Math.acos),
-  atan: byRow("The inverse tangent.", ["atan(1) / pi()", 0.25], Math.atan),
+  asin: scalar({ summary: "The inverse sine.", example: ["asin(1) / pi()", 0.5], ...byKernel("asin") }),
+  acos: scalar({ summary: "The inverse cosine.", example: ["acos(-1) / pi()", 1], ...byKernel("acos") }),
+  atan: scalar({ summary: "The inverse tangent.", example: ["atan(1) / pi()", 0.25], ...byKernel("atan") }),
   atan2: scalar({
     summary: "The angle of the point (`x`, `y`).",
     parameters: { y: "DOUBLE", x: "DOUBLE" },
     returns: "DOUBLE",
     example: ["atan2(1, -1) / pi()", 0.75],
-    canFail: false,
-    evaluate: Math.atan2,
+    kernel: loop(({ count, result, input }) => kernels.math.atan2(count, result, input(0), input(1))),
   }),
-  sinh: byRow("The hyperbolic sine.", ["roundDecimal(sinh(1), 4)", 1.1752], Math.sinh),
-  cosh: byRow("The hyperbolic cosine.", ["roundDecimal(cosh(1), 4)", 1.5431], Math.cosh),
-  tanh: byRow("The hyperbolic tangent.", ["roundDecimal(tanh(1), 4)", 0.7616], Math.tanh),
-  asinh: byRow("The inverse hyperbolic sine.", ["roundDecimal(asinh(1), 4)", 0.8814], Math.asinh),
-  acosh: byRow("The inverse hyperbolic cosine.", ["roundDecimal(acosh(2), 4)", 1.317], Math.acosh),
-  atanh: byRow("The inverse hyperbolic tangent.", ["roundDecimal(atanh(0.5), 4)", 0.5493], Math.atanh),
+  sinh: scalar({ summary: "The hyperbolic sine.", example: ["roundDecimal(sinh(1), 4)", 1.1752], ...byKernel("sinh") }),
+  cosh: scalar({
+    summary: "The hyperbolic cosine.",
+    example: ["roundDecimal(cosh(1), 4)", 1.5431],
+    ...byKernel("cosh"),
+  }),
+  tanh: scalar({
+    summary: "The hyperbolic tangent.",
+    example: ["roundDecimal(tanh(1), 4)", 0.7616],
+    ...byKernel("tanh"),
+  }),
+  asinh: scalar({
+    summary: "The inverse hyperbolic sine.",
+    example: ["roundDecimal(asinh(1), 4)", 0.8814],
+    ...byKernel("asinh"),
+  }),
+  acosh: scalar({
+    summary: "The inverse hyperbolic cosine.",
+    example: ["roundDecimal(acosh(2), 4)", 1.317],
+    ...byKernel("acosh"),
+  }),
+  atanh: scalar({
+    summary: "The inverse hyperbolic tangent.",
+    example: ["roundDecimal(atanh(0.5), 4)", 0.5493],
+    ...byKernel("atanh"),
+  }),
   degrees: byFormula("Radians as degrees.", ["degrees(pi())", 180], (x) =>
     call("times", DOUBLE, [x, double(180 / Math.PI)]),
   ),
@@ -129,14 +162,31 @@ export const mathematics: Functions = {
   ),
 };
 
+type UnaryKernel =
+  | "squareRoots"
+  | "exp"
+  | "ln"
+  | "log2"
+  | "log10"
+  | "sin"
+  | "cos"
+  | "tan"
+  | "cbrt"
+  | "log1p"
+  | "asin"
+  | "acos"
+  | "atan"
+  | "sinh"
+  | "cosh"
+  | "tanh"
+  | "asinh"
+  | "acosh"
+  | "atanh";
+
 type Formula = (x: Expression, resolver: Resolver) => Expression;
 
-function byKernel(name: "squareRoots" | "exp" | "ln" | "log2" | "log10" | "sin" | "cos" | "tan"): Overload {
+function byKernel(name: UnaryKernel): Overload {
   return { ...OF_DOUBLE, kernel: loop((rows) => kernels.math[name](rows.count, rows.result, rows.input(0))) };
-}
-
-function byRow(summary: string, example: Example, evaluate: (x: number) => number): ScalarFunction {
-  return scalar({ summary, example, ...OF_DOUBLE, canFail: false, evaluate });
 }
 
 function byFormula(summary: string, example: Example, formula: Formula): ScalarFunction {
@@ -166,14 +216,6 @@ function factorial(n: number): bigint {
   if (n < 0 || n > FACTORIAL_MAX)
     throw new SoleraError("execution", `factorial takes 0 to ${FACTORIAL_MAX}, not ${n}.`);
   return n === 0 ? 1n : BigInt(n) * factorial(n - 1);
-}
-
-/** The output of the SplitMix64 generator, as a fraction. */
-function scrambled(seed: bigint): number {
-  let state = BigInt.asUintN(64, seed + 0x9e3779b97f4a7c15n);
-  state = BigInt.asUintN(64, (state ^ (state >> 30n)) * 0xbf58476d1ce4e5b9n);
-  state = BigInt.asUintN(64, (state ^ (state >> 27n)) * 0x94d049bb133111ebn);
-  return Number((state ^ (state >> 31n)) >> 11n) / 2 ** 53;
 }
 
 function widthBucket(x: number, low: number, high: number, count: number): number {

@@ -72,6 +72,11 @@ test("a sum of LONGs may pass 64 bits on the way, but not at the end", () => {
   expect(() => sumOf(2n ** 62n, 2n ** 62n)).toThrow("64 bits");
 });
 
+test("long arrays are sorted", () => {
+  const a = [arrayOf(INT), fc.array(fc.integer({ min: -50, max: 50 }), { maxLength: 300, size: "max" })];
+  return expectLike("arraySort(a)", { a }, (array) => array.toSorted(order), 100);
+});
+
 test("sums and counts", async () => {
   const a = [
     arrayOf(DOUBLE),

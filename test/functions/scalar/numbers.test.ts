@@ -56,10 +56,22 @@ test.each([
   ["CAST(CAST(f AS VARCHAR) AS FLOAT)", { f: [FLOAT, fc.float().map((x) => x + 0)] }, (x) => x],
 ])("%s", (sql, columns, reference) => expectLike(sql, columns, reference, 1000));
 
-test.each(["exp", "log2", "log10", "sin", "cos", "tan"])("%s is close to Math's", (name) => {
-  const inputs = Array.from({ length: 200 }, (_, index) => 0.37 * (index + 1));
+const MATH_NAMES = "exp log2 log10 log1p cbrt sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh".split(" ");
+
+test.each(MATH_NAMES)("%s is close to Math's", (name) => {
+  const inputs = Array.from({ length: 200 }, (_, index) => 0.37 * (index + 1) - 0.7).filter(
+    (x) => !Number.isNaN(Math[name](x)),
+  );
   const results = rowsOf(`${name}(x)`, { x: [DOUBLE, inputs] });
   for (const [row, x] of inputs.entries()) expect(results[row] / Math[name](x)).toBeCloseTo(1, 13);
+});
+
+test("rand gives SplitMix64's first output for a seed, and otherwise new fractions each time", () => {
+  expect(resultOf("rand(0)")).toBe(Number(0xe220a8397b1dcdafn >> 11n) / 2 ** 53);
+  const draw = () => rowsOf("rand() + x", { x: [DOUBLE, Array(5000).fill(0)] });
+  const fractions = [...draw(), ...draw()];
+  expect(new Set(fractions).size).toBe(10_000);
+  expect(new Set(fractions.map((fraction) => Math.floor(10 * fraction))).size).toBe(10);
 });
 
 test.each([
