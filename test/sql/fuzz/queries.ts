@@ -28,7 +28,8 @@ export class QueryMaker extends SourceMaker {
     if (this.isSse) return { ...spellingsOf(this.singleStage(depth)), isSse: true };
     const query = () => spellingsOf(this.shortened(() => this.query(depth, [], true)));
     const shared = () => this.sometimes(0.06, () => spellingsOf(this.withShared(depth)), query);
-    return this.sometimes(0.05, () => this.split(depth), shared);
+    const other = () => this.sometimes(0.03, () => spellingsOf(this.anyFew(depth)), shared);
+    return this.sometimes(0.05, () => this.split(depth), other);
   }
 
   /** A query that may read one subquery several times. */
@@ -37,6 +38,13 @@ export class QueryMaker extends SourceMaker {
     this.sharedWork = this.work;
     this.work = 1;
     return `WITH shared AS (${body}) ${this.shortened(() => this.query(depth))}`;
+  }
+
+  /** Without an order it is open which rows a limit keeps, but not how many, nor that they differ. */
+  anyFew(depth) {
+    const distinct = this.any(["", "DISTINCT "]);
+    const few = `SELECT ${distinct}* FROM (${this.query(depth)}) AS whole LIMIT ${this.constant([3, 1, 10, 100, 9000])}`;
+    return `SELECT count(*) FROM (${distinct ? `SELECT DISTINCT * FROM (${few}) AS kept` : few}) AS counted`;
   }
 
   /** The query itself, or a checksum of its rows. */

@@ -53,10 +53,11 @@ export class Round {
 
   async addStatement(seed, drawCount, batchCount) {
     const seen = new Set();
+    const spread = this.outcomes.length % 25 === 24 ? { stageParallelism: 2 } : {};
     for (let draw = 0; draw < drawCount; draw++) {
       const maker = new QueryMaker(this.world, seed, draw);
       const question = maker.question();
-      const options = { batchRows: Math.min(Math.ceil(maker.work / batchCount), BLOCK_ROWS) };
+      const options = { batchRows: Math.min(Math.ceil(maker.work / batchCount), BLOCK_ROWS), ...spread };
       if (seen.has(question.sql)) continue;
       seen.add(question.sql);
       const reference = question.whole ? {} : await this.trial.reference(question);

@@ -46,7 +46,9 @@ export class TermMaker extends Choices {
     Object.assign(this, { tables, isExtreme, size });
     this.isSse = !isExtreme && this.random.below(12) === 0;
     const another = () => this.any(this.isSse ? SSE_NAMES : RESULT_NAMES);
-    const others = [0.7, 0.3, 0.1, 0.05].map((share) => this.sometimes(share, another));
+    const others = (this.random.below(20) === 0 ? new Array(8).fill(0.9) : [0.7, 0.3, 0.1]).map((share) =>
+      this.sometimes(share, another),
+    );
     /** The columns of every derived relation in this query, so any one fits wherever another does. */
     this.names = [...new Set([this.any(["a", "b", "c"]), ...others])].filter(Boolean).sort();
   }
