@@ -40,10 +40,12 @@ export function listMatches(
     for (let from = start; from <= end && isValid(validity, row); ) {
       if (slots + matchBytes > slotsEnd) return false;
       if (!search(table, start, from, end, trail, slots)) break;
-      const matchEnd = get<usize>(slots, 1);
-      from = matchEnd > get<usize>(slots, 0) ? matchEnd : matchEnd + widthOf(load<u8>(matchEnd));
+      const match = slots;
       if (++count > 0) slots += matchBytes;
+      // A search for one match may have no group, and so has written no slot.
       if (count === countMax) break;
+      const matchEnd = get<usize>(match, 1);
+      from = matchEnd > get<usize>(match, 0) ? matchEnd : matchEnd + widthOf(load<u8>(matchEnd));
     }
     put<i64>(counts, row, max(count, 0));
   }

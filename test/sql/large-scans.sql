@@ -220,3 +220,9 @@ SELECT count(*), sum(id) FROM facts WHERE (SELECT min(amount) * 2 + 5 FROM facts
 SELECT count(*) FROM facts WHERE id < (SELECT max(id) FROM facts WHERE id < 0)
 ----
 0
+
+-- There is enough text for an automaton, which finds no groups here. The checked build shows if it reads any.
+-- duckdb: SELECT count(*) FROM facts WHERE regexp_matches(label, '[0-9]{2}[^1]')
+SELECT count(*) FROM facts WHERE regexpLike(label, '[0-9]{2}[^1]')
+----
+25292

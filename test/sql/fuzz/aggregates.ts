@@ -8,7 +8,7 @@ const EXCLUSIONS = ["", " EXCLUDE GROUP", " EXCLUDE CURRENT ROW", " EXCLUDE TIES
 const DIRECTIONS = ["", " DESC", "", " NULLS FIRST", " DESC NULLS LAST"];
 const FIXED_ARRAYS = { array: "CAST([1, 2] AS BIGINT[])", texts: "['a', 'b']" };
 /** Past this many rows, frames stay those that need no pass over each. */
-const LARGE_WORK = 3000;
+const LARGE_WORK = 700;
 
 export class AggregateMaker extends TermMaker {
   aggregate(family, scope) {
