@@ -318,3 +318,14 @@ test.each(["types.arrow", "types.parquet"])("a damaged %s loads or is refused, a
     expect([position, outcome]).toEqual([position, expect.stringMatching(/^(loaded|badInput|unsupported)$/)]);
   }
 });
+
+test("an Avro map keeps its keys, and a damaged count in one or in the header is refused", async () => {
+  const fields = { m: ["null", { type: "map", values: { type: "array", items: "double" } }] };
+  const whole = await avroFile(fields, [{ m: { key: [1.5, 2.5] } }], "null");
+  expect((await place.imported("f.avro", whole)).rows).toEqual([['{"key":[1.5,2.5]}']]);
+  for (const position of [4, whole.lastIndexOf("key") + 3]) {
+    const damaged = Buffer.from(whole).fill(0xfe, position, position + 5);
+    damaged[position + 5] = 1;
+    await expect(place.imported("f.avro", damaged)).rejects.toThrow("an array or a map is damaged");
+  }
+});

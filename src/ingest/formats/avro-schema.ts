@@ -2,6 +2,7 @@
 import avro from "avsc";
 import type { JsonObject } from "../../catalog/json.ts";
 import * as types from "../../columns/types.ts";
+import { boundedCollection } from "./avro-collections.ts";
 import {
   dateOfCount,
   dateOfDays,
@@ -47,7 +48,7 @@ export function readAvroSchema(text: string): Readonly<{ type: avro.Type; member
   const typeHook = (part: unknown, options: Partial<avro.ForSchemaOptions>): avro.Type | undefined => {
     const annotation = (typeof part === "string" ? { type: part } : part) as Annotation;
     const column = logicalColumnOf(annotation);
-    if (!column && annotation.type !== "long") return undefined;
+    if (!column && annotation.type !== "long") return boundedCollection(part, options);
     const plain = { ...annotation, logicalType: undefined } as avro.Schema;
     const type = annotation.type === "long" ? exactLong() : avro.Type.forSchema(plain, options);
     if (column) known.set(type, column);

@@ -4,6 +4,7 @@ import avro from "avsc";
 import { uncompress } from "snappyjs";
 import type { JsonObject } from "../../catalog/json.ts";
 import { SoleraError } from "../../errors/errors.ts";
+import { boundedCollection } from "./avro-collections.ts";
 import { readAvroSchema } from "./avro-schema.ts";
 import { chunksOf, type Extent, piecesOf, readBytes } from "./chunks.ts";
 import type { Layout, Piece, Rows, Source } from "./format.ts";
@@ -69,11 +70,12 @@ function open(source: Source) {
   if (head.toString("latin1", 0, MAGIC.length) !== MAGIC) throw new Error("it is not an Avro file");
   const { value: header, offset: start } = Header.decode(head, 0);
   if (start < 0) throw new Error("it ends inside its header");
-  const codec = String(header.meta["avro.codec"] ?? "null");
+  const metadata = new Map<string, Buffer>(header.meta);
+  const codec = String(metadata.get("avro.codec") ?? "null");
   const decompress = CODECS.get(codec);
   if (!decompress)
     throw new SoleraError("unsupported", `${source.name} uses the Avro codec ${codec}, which is not supported.`);
-  return { start, sync: header.sync as Buffer, decompress, ...readAvroSchema(String(header.meta["avro.schema"])) };
+  return { start, sync: header.sync as Buffer, decompress, ...readAvroSchema(String(metadata.get("avro.schema"))) };
 }
 
 function measureOf(sync: Buffer) {
@@ -99,5 +101,5 @@ function unsnappy(block: Buffer): Buffer {
 
 function recordType(name: string, fields: JsonObject): avro.Type {
   const schema = { type: "record", name, fields: Object.entries(fields).map(([name, type]) => ({ name, type })) };
-  return avro.Type.forSchema(schema as avro.Schema);
+  return avro.Type.forSchema(schema as avro.Schema, { typeHook: boundedCollection });
 }

@@ -60,14 +60,12 @@ export function listOf(element: TypedColumn): TypedColumn {
   };
 }
 
-/** Takes an object, or an array of pairs. A key becomes the text that a STRING column would get. */
+/** Takes an array of pairs. A key becomes the text that a STRING column would get. */
 export function mapOf(key: TypedColumn, member: TypedColumn): TypedColumn {
-  const read = (map: JsonObject | readonly (readonly [unknown, unknown])[]) => {
-    const pairs = Array.isArray(map) ? map : Object.entries(map);
-    return Object.fromEntries(
+  const read = (pairs: readonly (readonly [unknown, unknown])[]) =>
+    Object.fromEntries(
       pairs.map(([name, value]) => [convert(readValue(key, name), STRING, {}), readValue(member, value)]),
     );
-  };
   return { type: JSON_TEXT, read };
 }
 
