@@ -16,8 +16,6 @@ import { LARGE_QUERY, REPORTS, smallQueries, writeTables } from "./tables.ts";
 const CLIENT_COUNT = 16;
 const WARM_UP_MS = 6000;
 const TRAFFIC_MS = 2000;
-/** From when a node says that it is ready until it is asked or looked at. */
-const SETTLING_MS = 1000;
 /** Longer than a node keeps its free memory. */
 const RESTING_MS = 12_000;
 const WATCH_MS = 2000;
@@ -40,7 +38,6 @@ export async function runServingBenchmark(folder: string, options: Options): Pro
   async function restart(): Promise<SoleraProcess> {
     await solera?.stop();
     solera = await SoleraProcess.start(dataFolder, options.threads);
-    await sleep(SETTLING_MS);
     return solera;
   }
   try {

@@ -76,7 +76,7 @@ export class Team {
   }
 }
 
-export function budgetOf({ owner, memoryBytesMax }: Ticket): Budget {
+function budgetOf({ owner, memoryBytesMax }: Ticket): Budget {
   return new Budget(pages, owner, memoryBytesMax);
 }
 

@@ -22,14 +22,9 @@ import { type CallPlan, createAccumulator, type GroupsPlan } from "./groups.ts";
 import type { HashedGroups } from "./hashed.ts";
 import { type InlineGroups, inlineLayoutOf, mergeInline } from "./inline.ts";
 import { mergeHashed } from "./merge-runs.ts";
-import { aggregateSink, type GroupsPart, type Method } from "./sink.ts";
+import { chooseMethod, type Method } from "./method.ts";
+import { aggregateSink, type GroupsPart } from "./sink.ts";
 
-const ARRAY_BYTES_ALWAYS_ALLOWED = 2 ** 14;
-const CACHED_BYTES = 2 ** 20;
-const ARRAY_BYTES_MAX = 2 ** 27;
-/** Clearing and merging this much of an array costs about what the array saves on a row. */
-const INLINE_BYTES_PER_ROW = 4;
-const DIRECT_BYTES_PER_ROW = 8;
 /** A pipeline knows the most rows that it can have. The optimizer guesses, and is often out by this much. */
 const ESTIMATE_MARGIN = 4;
 
@@ -58,7 +53,8 @@ export function* openAggregate(plan: Aggregate, demand: Demand, execution: Execu
   const isSelfContained = calls.every(({ accumulator }) => createAccumulator(accumulator).isSelfContained);
   const rowCount = Math.min(input.estimatedRows, ESTIMATE_MARGIN * (plan.input.estimatedRows ?? input.estimatedRows));
   const inlineBytes = isSelfContained ? inlineLayoutOf(calls, stateBytes).placeBytes : Number.POSITIVE_INFINITY;
-  const method = chooseMethod(keys, inlineBytes, { rowCount, groupCount: plan.estimatedRows ?? rowCount }, execution);
+  const bytesEach = execution.settings.queryMemoryBytesMax / execution.threadCount;
+  const method = chooseMethod(keys, inlineBytes, { rowCount, groupCount: plan.estimatedRows ?? rowCount }, bytesEach);
   const layout = layOut(keys, stateBytes + (method === "hashed" ? 4 : 0));
   const groups: GroupsPlan = { layout, stateBytes, isSelfContained, keys, calls };
   const outcomes = yield* drain(withColumns(input, keyColumns), aggregateSink({ groups, method }), execution);
@@ -86,22 +82,6 @@ function planCall(call: AggregateCall, hasKeys: boolean, offset: number, formula
     mayBeEmpty: !hasKeys || call.filter !== undefined,
   };
   return { id: call.column.id, accumulator, inputs, filter: call.filter && formulas.valuesOf(call.filter), offset };
-}
-
-type Expected = Readonly<{ rowCount: number; groupCount: number }>;
-
-/** Every thread has its own array, which it has to clear and merge. Together they may take a quarter of the budget. */
-function chooseMethod(keys: readonly Field[], inlineBytes: number, expected: Expected, execution: Execution): Method {
-  const placeCount = placeCountOf(keys);
-  const affordable = Math.min(execution.settings.queryMemoryBytesMax / 4 / execution.threadCount, ARRAY_BYTES_MAX);
-  const fits = (placeBytes: number, bytesPerRow: number) =>
-    placeBytes * placeCount <=
-    Math.max(Math.min(bytesPerRow * expected.rowCount, affordable), ARRAY_BYTES_ALWAYS_ALLOWED);
-  // Outside the cache, empty places between the groups would make for more misses than an array of addresses does.
-  const isCompact =
-    inlineBytes * placeCount <= Math.max(CACHED_BYTES, 4 * placeCount + 2 * inlineBytes * expected.groupCount);
-  if (keys.length > 0 && isCompact && fits(inlineBytes, INLINE_BYTES_PER_ROW)) return "inline";
-  return fits(4, DIRECT_BYTES_PER_ROW) ? "direct" : "hashed";
 }
 
 function* merged(groups: GroupsPlan, method: Method, parts: readonly GroupsPart[], execution: Execution): Steps<Feed> {

@@ -10,9 +10,9 @@ import { type DirectGroups, directGrouper } from "./direct.ts";
 import { type CallPlan, createAccumulator, type Grouper, type GroupsPlan } from "./groups.ts";
 import { HashedGrouper, type HashedGroups } from "./hashed.ts";
 import { type InlineGroups, inlineGrouper } from "./inline.ts";
+import type { Method } from "./method.ts";
 
 export type GroupsPart = InlineGroups | DirectGroups | HashedGroups;
-export type Method = GroupsPart["kind"];
 
 type SinkPlan = Readonly<{ groups: GroupsPlan; method: Method }>;
 type Outcome = Readonly<{ part: GroupsPart; rowsConsumed: number }>;
