@@ -25,7 +25,8 @@ export function readCall(cursor: Cursor): Term {
   cursor.expect("(");
   const distinct = cursor.takeOneOf("DISTINCT", "ALL") === "DISTINCT";
   const inputs = cursor.at(")") ? [] : (ARGUMENT_READERS.get(key) ?? readArguments)(cursor);
-  if ((key === "floor" || key === "ceil") && cursor.take("TO")) return finishRounding(cursor, name, inputs[0]);
+  const mayRound = (key === "floor" || key === "ceil") && inputs.length === 1 && !distinct;
+  if (mayRound && cursor.take("TO")) return finishRounding(cursor, name, inputs[0]);
   const ignoresNullsInside = readNullTreatment(cursor);
   const orderInside = readOrderBy(cursor);
   cursor.expect(")");
@@ -36,7 +37,8 @@ export function readCall(cursor: Cursor): Term {
     inputs,
     distinct,
     ignoresNulls: ignoresNullsInside ?? readNullTreatment(cursor),
-    orderBy: cursor.take("WITHIN", "GROUP") ? cursor.parenthesized(readOrderBy) : orderInside,
+    orderBy:
+      orderInside.length === 0 && cursor.take("WITHIN", "GROUP") ? cursor.parenthesized(readOrderBy) : orderInside,
     filter: cursor.take("FILTER", "(") ? finishFilter(cursor) : undefined,
     over: cursor.take("OVER") ? readWindow(cursor) : undefined,
     span: cursor.spanFrom(name),

@@ -1,4 +1,5 @@
 // Reads the FROM clause: tables, subqueries, UNNEST, joins and aliases.
+import { SoleraError } from "../errors/errors.ts";
 import type { Cursor } from "./cursor.ts";
 import { readHints } from "./parse-options.ts";
 import { atQuery, continueQuery, readQuery } from "./parse-query.ts";
@@ -28,9 +29,21 @@ export function readQualifiedName(cursor: Cursor): Name[] {
 }
 
 export function readAliasName(cursor: Cursor): Name | undefined {
-  if (!cursor.take("AS")) return cursor.atName() && !CLAUSE_WORDS.has(cursor.peek().key) ? cursor.name() : undefined;
+  if (!cursor.take("AS")) return readBareAlias(cursor);
   if (cursor.at("FROM")) throw cursor.expected("an alias");
   return cursor.peek().kind === "string" ? cursor.next() : cursor.word("an alias");
+}
+
+function readBareAlias(cursor: Cursor): Name | undefined {
+  if (!cursor.atName() || CLAUSE_WORDS.has(cursor.peek().key)) return undefined;
+  const before = cursor.peek(-1);
+  const { kind, text, span } = cursor.peek();
+  // `30d_total` and `1_000` would silently be 30 and 1.
+  if (kind === "word" && before.kind === "number" && before.span.end === span.start) {
+    const message = `${before.text}${text} is no number, and as a name it needs double quotes.`;
+    throw new SoleraError("syntax", message, { span: before.span });
+  }
+  return cursor.name();
 }
 
 export function readColumnNames(cursor: Cursor): Name[] {

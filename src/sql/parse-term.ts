@@ -69,6 +69,8 @@ const REFUSED = [
   { words: ["SIMILAR", "TO"], advice: "LIKE or ~" },
   { words: ["NOT", "SIMILAR", "TO"], advice: "NOT LIKE or !~" },
   { words: ["AT", "TIME", "ZONE"], advice: "the zone argument of toDateTime, dateTrunc or hour" },
+  { words: ["ISNULL"], advice: "IS NULL" },
+  { words: ["NOTNULL"], advice: "IS NOT NULL" },
   { words: ["->"], advice: "jsonPath(json, '$.key')" },
   { words: ["->>"], advice: "jsonPathString(json, '$.key')" },
 ];

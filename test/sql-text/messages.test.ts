@@ -23,6 +23,11 @@ test.each([
   ["SELECT id FROM pets a, pets b", "The column id is ambiguous, as it may be a.id or b.id (line 1, column 8)."],
   ["SELECT name, count(*) FROM pets", "The column name must be in GROUP BY or inside an aggregate (line 1, column 8)."],
   ["SELECT 1 FROM pets WHERE name", "A condition must be BOOLEAN, not STRING (line 1, column 26)."],
+  ["SELECT 30d_total", "30d_total is no number, and as a name it needs double quotes (line 1, column 8)."],
+  ["SELECT 2 * 1_000", "1_000 is no number, and as a name it needs double quotes (line 1, column 12)."],
+  ["SELECT id ISNULL FROM pets", "ISNULL is not supported, so use IS NULL (line 1, column 11)."],
+  ["SELECT id NOTNULL FROM pets", "NOTNULL is not supported, so use IS NOT NULL (line 1, column 11)."],
+  ["SELECT floor(1, 2 TO DAY)", 'Expected ")" but found TO (line 1, column 19).'],
   ["SELECT 1 LIMIT -1", "LIMIT cannot be negative (line 1, column 16)."],
 ])("%j", (sql, message) => {
   expect(messageFor(sql)).toBe(message);
