@@ -1,7 +1,9 @@
 // Collects the keys and aggregates of one SELECT, and makes its Aggregate node.
+
 import { INT } from "../columns/types.ts";
 import { resolveAggregate } from "../functions/aggregate/resolve.ts";
 import { orderKey } from "../functions/text/order.ts";
+import { isNotNull } from "../plan/build.ts";
 import { allOf, type Column, type ColumnId, type Expression, reference } from "../plan/expression.ts";
 import { expressionKey } from "../plan/expression-key.ts";
 import type { AggregateCall, Output, Plan, Tally, WindowCall } from "../plan/plan.ts";
@@ -66,6 +68,10 @@ export class Aggregation {
 export function bindAggregate(term: CallTerm, scope: Scope): Expression {
   const owner = ownerOf(term, scope);
   const { aggregation } = owner;
+  if (!aggregation && owner !== scope) {
+    const message = `The aggregate ${term.name.text} reads only an outer query's columns, and that query is not grouped there.`;
+    throw invalid(message, term.span);
+  }
   if (!aggregation) throw invalid(`The aggregate ${term.name.text} cannot be used in ${owner.clause}.`, term.span);
   markCorrelated(scope, owner);
   const input = { ...aggregation.input, aliases: owner.aliases, clause: "another aggregate" };
@@ -89,7 +95,8 @@ export function lowerAggregate(
     segmentName: () => segmentNameIn(scope),
     bindText: (sql: string) => embedded(() => bindTerm(parseTerm(sql), scope)),
   };
-  const filter = term.filter && bindCondition(term.filter, scope);
+  const isPresent = term.ignoresNulls && request.inputs.length > 0 ? isNotNull(request.inputs[0]) : undefined;
+  const filter = both(term.filter && bindCondition(term.filter, scope), isPresent);
   const filtered: Accumulate = (part) => accumulate({ ...part, filter: both(filter, part.filter) });
   const tally =
     addToFrames &&
@@ -120,11 +127,11 @@ export function elementsIfMultiValue(
   return reference(column);
 }
 
-/** An aggregate of only an outer query's columns belongs to that query, if that one aggregates. */
+/** An aggregate of only an outer query's columns belongs to that query. */
 function ownerOf(term: CallTerm, scope: Scope): Scope {
   const owners = new Set(allTerms(term).map((inner) => ("query" in inner ? scope : findField(inner, scope)?.owner)));
   for (let owner: Scope | undefined = scope; owner; owner = owner.parent) {
-    if (owners.has(owner)) return owner.aggregation ? owner : scope;
+    if (owners.has(owner)) return owner;
   }
   return scope;
 }

@@ -1,4 +1,5 @@
 // What every part of binding one statement shares: the dialect, typed calls, constants and the size limit.
+
 import { BOOLEAN, type DataType, kindOf, sameType, typeText, type Value } from "../columns/types.ts";
 import { SoleraError, type Span } from "../errors/errors.ts";
 import { castTo } from "../functions/coerce.ts";
@@ -8,6 +9,7 @@ import { type Dialect, dialectOf } from "../plan/dialect.ts";
 import { type Column, type ColumnIds, columnsRead, type Expression } from "../plan/expression.ts";
 import type { Parameter, PlanningContext } from "../plan/query.ts";
 import { CALLS_MAX, COLUMNS_MAX, EXPANSION_MAX, SELECTS_MAX } from "../sql/limits.ts";
+import type { Term } from "../sql/syntax.ts";
 import type { Blanks } from "./blanks.ts";
 
 /** How often a long statement looks whether it has been cancelled or has run out of time. */
@@ -22,8 +24,12 @@ export class Binder {
   readonly mayReadVirtualColumns: boolean;
   /** Arrays that `arrayToMv` has given multi-value semantics. */
   readonly multiValues = new WeakSet<Expression>();
+  /** Which terms are known to be written as dates, or not to be. */
+  readonly dates = new Map<Term, boolean>();
   /** The single-stage dialect nests queries only around a GAPFILL. */
   fillsGaps = false;
+  /** How many random values have been made columns. */
+  drawCount = 0;
   private readonly sizes = new WeakMap<Expression, number>();
   private termCount = 0;
   private callCount = 0;

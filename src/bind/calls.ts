@@ -1,4 +1,5 @@
 // Decides what kind of function a call names, and binds the scalar ones.
+
 import { SoleraError } from "../errors/errors.ts";
 import { nearestName } from "../errors/nearest.ts";
 import { aggregateNames, isAggregate } from "../functions/aggregate/resolve.ts";
@@ -9,6 +10,7 @@ import { bindAggregate } from "./aggregation.ts";
 import { invalid } from "./binder.ts";
 import { bindCoalesce } from "./branches.ts";
 import { matches } from "./comparisons.ts";
+import { bindDraw, isDraw } from "./draws.ts";
 import { bindGroupingBits } from "./grouping-sets.ts";
 import { bindInSubquery, bindLookUp } from "./lookups.ts";
 import type { Scope } from "./scope.ts";
@@ -78,7 +80,7 @@ function bindScalarCall(term: CallTerm, scope: Scope): Expression {
   const expression = resolveScalar(key, inputs, binder.context);
   if (!expression) throw unknownFunction(term, "function", [...scalarNames(), ...aggregateNames()]);
   if (key === "valuein" && binder.isMultiValue(inputs[0])) binder.multiValues.add(expression);
-  return expression;
+  return isDraw(expression) ? bindDraw(term, expression, scope) : expression;
 }
 
 function bindArrayToMv(term: CallTerm, scope: Scope): Expression {

@@ -1,7 +1,9 @@
 // Predicates over rows of values, and over the elements of multi-value columns.
 
+import { BOOLEAN, INT } from "../columns/types.ts";
+import { resolverOf } from "../functions/scalar.ts";
 import { MIRRORED } from "../plan/comparisons.ts";
-import type { Expression } from "../plan/expression.ts";
+import { allOf, anyOf, type Expression, literal } from "../plan/expression.ts";
 import type { Term } from "../sql/syntax.ts";
 import { type Binder, invalid } from "./binder.ts";
 import { textLiteral } from "./literals.ts";
@@ -44,6 +46,15 @@ export function compare(name: string, left: Expression, right: Expression, binde
   if (testsElements(right, left, binder)) return compare(MIRRORED[name], right, left, binder);
   if (!testsElements(left, right, binder)) return binder.apply(name, [left, right]);
   return binder.apply(name === "notEquals" ? "allElements" : "anyElement", [left, textLiteral(name), right]);
+}
+
+/** `value = ANY (array)`. Without a match, a NULL element makes it NULL. An empty array makes it FALSE, even for NULL. */
+export function compareWithAny(name: string, value: Expression, array: Expression, binder: Binder): Expression {
+  const isFound = binder.apply("anyElement", [array, textLiteral(MIRRORED[name]), value]);
+  const length = binder.apply("arrayLength", [array]);
+  const hasNull = binder.apply("less", [resolverOf(binder.context).apply("arrayCount", array), length]);
+  const mayBeFound = anyOf([isFound, allOf([hasNull, literal(BOOLEAN, null)])]);
+  return allOf([binder.apply("greater", [length, literal(INT, 0)]), mayBeFound]);
 }
 
 export function isBetween(value: Expression, low: Expression, high: Expression, binder: Binder): Expression {

@@ -5,13 +5,15 @@ import { SoleraError } from "../errors/errors.ts";
 import { call, type Expression, long } from "../plan/expression.ts";
 import type { OperatorTerm, Term } from "../sql/syntax.ts";
 import type { Binder } from "./binder.ts";
-import { findField } from "./columns.ts";
+import { findAlias, findField } from "./columns.ts";
 import { textLiteral } from "./literals.ts";
 import { dotted } from "./names.ts";
 import type { Scope } from "./scope.ts";
 import { bindTerm, bindTerms } from "./terms.ts";
 
 type Part = Readonly<{ count: Expression; unit: string }>;
+
+const DATE_FUNCTIONS = new Set(["currentdate", "today", "makedate"]);
 
 const UNIT_MILLISECONDS = new Map([
   ["MILLISECOND", 1],
@@ -35,9 +37,11 @@ export function bindIntervalArithmetic({ name, inputs }: OperatorTerm, scope: Sc
 
 /** Nothing unless `term` adds to or takes from what is written as a DATE, which counts in days as in PostgreSQL. */
 export function bindDateArithmetic({ name, inputs }: OperatorTerm, scope: Scope): Expression | undefined {
-  if ((name !== "plus" && name !== "minus") || !isDate(inputs[0], scope)) return undefined;
+  if (name !== "plus" && name !== "minus") return undefined;
+  const terms = name === "plus" && isDate(inputs[1], scope) ? inputs.toReversed() : inputs;
+  if (!isDate(terms[0], scope)) return undefined;
   const { binder } = scope;
-  const [date, other] = bindTerms(inputs, scope);
+  const [date, other] = bindTerms(terms, scope);
   if (name === "minus" && isDate(inputs[1], scope)) {
     const [from, to] = [other, date].map((time) => binder.apply("toEpochDays", [time]));
     return call("minus", LONG, [binder.cast(to, LONG), binder.cast(from, LONG)]);
@@ -61,11 +65,24 @@ export function bindTimeRounding({ name, inputs }: OperatorTerm, scope: Scope): 
   return added(floor(justBefore), { count: long(1), unit: String(binder.constantOf(unit)) }, binder);
 }
 
-function isDate(term: Term, scope: Scope): boolean {
-  if (term.kind === "cast") return term.type.name === "DATE" && !term.type.isArray;
-  if (term.kind === "name") return dotted(term.parts).toUpperCase() === "CURRENT_DATE" && !findField(term, scope);
-  if (term.kind !== "operator" || (term.name !== "plus" && term.name !== "minus")) return false;
-  return !isDate(term.inputs[1], scope) && !isInterval(term.inputs[1]) && isDate(term.inputs[0], scope);
+/** DATE is no type of its own, so it is known by how a value, or the column or alias that holds it, is written. */
+export function isDate(term: Term, scope: Scope): boolean {
+  return scope.binder.dates.getOrInsertComputed(term, () => {
+    if (term.kind === "cast") return term.type.name === "DATE" && !term.type.isArray;
+    if (term.kind === "call") return DATE_FUNCTIONS.has(term.key);
+    if (term.kind === "name" || term.kind === "field") return namesDate(term, scope);
+    if (term.kind !== "operator" || (term.name !== "plus" && term.name !== "minus")) return false;
+    const [left, right] = term.inputs.map((input) => isDate(input, scope));
+    return left !== right && (left || term.name === "plus") && !term.inputs.some(isInterval);
+  });
+}
+
+function namesDate(term: Term, scope: Scope): boolean {
+  const resolved = findField(term, scope);
+  if (resolved) return resolved.field.isDate === true;
+  const alias = findAlias(term, scope);
+  if (alias) return isDate(alias.item.term, alias.scope);
+  return term.kind === "name" && dotted(term.parts).toUpperCase() === "CURRENT_DATE";
 }
 
 function isInterval(term: Term): boolean {

@@ -1,4 +1,5 @@
 // Binds joins: ON, USING and NATURAL, with subqueries in their conditions and lateral right sides.
+
 import { SoleraError } from "../errors/errors.ts";
 import { nearestName } from "../errors/nearest.ts";
 import { extend, filter, join } from "../plan/build.ts";
@@ -7,6 +8,7 @@ import { columnsOf, type Output, type Plan } from "../plan/plan.ts";
 import { conjunctTerms, type JoinSource, type Name, someTerm } from "../sql/syntax.ts";
 import { bindAsOf } from "./as-of.ts";
 import { type Binder, invalid, located } from "./binder.ts";
+import { refuseRepeatedDraws } from "./draws.ts";
 import { hintsFor } from "./hints.ts";
 import { NameIndex } from "./names.ts";
 import { output } from "./plans.ts";
@@ -61,7 +63,8 @@ function bindOn({ on, type }: JoinSource, sides: Sides, outer: Scope): Sides {
   const conditions = [...sides.conditions];
   for (const term of on ? conjunctTerms(on) : []) {
     const steps = new Steps();
-    const condition = bindCondition(term, { ...outer, steps });
+    const condition = bindCondition(term, { ...outer, steps, drawsInPlace: true });
+    located(term.span, () => refuseRepeatedDraws(condition));
     const reads = (side: Plan) => columnsOf(side).some((column) => steps.reads.has(column.id));
     if (steps.count === 0) {
       conditions.push(condition);

@@ -1,12 +1,10 @@
 // Binds operators, lowering those that are shorthand for others.
 
-import { MIRRORED } from "../plan/comparisons.ts";
 import { type Expression, FALSE, TRUE } from "../plan/expression.ts";
 import type { OperatorTerm, Term } from "../sql/syntax.ts";
 import { bindCase } from "./branches.ts";
-import { bindRow, compareRows, isAmong, isBetween, isComparison, matches } from "./comparisons.ts";
+import { bindRow, compareRows, compareWithAny, isAmong, isBetween, isComparison, matches } from "./comparisons.ts";
 import { bindDateArithmetic, bindIntervalArithmetic, bindTimeRounding } from "./intervals.ts";
-import { textLiteral } from "./literals.ts";
 import type { Scope } from "./scope.ts";
 import { bindCondition, bindTerm, bindTerms, bindWithNulls } from "./terms.ts";
 
@@ -44,8 +42,7 @@ export function bindOperator(term: OperatorTerm, scope: Scope): Expression {
       return matches(name, bindTerms(inputs, scope), binder);
     case "anyElement": {
       const [value, comparison, array] = bindTerms(inputs, scope);
-      const mirrored = MIRRORED[String(binder.constantOf(comparison))];
-      return binder.apply("anyElement", [array, textLiteral(mirrored), value]);
+      return compareWithAny(String(binder.constantOf(comparison)), value, array, binder);
     }
     case "case":
     case "caseOf":

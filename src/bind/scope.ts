@@ -20,6 +20,8 @@ export type Field = Readonly<{
   /** Where `column` shows stand-ins: the same column with its NULLs. */
   stored?: Column;
   isMultiValue?: boolean;
+  /** A whole number that is added to it counts days. */
+  isDate?: boolean;
   /** The type that it has in a reply, if not its own. */
   primitive?: DataType;
 }>;
@@ -49,6 +51,8 @@ export type Scope = Readonly<{
   groups?: Readonly<{ columns: ReadonlyMap<string, Field>; rule: string }>;
   /** Inside a branch of CASE or COALESCE: what must hold for a row to reach it. */
   guard?: () => Expression;
+  /** No column can be added to its rows, which are the pairs of a join or those of a file. */
+  drawsInPlace?: boolean;
   aggregation?: Aggregation;
   windows?: Windows;
 }>;
@@ -57,6 +61,7 @@ export type Scope = Readonly<{
 export class Steps {
   /** The columns of the scope that the steps read. */
   readonly reads = new Set<ColumnId>();
+  readonly draws = new Map<Term, Column>();
   private readonly steps: ((input: Plan) => Plan)[] = [];
 
   get count(): number {

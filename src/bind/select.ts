@@ -10,6 +10,7 @@ import { hasAggregate } from "./calls.ts";
 import { scopeOfItem } from "./columns.ts";
 import { bindGroupBy } from "./group-by.ts";
 import { checkHints } from "./hints.ts";
+import { isDate } from "./intervals.ts";
 import { NameIndex } from "./names.ts";
 import { type Ordered, orderSelected, type SelectList } from "./order-by.ts";
 import { distinctRows, numberRows, oneRow, output } from "./plans.ts";
@@ -44,8 +45,14 @@ export function bindSelect(select: Select, orderBy: readonly Ordering[], outer: 
   });
   const qualified = select.qualify ? [bindCondition(select.qualify, scope)] : [];
   const fields = outputs.map(({ column, expression }, index): Field => {
-    const primitive = primitiveFor(items[index].term, expression);
-    return { name: column.name, column, primitive, isMultiValue: binder.isMultiValue(expression) };
+    const item = items[index];
+    return {
+      name: column.name,
+      column,
+      primitive: primitiveFor(item.term, expression),
+      isMultiValue: binder.isMultiValue(expression),
+      isDate: isDate(item.term, scopeOfItem(item, scope)),
+    };
   });
   const list = { items, fields, keys: items.map((item) => termKey(item.term, scopeOfItem(item, scope))) };
   // Called last, because ORDER BY may still add aggregates and windows.

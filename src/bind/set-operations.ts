@@ -1,4 +1,5 @@
 // Binds UNION, INTERSECT, EXCEPT and VALUES, whose rows must agree in their types.
+
 import { LONG, type Value } from "../columns/types.ts";
 import type { Span } from "../errors/errors.ts";
 import { unify } from "../functions/coerce.ts";
@@ -8,9 +9,10 @@ import type { Hints, Plan } from "../plan/plan.ts";
 import type { QueryBody, SetOperation, ValuesList } from "../sql/syntax.ts";
 import { type Binder, invalid, located } from "./binder.ts";
 import { hintsFor } from "./hints.ts";
+import { isDate } from "./intervals.ts";
 import { distinctRows, fieldsOf, joinAlike, numberRows, oneRow, output, stack } from "./plans.ts";
 import { bindBody } from "./query.ts";
-import { innerScope, type Relation, type Scope, Steps } from "./scope.ts";
+import { type Field, innerScope, type Relation, type Scope, Steps } from "./scope.ts";
 import { bindTerms } from "./terms.ts";
 
 type Side = Readonly<{ plan: Plan; columns: readonly Column[] }>;
@@ -22,10 +24,11 @@ export function bindSetOperation({ operator, all, inputs, span }: SetOperation, 
   const names = relations[0].fields.map((field) => field.name);
   const written = relations.map(({ fields }) => fields.map((field) => reference(field.column)));
   const rows = unifyColumns(written, `Each side of ${operator}`, span, binder);
+  const dates = names.map((_, index) => relations.every(({ fields }) => fields[index].isDate));
   const branches = relations.map(({ plan }, index) => ({ plan, values: rows[index] }));
   if (operator === "UNION") {
     const plan = stack(names, branches, binder);
-    const relation = { plan, fields: fieldsOf(plan.columns) };
+    const relation = { plan, fields: resultsOf(plan.columns, dates) };
     return all ? relation : distinctRows(relation);
   }
   const [first, ...others] = branches.map(({ plan, values }): Side => {
@@ -46,7 +49,7 @@ export function bindSetOperation({ operator, all, inputs, span }: SetOperation, 
     const condition = predicate("lessOrEqual", reference(copy), reference(copies));
     return { ...joinAlike(type, numbered, counted, pairs), condition, hints };
   }, first.plan);
-  const relation = { plan, fields: fieldsOf(first.columns) };
+  const relation = { plan, fields: resultsOf(first.columns, dates) };
   return all ? relation : distinctRows(relation);
 }
 
@@ -66,14 +69,19 @@ export function bindValues({ rows, span }: ValuesList, outer: Scope): Relation {
   const written = rows.map((row, index) => bindTerms(row, scopes[index]));
   const unified = unifyColumns(written, "Each row of VALUES", span, binder);
   const names = unified[0].map((_, index) => `EXPR$${index}`);
+  const dates = names.map((_, index) => rows.every((row) => isDate(row[index], shared)));
   const constants = unified.map((row) => row.map((value) => binder.constantOf(value)));
   if (constants.every((row): row is Value[] => !row.includes(undefined))) {
     const columns = names.map((name, index) => binder.ids.create(name, unified[0][index].type));
-    return { plan: { kind: "values", columns, rows: constants }, fields: fieldsOf(columns) };
+    return { plan: { kind: "values", columns, rows: constants }, fields: resultsOf(columns, dates) };
   }
   const branches = unified.map((values, index) => ({ plan: scopes[index].steps.over(oneRow()), values }));
   const plan = stack(names, branches, binder);
-  return { plan, fields: fieldsOf(plan.columns) };
+  return { plan, fields: resultsOf(plan.columns, dates) };
+}
+
+function resultsOf(columns: readonly Column[], dates: readonly boolean[]): Field[] {
+  return fieldsOf(columns).map((field, index) => ({ ...field, isDate: dates[index] }));
 }
 
 function unifyColumns(rows: Expression[][], subject: string, span: Span, binder: Binder): Expression[][] {

@@ -1,10 +1,12 @@
 // Binds one expression outside any query, as an ingestion transform is.
+
 import { SoleraError } from "../errors/errors.ts";
 import type { Column, Expression } from "../plan/expression.ts";
 import type { PlanningContext } from "../plan/query.ts";
 import { parseTerm } from "../sql/parse.ts";
 import { allTerms } from "../sql/syntax.ts";
 import { Binder } from "./binder.ts";
+import { refuseRepeatedDraws } from "./draws.ts";
 import { dotted } from "./names.ts";
 import { type Field, innerScope, rootScope } from "./scope.ts";
 import { bindTerm } from "./terms.ts";
@@ -25,7 +27,8 @@ export function bindStandalone(
     return column ? [{ name, qualifier, column, hidden: qualifier.length > 0 ? "merged" : undefined }] : [];
   });
   const scope = innerScope(rootScope(new Binder(context, text)), fields, "a transform");
-  const expression = bindTerm(term, scope);
+  const expression = bindTerm(term, { ...scope, drawsInPlace: true });
+  refuseRepeatedDraws(expression);
   if (scope.steps.count > 0) throw new SoleraError("unsupported", "A transform cannot read a table.");
   return expression;
 }

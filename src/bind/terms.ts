@@ -1,6 +1,6 @@
 // Turns a term into a typed expression.
 import { BOOLEAN, BYTES, NULL, TIMESTAMP } from "../columns/types.ts";
-import { SoleraError } from "../errors/errors.ts";
+import { SoleraError, type Span } from "../errors/errors.ts";
 import { tryCastTo, typeNamed } from "../functions/coerce.ts";
 import { type Expression, literal } from "../plan/expression.ts";
 import type { SortKey } from "../plan/plan.ts";
@@ -12,7 +12,7 @@ import { intervalMilliseconds } from "./intervals.ts";
 import { numberLiteral, textLiteral } from "./literals.ts";
 import { bindOperator } from "./operators.ts";
 import { bindParameter } from "./parameters.ts";
-import type { Scope } from "./scope.ts";
+import type { Scope, Selected } from "./scope.ts";
 import { bindAny, bindExists, bindSingleRow } from "./subqueries.ts";
 import { termKey } from "./term-key.ts";
 
@@ -104,7 +104,7 @@ function bindName(term: Term & { kind: "name" | "field" }, scope: Scope): Expres
   const column = resolved && readField(resolved, scope);
   if (column) return column;
   const alias = findAlias(term, scope);
-  if (alias) return bindTerm(alias.item.term, alias.scope);
+  if (alias) return bindAlias(alias.item, alias.scope, term.span);
   if (resolved || term.kind === "field") {
     // Pinot finds this while parsing in one dialect and while validating in the other, and the codes differ.
     const code = scope.binder.dialect.name === "sse" ? "syntax" : "validation";
@@ -117,4 +117,11 @@ function bindName(term: Term & { kind: "name" | "field" }, scope: Scope): Expres
   if (keyword === "CURRENT_TIMESTAMP" || keyword === "LOCALTIMESTAMP") return literal(TIMESTAMP, BigInt(nowMs));
   if (keyword === "CURRENT_DATE") return literal(TIMESTAMP, BigInt(nowMs - (nowMs % MILLISECONDS_PER_DAY)));
   throw unknownColumn(term, scope);
+}
+
+function bindAlias({ name, term }: Selected, scope: Scope, span: Span): Expression {
+  const { drawCount } = scope.binder;
+  const expression = bindTerm(term, scope);
+  if (scope.binder.drawCount === drawCount) return expression;
+  throw invalid(`The alias ${name} is random, and would have another value here. Select it in a subquery.`, span);
 }

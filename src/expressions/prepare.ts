@@ -46,7 +46,9 @@ export class Formulas {
   of(expression: Expression): Formula {
     if (expression.kind === "column") return fieldFormula(fieldOf(this.fields, expression.id));
     if (expression.kind === "literal") return constant(expression);
-    if (isVolatile(expression)) return this.operation(expression);
+    if (isVolatile(expression)) {
+      return asMembership(expression, (input) => this.of(input), this.lasting) ?? this.operation(expression);
+    }
     return this.known.getOrInsertComputed(expressionKey(expression), () => this.prepareCall(expression));
   }
 

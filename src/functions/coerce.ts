@@ -171,7 +171,7 @@ export function typeNamed(name: string, parameters: readonly number[], isArray: 
     const known = TYPE_NAMES.map(([type]) => type.name).join(", ");
     throw new SoleraError("validation", `There is no type ${name}. The types are ${known}.`);
   }
-  if (isArray || spelling.length < name.length) return arrayOf(named);
+  if (isArray || spelling.length < name.length) return arrayOf(typeNamed(spelling, parameters, false));
   if (named !== WIDE_DECIMAL || parameters.length === 0) return named;
   const [precision, scale = 0] = parameters;
   if (precision < 1 || precision > DECIMAL_DIGITS_MAX || scale < 0 || scale > precision) {

@@ -83,7 +83,8 @@ describe("order", () => {
   });
 
   test("random keys are drawn once", () => {
-    expect(plan("SELECT rank() OVER (PARTITION BY rand()) FROM sales").exchanges()).toEqual(["singleton"]);
+    const { exchanges, text } = plan("SELECT rank() OVER (PARTITION BY rand()) FROM sales");
+    expect([exchanges(), text().match(/rand\(\)/g)]).toEqual([["hash"], ["rand()"]]);
   });
 
   test.each([

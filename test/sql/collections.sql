@@ -251,3 +251,31 @@ SELECT sum(u.code) FROM parcels CROSS JOIN UNNEST(codes) AS u(code) WHERE jsonEx
 SELECT sum(jsonExtractScalar(body, '$.lost', 'INT', 0)) FROM parcels
 ----
 11
+
+SELECT x, x = ANY (a), x <> ALL (a), x > ALL (a), NOT x < ANY (a)
+FROM (VALUES (1), (3), (NULL)) AS v(x),
+  (VALUES ([1, 2]), ([2, NULL]), ([1, NULL]), (CAST([] AS INT[]))) AS w(a)
+----
+1, false, true, true, true
+1, true, false, false, false
+1, true, false, false, null
+1, null, null, false, false
+3, false, true, true, true
+3, false, true, true, true
+3, null, null, null, null
+3, null, null, null, null
+null, false, true, true, true
+null, null, null, null, null
+null, null, null, null, null
+null, null, null, null, null
+
+SELECT CAST(a AS DECIMAL(5, 1)[])[1] * 10, CAST([1.26] AS DECIMAL(5, 1)[])[1] * 10 FROM (VALUES ([1.26]), ([2.01])) AS v(a)
+----
+13, 13
+20, 13
+
+-- duckdb: SELECT y, array_agg(x) FILTER (WHERE x IS NOT NULL) OVER (ORDER BY y) FROM (VALUES (1, 1), (NULL, 2)) AS v(x, y)
+SELECT y, array_agg(x) IGNORE NULLS OVER (ORDER BY y) FROM (VALUES (1, 1), (NULL, 2)) AS v(x, y)
+----
+1, [1]
+2, [1]

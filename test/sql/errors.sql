@@ -113,3 +113,6 @@ SELECT colour, count(DISTINCT label) FROM facts GROUP BY colour
 "ultramarine with a hint of grey", 1403
 "青", 1107
 null, 2453
+
+-- error: validation | only an outer query's columns
+SELECT (SELECT sum(s.id)) FROM staff s

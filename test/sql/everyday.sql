@@ -317,3 +317,37 @@ SELECT id FROM staff ORDER BY id LIMIT 9223372036854775807 OFFSET 6
 SELECT id FROM staff WHERE remote ORDER BY id FETCH NEXT ROW ONLY
 ----
 2
+
+-- by hand
+SELECT count(*) BETWEEN 1600 AND 2400 FROM generate_series(1, 10000) WHERE rand() BETWEEN 0.4 AND 0.6
+----
+true
+
+-- by hand
+SELECT count(*), count(picked), min(unless) FROM (
+  SELECT CASE floor(rand() * 2) WHEN 0 THEN 'a' WHEN 1 THEN 'b' END AS picked, nullif(floor(rand() * 2), 0) AS unless
+  FROM generate_series(1, 500) WHERE floor(rand() * 2) IN (0, 1) AND floor(rand() * 2) IN (SELECT 0 UNION SELECT 1)
+) AS drawn
+----
+500, 500, 1
+
+-- by hand
+SELECT stddev_pop(rand()) BETWEEN 0.25 AND 0.33, avg(7) FILTER (WHERE rand() < 0.5) FROM generate_series(1, 5000)
+----
+true, 7
+
+-- by hand
+SELECT min(r = again) FROM (SELECT rand() AS r, r AS again FROM sales) AS drawn
+----
+true
+
+-- by hand
+SELECT count(*), count(b.id) FROM sales a LEFT JOIN sales b ON a.id = b.id AND floor(rand() * 2) IN (0, 1)
+----
+10, 10
+
+-- error: validation | alias r is random
+SELECT rand() AS r FROM sales WHERE r < 0.5
+
+-- error: unsupported | two values for one row
+SELECT 1 FROM sales a LEFT JOIN sales b ON rand() BETWEEN 0.4 AND 0.6

@@ -270,3 +270,14 @@ SELECT min(hired), max(hired), count(DISTINCT hired) FROM staff
 SELECT count(DISTINCT now()), min(now()) > TIMESTAMP '2024-01-01 00:00:00' FROM staff
 ----
 1, true
+
+SELECT 1 + DATE '2024-02-28', 1 + d + 1, next - d, today() - (today() - 3), make_date(2024, 2, 28) + 2
+FROM (SELECT DATE '2024-02-28' AS d, d + 1 AS next) AS days
+----
+"2024-02-29 00:00:00.0", "2024-03-01 00:00:00.0", 1, 3, "2024-03-01 00:00:00.0"
+
+WITH days AS (SELECT * FROM (VALUES (DATE '2024-02-28')) AS v(d) UNION SELECT DATE '2023-02-28')
+SELECT d + 1 FROM days GROUP BY d
+----
+"2023-03-01 00:00:00.0"
+"2024-02-29 00:00:00.0"
