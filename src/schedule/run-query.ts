@@ -18,6 +18,7 @@ import { explain } from "./explain.ts";
 import { type QueryAssignment, report } from "./messages.ts";
 import { Planner } from "./plan-cache.ts";
 import { describePlanned } from "./planned.ts";
+import { hasCompany } from "./run-queue.ts";
 
 export class QueryRun {
   private settings: Settings;
@@ -65,6 +66,7 @@ export class QueryRun {
 
     // Otherwise the main thread dispatches the stages to their slots.
     if (planned.dispatch) return;
+    if (hasCompany()) yield;
     execution.stages = stages;
     yield* execution.runStage(stageOf(stages, 1));
   }

@@ -15,6 +15,8 @@ const SECONDARY_TURN_EVERY = 16;
 /** For this long after primary work they also rest between slices: a primary query needs a core for its I/O too. */
 const SECONDARY_QUIET_MS = 5;
 const REST_MS = 1;
+/** A query that has run for less is young. Young queries take turns, in the order in which they came. */
+const YOUNG_MS = 1;
 
 /** The time that one query's tasks have had on this thread. */
 export type Account = { usedMs: number; readonly stop: Int32Array; readonly isSecondary: boolean };
@@ -25,6 +27,7 @@ export type Task = Readonly<{ steps: Steps; arena: Arena; account: Account; onEn
 };
 
 const runnable: Task[] = [];
+let running: Task | undefined;
 let sliceEndMs = 0;
 let sliceCount = 0;
 let isScheduled = false;
@@ -35,6 +38,21 @@ let rest: ReturnType<typeof setTimeout> | undefined;
 export function start(task: Task): void {
   runnable.push(task);
   if (!isScheduled) runSlice();
+}
+
+/** Lets the thread read its other messages first, so that queries that came together start together. */
+export function startSoon(task: Task): void {
+  runnable.push(task);
+  if (!isScheduled) setImmediate(runSlice);
+  isScheduled = true;
+}
+
+/**
+ * Whether to pause at the end of a phase. Most of a small query's time goes on fetching its code, so those that go
+ * through each phase one after another share that cost.
+ */
+export function hasCompany(): boolean {
+  return running !== undefined && isYoung(running) && runnable.some(isYoung);
 }
 
 export function sliceIsOver(): boolean {
@@ -52,7 +70,9 @@ function runSlice(): void {
     if (task.account.isSecondary) sliceEndMs = Math.min(sliceEndMs, nowMs + SECONDARY_SLICE_MS);
     enterArena(task.arena);
     switchTo(task.meter ?? idleMeter);
+    running = task;
     const { done, value: awaited } = task.steps.next();
+    running = undefined;
     task.meter = switchTo(idleMeter);
     const startMs = nowMs;
     nowMs = performance.now();
@@ -76,13 +96,17 @@ function resumeAfter(awaited: Promise<unknown>, task: Task, pausedMs: number): v
   });
 }
 
+function isYoung({ account }: Task): boolean {
+  return account.usedMs < YOUNG_MS && !account.isSecondary;
+}
+
 function whoseTurn(): number {
-  if (runnable.length === 1) return 0;
+  const isSecondaryTurn = sliceCount % SECONDARY_TURN_EVERY === 1;
+  if (runnable.length === 1 || (isYoung(runnable[0]) && !isSecondaryTurn)) return 0;
   // A query that has been stopped has only to let go of its memory.
   const stopped = runnable.findIndex(({ account }) => Atomics.load(account.stop, 0) !== 0);
   if (stopped >= 0) return stopped;
   const indexes = [...runnable.keys()];
-  const isSecondaryTurn = sliceCount % SECONDARY_TURN_EVERY === 1;
   const due = indexes.filter((index) => runnable[index].account.isSecondary === isSecondaryTurn);
   const candidates = due.length > 0 ? due : indexes;
   if (sliceCount % FAIR_TURN_EVERY === 0) return candidates[0];

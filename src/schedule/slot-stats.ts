@@ -7,6 +7,7 @@ import type { Join, Plan, Scan } from "../plan/plan.ts";
 import { ownInputsOf } from "../plan/rewrite.ts";
 import { receiverCountOf, type Slot, type Stage, workerIn } from "../plan/stage.ts";
 import type { Counts, OperatorStats, StageStats } from "../plan/stats.ts";
+import { hasCompany } from "./run-queue.ts";
 
 export class SlotStats {
   private readonly sheet = new Sheet();
@@ -18,7 +19,9 @@ export class SlotStats {
   *charging<Result>(subject: Plan | Stage, steps: Steps<Result>): Steps<Result> {
     const outer = switchTo(this.meterOf(subject));
     try {
-      return yield* steps;
+      const result = yield* steps;
+      if (hasCompany()) yield;
+      return result;
     } finally {
       switchTo(outer);
     }

@@ -16,7 +16,7 @@ import { updated } from "./catalog-update.ts";
 import { stopEvictedRuns } from "./eviction.ts";
 import { type QueryAssignment, report, type SlotAssignment, type ToWorker, type WorkerSetup } from "./messages.ts";
 import { QueryRun } from "./run-query.ts";
-import { type Account, start } from "./run-queue.ts";
+import { type Account, startSoon } from "./run-queue.ts";
 import { runSlot } from "./run-slot.ts";
 import { Team } from "./team.ts";
 
@@ -65,7 +65,7 @@ function lead(assignment: QueryAssignment | SlotAssignment): void {
   const isSecondary = assignment.kind === "slot" && givesWay(assignment.work.settings);
   const account: Account = { usedMs: 0, stop: assignment.stop, isSecondary };
   const surroundings = { held, team, arenaIndex, memory, usedMs: () => account.usedMs };
-  const spawn = (steps: Steps) => new Promise<void>((onEnd) => start({ steps, arena, account, onEnd }));
+  const spawn = (steps: Steps) => new Promise<void>((onEnd) => startSoon({ steps, arena, account, onEnd }));
   spawn(
     assignment.kind === "slot"
       ? runSlot(assignment, surroundings, spawn)
