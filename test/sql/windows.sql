@@ -664,3 +664,12 @@ region = 'north' AND id > 2
 ----
 6, "north", 12
 10, "north", 20
+
+-- The terms are small LONGs, and their sum is a DOUBLE.
+SELECT region, avg(count(*)) OVER (ORDER BY region ROWS 1 PRECEDING), avg(count(*)) OVER (ORDER BY region)
+FROM sales GROUP BY region
+----
+"east", 1, 1
+"north", 2.5, 2.5
+"south", 3.5, 2.6666666666666665
+null, 2.5, 2.5

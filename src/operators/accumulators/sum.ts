@@ -57,7 +57,8 @@ function sumOfWords(plan: AccumulatorPlan): Accumulator {
   };
 }
 
-function sumOfIntegers(plan: AccumulatorPlan): Accumulator {
+/** Its state is the sum in 64 bits, and then how often that has wrapped. */
+export function sumOfIntegers(plan: AccumulatorPlan): Accumulator {
   const presence = new Presence(plan, 16);
   const { min, max } = boundsOf(plan.inputs[0]);
   const isSmall = contains(SMALL_BOUNDS, { min, max });

@@ -3,7 +3,8 @@ import { boundsOf, boundsOfType, contains } from "../../columns/bounds.ts";
 import type { Pointer } from "../../columns/vector.ts";
 import { Selection } from "../../expressions/batch.ts";
 import { heap, kernels } from "../../memory/arena.ts";
-import { accumulatorOf, StateList } from "./accumulate.ts";
+import { sumOfIntegers } from "../accumulators/sum.ts";
+import { StateList } from "./accumulate.ts";
 import { filledFrames, partitionFrames } from "./frames.ts";
 import type { Method } from "./method.ts";
 import { type Links, linkEquals, seenValues } from "./sight.ts";
@@ -47,8 +48,19 @@ export const integerSums: Method<Readonly<{ sums: Pointer; halfSums: Pointer }>>
     kernels.window.sumHalvesBefore(values, sight.count, halfSums);
     return { sums, halfSums };
   },
-  reader({ call }, { sums, halfSums }) {
-    const accumulator = accumulatorOf({ ...call, inputs: [{ ...call.inputs[0], nullable: false }] }, false);
+  reader(
+    {
+      call: {
+        field,
+        expressions,
+        inputs: [input],
+      },
+    },
+    { sums, halfSums },
+  ) {
+    // The kernel writes wide states, however small the terms are.
+    const inputs = [{ ...input, nullable: false }];
+    const accumulator = sumOfIntegers({ name: "sum", type: field.type, expressions, inputs, mayBeEmpty: false });
     return (request) => {
       const { scratch } = request;
       const frames = request.frames();
