@@ -8,7 +8,7 @@ import { canSplit, operandsOf, splitCall } from "./aggregates.ts";
 import type { Context } from "./context.ts";
 import { groupRowNs, NEW_GROUP_NS, probeRowNs, textKeysNs } from "./cost.ts";
 import { estimate, groupCount } from "./estimate.ts";
-import { becomesNull, canFail, readsAny, readsOnly } from "./expression-facts.ts";
+import { becomesNull, canFail, readsAny, readsOnly, tellsZerosApart } from "./expression-facts.ts";
 import { idsOf } from "./plan-facts.ts";
 
 /** Columns with nearly as many values as their table has rows repeat none by chance. */
@@ -82,6 +82,7 @@ function aggregateSide(plan: Aggregate, join: Join, side: Side, context: Context
     operandsOf(call).every(isMovable) && (!isPadded || countsRows(call) || skipsPadding(call, sideIds));
   const readers = [...side.joins.flatMap(termsOf), ...plan.keys.map(({ expression }) => expression)];
   if (!plan.calls.every(canMove) || [...readers, ...plan.calls.flatMap(operandsOf)].some(isVolatile)) return undefined;
+  if (readers.some((reader) => tellsZerosApart(reader, sideIds))) return undefined;
 
   const read = new Set<ColumnId>();
   for (const reader of readers) columnsRead(reader, read);

@@ -22,7 +22,7 @@ import type { Aggregate, AggregateCall, Output, Plan } from "../plan/plan.ts";
 import { substituteIn } from "../plan/rewrite.ts";
 import type { Context } from "./context.ts";
 import { estimate, groupCount } from "./estimate.ts";
-import { readsOnly } from "./expression-facts.ts";
+import { readsOnly, tellsZerosApart } from "./expression-facts.ts";
 import { share, useAgain } from "./shared.ts";
 
 const MANY_PAIRS = 2 ** 19;
@@ -50,10 +50,9 @@ export function mergeEqualCalls(plan: Plan): Plan {
 export function dropDerivedKeys(plan: Plan): Plan {
   if (plan.kind !== "aggregate" || plan.keys.length < 2) return plan;
   const plainIds = new Set(plan.keys.filter(isPassThrough).map(({ column }) => column.id));
-  const [derived, keys] = partition(
-    plan.keys,
-    (key) => !isPassThrough(key) && readsOnly(key.expression, plainIds) && !isVolatile(key.expression),
-  );
+  const isDerived = (key: Expression) =>
+    readsOnly(key, plainIds) && !isVolatile(key) && !tellsZerosApart(key, plainIds);
+  const [derived, keys] = partition(plan.keys, (key) => !isPassThrough(key) && isDerived(key.expression));
   return derived.length === 0 || keys.length === 0 ? plan : extend({ ...plan, keys }, derived);
 }
 

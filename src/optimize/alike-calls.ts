@@ -8,6 +8,7 @@ import { type AggregateCall, columnsOf, type Output, type Plan } from "../plan/p
 import { canSplit, mergeEqualCalls, splitCall } from "./aggregates.ts";
 import type { Context } from "./context.ts";
 import { estimate, groupCount } from "./estimate.ts";
+import { tellsZerosApart } from "./expression-facts.ts";
 import { extremeOf } from "./join-bounds.ts";
 
 const CONDITIONS_MIN = 3;
@@ -36,6 +37,7 @@ export function groupByConditions(plan: Plan, context: Context): Plan {
   const conditions = choices.flatMap((choice) => choice.conditions);
   if (new Set(conditions.map(expressionKey)).size < CONDITIONS_MIN || conditions.some(isVolatile)) return plan;
   const read = new Set(conditions.flatMap((condition) => [...columnsRead(condition)]));
+  if (conditions.some((condition) => tellsZerosApart(condition, read))) return plan;
   const deciding = columnsOf(plan.input).filter(({ id }) => read.has(id));
   const keys = uniqueOutputs([...plan.keys, ...deciding.map(passThrough)]);
   const before = estimate(plan.input, context);

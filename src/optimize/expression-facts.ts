@@ -68,6 +68,17 @@ export function isWidening(from: DataType, to: DataType): boolean {
   return to.name !== "INT" || from.name === "INT" || from.name === "BOOLEAN";
 }
 
+/** Whether it may give another result for -0 than for 0 in one of `columns`. Grouping by a column makes the two one. */
+export function tellsZerosApart(expression: Expression, columns: Pick<Columns, "has">): boolean {
+  if (expression.kind !== "call") return false;
+  const isSigned = (input: Expression): boolean =>
+    input.kind === "column"
+      ? kindOf(input.type) === "double" && columns.has(input.id)
+      : isCall(input, "convert") && kindOf(input.type) === "double" && isSigned(input.inputs[0]);
+  const compares = familyOf(expression) === "comparison" || familyOf(expression) === "logic";
+  return expression.inputs.some((input) => (isSigned(input) ? !compares : tellsZerosApart(input, columns)));
+}
+
 export function readsAny(expression: Expression, columns: Pick<Columns, "has">): boolean {
   if (expression.kind === "column") return columns.has(expression.id);
   return expression.kind === "call" && expression.inputs.some((input) => readsAny(input, columns));

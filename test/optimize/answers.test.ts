@@ -13,6 +13,10 @@ const moreTables = {
     columns: "k INT, v INT, w LONG",
     rows: Array.from({ length: 1200 }, (_, n) => [n % 11 === 0 ? null : n % 4, n % 7 === 0 ? null : n % 5, n]),
   },
+  signs: {
+    columns: "k INT, z DOUBLE",
+    rows: Array.from({ length: 6000 }, (_, n) => [n % 4, [0, -0, 1][n % 3]]),
+  },
   notes: {
     columns: "k INT, body STRING, price BIG_DECIMAL(6, 2), weight DOUBLE, tags INT ARRAY",
     rows: [
@@ -28,7 +32,8 @@ const database = new TestDatabase();
 const reference = await connectToDuckDb();
 // DuckDB divides ahead of some guards. Solera has no such setting, so it must keep to them.
 await reference.run("SET error_on_division_by_zero = false");
-const written = (cell) => (Array.isArray(cell) ? `[${cell}]` : cell === null ? "NULL" : quoteText(String(cell)));
+const textOf = (cell) => (Object.is(cell, -0) ? "-0.0" : String(cell));
+const written = (cell) => (Array.isArray(cell) ? `[${cell}]` : cell === null ? "NULL" : quoteText(textOf(cell)));
 for (const [name, { columns, rows }] of Object.entries({ ...tables, ...moreTables })) {
   database.addTable(name, columns, rows);
   await reference.run(`CREATE TABLE ${name} (${duckDbType(columns)})`);
@@ -59,6 +64,9 @@ test.each([
   "SELECT k, price > m, price >= m, m > price, price <= m, -price > -m, -price < -m, k >= m FROM notes, (SELECT avg(price) AS m FROM notes UNION ALL SELECT avg(price) FROM notes WHERE k = 2 UNION ALL SELECT avg(price) / 1.0833 FROM notes)",
   "SELECT sum(CASE WHEN k = 1 THEN v ELSE 0 END), avg(CASE WHEN k = 2 THEN w END), count(*) FILTER (WHERE k > 9), min(CASE WHEN k IS NULL THEN w END), count(v), sum(w / v) FILTER (WHERE v > 0) FROM big",
   "SELECT w % 2, sum(CASE WHEN k = 1 THEN 1 ELSE 0 END), count(CASE WHEN k = 7 THEN v END), sum(v) FILTER (WHERE k = 8) FROM big GROUP BY 1",
+  "SELECT count(*) FILTER (WHERE atan2(z, -1) > 0), count(*) FILTER (WHERE z > 0), count(*) FILTER (WHERE z = 0) FROM signs",
+  "SELECT CAST(z AS VARCHAR), count(*) FROM signs JOIN a ON signs.k = a.k GROUP BY 1",
+  "SELECT count(*) FROM signs GROUP BY z, atan2(z, -1)",
   "SELECT k, sum(v + 1), sum(v - 2) FILTER (WHERE w > 1198), sum(w + 3), count(*) FROM big GROUP BY k",
   "SELECT x.k, y.v, count(DISTINCT x.v), sum(y.w) FROM big x JOIN big y ON y.w < 60 GROUP BY GROUPING SETS ((x.k), (y.v), (x.k, y.v), ())",
   "SELECT big.w, abs(a.v - 2) FROM big JOIN a ON big.k = a.k WHERE big.w % 100 < abs(a.v)",
