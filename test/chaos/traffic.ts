@@ -28,9 +28,9 @@ export class Traffic {
   #isOver = false;
   #producer = undefined;
 
-  /** `mayLag` says whether a broker may be answering from an old catalog. */
-  constructor(world, seed, mayLag) {
-    Object.assign(this, { world, seed, mayLag });
+  /** `watchLag` gives a function that says whether a broker may have answered from an old catalog since. */
+  constructor(world, seed, watchLag) {
+    Object.assign(this, { world, seed, watchLag });
   }
 
   async start() {
@@ -74,11 +74,12 @@ export class Traffic {
 
   /** Says whether the broker shows the first `count` batches that were acknowledged. */
   async audit(broker, ledger, count = ledger.acknowledged.length) {
+    const mayLag = this.watchLag(broker);
     const answer = await this.#query(broker, ledger.sql);
     if (!answer) return false;
     ledger.checkWhole(answer);
     const missing = ledger.missingFrom(answer, count);
-    if (missing.length > 0 && ledger !== this.streamed && !this.mayLag(broker)) {
+    if (missing.length > 0 && ledger !== this.streamed && !mayLag()) {
       throw new Error(`${broker.name} lacks the acknowledged batches ${missing} of ${ledger.table}.`);
     }
     return missing.length === 0;

@@ -16,7 +16,7 @@ export class Trial {
   static async start(seed, options = { catalog: "postgres", store: "folder" }) {
     const trial = new Trial();
     trial.world = await World.start(options);
-    trial.traffic = new Traffic(trial.world, seed, (broker) => trial.#mayLag(broker));
+    trial.traffic = new Traffic(trial.world, seed, (broker) => trial.#watchLag(broker));
     trial.random = new Random(`${seed} recovery`);
     try {
       await trial.traffic.start();
@@ -57,6 +57,12 @@ export class Trial {
       await this.#until(`${controller.name} to take rows`, () => traffic.appendAt(controller));
     }
     await this.#until("Kafka to take rows", () => traffic.produce());
+    // On a busy machine a broker may be taken out at any time, so only what the audits below cover is forgotten.
+    let printed = this.#printed;
+    await this.#until("every node to come back", () => {
+      printed = new Map(controllers.map((controller) => [controller, controller.output.length]));
+      return this.#areAllLive();
+    });
     for (const ledger of traffic.ledgers) {
       const count = ledger.acknowledged.length;
       for (const broker of brokers) {
@@ -73,7 +79,7 @@ export class Trial {
     }
     await this.#until("every node to be live", () => this.#areAllLive());
     this.#struck = [];
-    this.#printed = new Map(controllers.map((controller) => [controller, controller.output.length]));
+    this.#printed = printed;
   }
 
   async #until(goal, isReached) {
@@ -106,11 +112,15 @@ export class Trial {
     return [...brokers, ...servers].every(({ id }) => instances.includes(id));
   }
 
-  /** A load is acknowledged without a broker that has been taken out, or by a controller that can no longer ask. */
-  #mayLag(broker) {
+  /**
+   * A load is acknowledged without a broker that has been taken out, or by a controller that can no longer ask.
+   * The result says whether either has held since this call, for a slow query may outlast a recovery.
+   */
+  #watchLag(broker) {
+    const [struck, printed] = [this.#struck, this.#printed];
     const isAboutCatalog = ({ victim, name }) => /PostgreSQL/.test(victim + name) || /^controller/.test(victim);
     const hasTakenOut = (controller) =>
-      controller.output.includes(`${broker.id} has been silent`, this.#printed.get(controller));
-    return this.#struck.some(isAboutCatalog) || this.world.cluster.controllers.some(hasTakenOut);
+      controller.output.includes(`${broker.id} has been silent`, printed.get(controller));
+    return () => [...struck, ...this.#struck].some(isAboutCatalog) || this.world.cluster.controllers.some(hasTakenOut);
   }
 }
