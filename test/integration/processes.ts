@@ -1,7 +1,7 @@
 // Runs the `solera` command as a user does, each time in a process of its own.
 import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { clientOf, eventually, temporaryFolder } from "../support/client.ts";
+import { clientOf, patiently, temporaryFolder } from "../support/client.ts";
 
 export const MAIN = join(import.meta.dirname, "../../src/cli/main.ts");
 
@@ -47,7 +47,7 @@ export class Workspace {
       };
       child[name].pipeThrough(new TextDecoderStream()).pipeTo(new WritableStream({ write }));
     }
-    const [, brokerUrl, controllerUrl] = await eventually(() => {
+    const [, brokerUrl, controllerUrl] = await patiently(() => {
       if (child.exitCode !== null) throw new Error(`The node did not start: ${output.stderr}`);
       return output.stdout.match(/broker +(\S+)\n +controller +(\S+)\n/);
     });

@@ -3,7 +3,7 @@ import { chmodSync, existsSync, readdirSync, rmSync, writeFileSync } from "node:
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { CreateBucketCommand, ListObjectsV2Command, PutObjectCommand, S3Client } from "@aws-sdk/client-s3";
-import { eventually, temporaryFolder } from "./client.ts";
+import { patiently, temporaryFolder } from "./client.ts";
 
 const DEBIAN_POSTGRES = "/usr/lib/postgresql";
 const S3PROXY = "org.gaul:s3proxy:4.1.0:jar:jar-with-dependencies";
@@ -27,7 +27,7 @@ export async function startPostgres() {
     url: `postgres://solera@127.0.0.1:${port}/postgres`,
     async start() {
       server = spawn("postgres", "-D", data, "-h", "127.0.0.1", "-p", String(port), "-k", "", "-F");
-      await eventually(async () => (await spawn("pg_isready", "-h", "127.0.0.1", "-p", String(port)).exited) === 0);
+      await patiently(async () => (await spawn("pg_isready", "-h", "127.0.0.1", "-p", String(port)).exited) === 0);
     },
     async stop() {
       server.kill("SIGINT");
@@ -80,7 +80,7 @@ export async function startS3() {
     },
   };
   try {
-    await eventually(() => client.send(new CreateBucketCommand({ Bucket: "segments" })).catch(() => Bun.sleep(100)));
+    await patiently(() => client.send(new CreateBucketCommand({ Bucket: "segments" })).catch(() => Bun.sleep(100)));
   } catch (error) {
     await s3[Symbol.asyncDispose]();
     throw error;

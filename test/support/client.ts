@@ -71,11 +71,16 @@ export function numbersCsv(count) {
 }
 
 /** Waits for `check` to give something truthy. */
-export async function eventually(check) {
-  for (let attempt = 0; attempt < 3000; attempt++) {
+export async function eventually(check, attemptCount = 3000) {
+  for (let attempt = 0; attempt < attemptCount; attempt++) {
     const result = await check();
     if (result) return result;
     await Bun.sleep(10);
   }
   throw new Error(`It never came true: ${check}`);
+}
+
+/** For what takes seconds of processor time, such as a process's start, and so minutes on a busy machine. */
+export function patiently(check) {
+  return eventually(check, 30_000);
 }

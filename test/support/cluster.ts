@@ -3,7 +3,7 @@ import { expect } from "bun:test";
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { BUN } from "../../bench/runtimes.ts";
-import { clientOf, configOf, eventually, schemaOf, temporaryFolder } from "./client.ts";
+import { clientOf, configOf, patiently, schemaOf, temporaryFolder } from "./client.ts";
 
 const MAIN = join(import.meta.dirname, "../../src/cli/main.ts");
 const GAUGES = /^\w*(mailbox\w+Memory|solera_query_memory_bytes)\w*(?:\{.*\})? (\S+)$/gim;
@@ -120,7 +120,7 @@ class ClusterNode {
     const read = [child.stdout, child.stderr].map((stream) =>
       stream.pipeThrough(new TextDecoderStream()).pipeTo(new WritableStream({ write })),
     );
-    [, this.id, this.url, this.port] = await eventually(async () => {
+    [, this.id, this.url, this.port] = await patiently(async () => {
       if (this.isRunning) return this.output.slice(from).match(/(\S+) is ready at (\S+:(\d+))\n/);
       await Promise.all(read);
       throw new Error(`The ${this.role} did not start: ${this.output.slice(from)}`);
