@@ -25,7 +25,7 @@ import { estimate, groupCount } from "./estimate.ts";
 import { readsOnly, tellsZerosApart } from "./expression-facts.ts";
 import { share, useAgain } from "./shared.ts";
 
-const MANY_PAIRS = 2 ** 19;
+const MANY_STATES = 2 ** 19;
 /** With fewer, the groups are many too, and joining them costs more than it saves. */
 const PAIRS_PER_GROUP_MIN = 16;
 
@@ -74,7 +74,8 @@ export function lowerDistinctCalls(plan: Plan, context: Context): Plan {
   const calls = plan.calls.map((call) => (ignoresRepeats(call) ? { ...call, distinct: false } : call));
   const [distinct, plain] = partition(calls, (call) => call.distinct === true);
   const sets = [...Map.groupBy(distinct, operandsKey).values()];
-  if (sets.length > 0 && plain.every(canSplit) && !areManyPairs(plan, sets[0][0], context)) sets[0].push(...plain);
+  const canCarry = sets.length > 0 && plain.every(canSplit);
+  if (canCarry && !areManyPairs(plan, sets[0][0], plain.length, context)) sets[0].push(...plain);
   else if (plain.length > 0) sets.unshift(plain);
   if (sets.length === 1) return inTwoSteps({ ...plan, calls: sets[0] }, context);
 
@@ -93,11 +94,11 @@ export function lowerDistinctCalls(plan: Plan, context: Context): Plan {
 }
 
 /** Then the other calls' states would make each pair several times as large, and are better kept for each group alone. */
-function areManyPairs({ input, keys }: Aggregate, call: AggregateCall, context: Context): boolean {
+function areManyPairs({ input, keys }: Aggregate, call: AggregateCall, otherCount: number, context: Context): boolean {
   const before = estimate(input, context);
   const groupKeys = keys.map(({ expression }) => expression);
   const pairs = groupCount([...groupKeys, ...call.inputs], before);
-  return pairs >= MANY_PAIRS && pairs >= PAIRS_PER_GROUP_MIN * groupCount(groupKeys, before);
+  return pairs * otherCount >= MANY_STATES && pairs >= PAIRS_PER_GROUP_MIN * groupCount(groupKeys, before);
 }
 
 function ignoresRepeats({ name }: AggregateCall): boolean {

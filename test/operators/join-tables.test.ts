@@ -96,6 +96,14 @@ test.each([
   expect(heap.words[chains / 4 + wanted.length]).toBe(0);
 });
 
+test("a screened table finds its keys among probes that mostly miss", () => {
+  const { table, payload } = tableOf([counted(70_000, scattered)], {});
+  const probes = counted(1000, (row) => scattered(row < 3 ? row : 100_000 + row));
+  const chains = findChains(table, [vectorOf(LONG, probes, scratch)], { rowCount: probes.length, scratch });
+  expect(valuesOf(LONG, batchOfMatches(table, chains, 3, scratch).column(payload), 3)).toEqual([0n, 1n, 2n]);
+  expect(heap.words.subarray(chains / 4, chains / 4 + probes.length).findLastIndex(Boolean)).toBe(2);
+});
+
 test("repeated keys get chains, unless only their existence counts", () => {
   const columns = [counted(300, (row) => row % 40)];
   expect(tableOf(columns, {}).table).toMatchObject({ index: { kind: "dense" }, hasChains: true });

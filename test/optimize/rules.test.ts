@@ -239,6 +239,11 @@ check("aggregates", [
   ["but not one that the calls read", starTotals("units * age * length(title)"), [/join[\s\S]*aggregate/]],
   ["keep other calls out of many DISTINCT pairs", withSum("buyer"), /aggregate by coupon\S*, buyer/],
   ["and carry them through few", withSum("item"), ["join"]],
+  [
+    "unless the calls are many",
+    "SELECT coupon, count(DISTINCT item), sum(units), min(sale), max(sale) FROM sales GROUP BY coupon",
+    /aggregate by coupon\S*, item/,
+  ],
   ["are looked up by their one key", largestBy("buyer"), /on buyer = buyer\S* where units = max/],
   ["unless they are few", largestBy("coupon"), /AND units = max/],
   ["group by what their conditions read", pivot("coupon"), "sum(units) by coupon"],

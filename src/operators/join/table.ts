@@ -47,6 +47,7 @@ const PLACES_ALWAYS_ALLOWED = 2 ** 16;
 const PROBES_PER_ROW_MIN = 3;
 /** A screen has a u32 for each eight slots. */
 const SCREENED_SLOT_BITS = { min: 18, max: 22 };
+const SCREEN_TRIAL_ROWS = 128;
 
 export function* indexBuild(build: Build, probing: Probing, execution: Execution): Steps<JoinTable> {
   const memory = execution.lasting("join");
@@ -80,8 +81,8 @@ export function findChains(
   const chains = scratch.allocate(4 * rowCount);
   if (index.kind === "hashed") {
     const hashes = hashOf(build, keys, extent);
-    if (index.screen === 0) kernels.join.findHashed(index.slots, index.slotBits, hashes, rowCount, chains);
-    else findScreened(index, hashes, chains, extent);
+    if (isWorthScreening(index, hashes, chains, extent)) findScreened(index, hashes, chains, extent);
+    else kernels.join.findHashed(index.slots, index.slotBits, hashes, rowCount, chains);
   } else {
     const { bits, first, bitCount } = index.bitmap;
     const values = wholeKeyOf(build, keys, extent);
@@ -97,6 +98,20 @@ export function findChains(
 export function batchOfMatches({ build, index }: JoinTable, matches: Pointer, count: number, scratch: Scratch): Batch {
   if (index.kind === "placed") return batchOfPlaces(index.columns, matches, count, scratch);
   return batchOfRows(build.layout, matches, count, scratch);
+}
+
+/** A row that passes the screen pays for it and for the table, so most of a batch's first rows must fail it. */
+function isWorthScreening(
+  { slotBits, screen }: HashedIndex,
+  hashes: Pointer,
+  chains: Pointer,
+  extent: Extent,
+): boolean {
+  if (screen === 0) return false;
+  const count = Math.min(extent.rowCount, SCREEN_TRIAL_ROWS);
+  return (
+    2 * kernels.join.listScreened(screen, slotBits, hashes, count, extent.scratch.allocate(4 * count), chains) < count
+  );
 }
 
 function findScreened(
