@@ -8,7 +8,7 @@ const EXACT_BITS: i64 = 50;
  * for 35,000 years around 1970: the added half keeps the product clear of every whole number.
  */
 // @inline
-export function floorDivideBy(dividend: i64, divisor: i64, inverse: f64): i64 {
+function floorDivideBy(dividend: i64, divisor: i64, inverse: f64): i64 {
   const sign = dividend >> 63;
   if ((dividend ^ sign) >> EXACT_BITS === 0) return <i64>floor((<f64>dividend + 0.5) * inverse);
   // Inverting the bits of a negative number turns truncation into rounding down.

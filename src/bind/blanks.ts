@@ -4,13 +4,13 @@
 // the plan then serves only statements in which it has that value. What planning has not read, it cannot depend on.
 import { sameType, type Value } from "../columns/types.ts";
 import { assert, type Span } from "../errors/errors.ts";
-import { type Expression, type Literal, literal } from "../plan/expression.ts";
+import { type Expression, type Literal, literal, textLiteral } from "../plan/expression.ts";
 import { expressionKey } from "../plan/expression-key.ts";
 import type { Parameter } from "../plan/query.ts";
 import type { Token } from "../sql/lex.ts";
 import type { Statement, Term } from "../sql/syntax.ts";
 import type { Binder } from "./binder.ts";
-import { numberLiteral, textLiteral } from "./literals.ts";
+import { numberLiteral } from "./literals.ts";
 
 /** What sets one statement apart from others of its shape. */
 export type Constants = Readonly<{ tokens: readonly Token[]; parameters: readonly Parameter[] }>;

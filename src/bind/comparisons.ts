@@ -3,17 +3,12 @@
 import { BOOLEAN, INT } from "../columns/types.ts";
 import { resolverOf } from "../functions/scalar.ts";
 import { MIRRORED } from "../plan/comparisons.ts";
-import { allOf, anyOf, type Expression, literal } from "../plan/expression.ts";
+import { allOf, anyOf, type Expression, literal, textLiteral } from "../plan/expression.ts";
 import type { Term } from "../sql/syntax.ts";
 import { type Binder, invalid } from "./binder.ts";
-import { textLiteral } from "./literals.ts";
 import type { Scope } from "./scope.ts";
 import { bindSingleRow } from "./subqueries.ts";
 import { bindTerms } from "./terms.ts";
-
-export function isComparison(name: string): boolean {
-  return Object.hasOwn(MIRRORED, name) || name === "isNotDistinctFrom";
-}
 
 /** One side of a comparison: a term, a list in parentheses, or a subquery. */
 export function bindRow(term: Term, width: number, scope: Scope): Expression[] {

@@ -2,11 +2,10 @@
 
 import { type DataType, LONG } from "../columns/types.ts";
 import type { Expression } from "../plan/expression.ts";
-import { long } from "../plan/expression.ts";
+import { long, textLiteral } from "../plan/expression.ts";
 import { GAPFILL_BUCKETS_MAX } from "../sql/limits.ts";
 import type { CallTerm, Term } from "../sql/syntax.ts";
 import { type Binder, invalid } from "./binder.ts";
-import { textLiteral } from "./literals.ts";
 import { NameIndex } from "./names.ts";
 import type { Field, Scope } from "./scope.ts";
 

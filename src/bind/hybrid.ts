@@ -1,8 +1,8 @@
 // Reads a hybrid table: its offline rows up to the time boundary, and its realtime rows after it.
 import type { TableSnapshot, TimeBoundary } from "../catalog/snapshot.ts";
-import { type DataType, LONG, STRING } from "../columns/types.ts";
+import { type DataType, LONG } from "../columns/types.ts";
 import { filter, project } from "../plan/build.ts";
-import { type Column, type Expression, literal, reference } from "../plan/expression.ts";
+import { type Column, type Expression, literal, reference, textLiteral } from "../plan/expression.ts";
 import type { Branch, Hints, Plan } from "../plan/plan.ts";
 import type { Binder } from "./binder.ts";
 import { output } from "./plans.ts";
@@ -41,6 +41,6 @@ export function scanHybrid(
 function valueAt({ epochMs, format }: TimeBoundary, type: DataType, binder: Binder): Expression {
   const instant = literal(LONG, BigInt(Math.floor(epochMs)));
   if (format === "TIMESTAMP") return binder.cast(instant, type);
-  const options = ["1:MILLISECONDS:EPOCH", format, "1:MILLISECONDS"].map((text) => literal(STRING, text));
+  const options = ["1:MILLISECONDS:EPOCH", format, "1:MILLISECONDS"].map((text) => textLiteral(text));
   return binder.cast(binder.apply("dateTimeConvert", [instant, ...options]), type);
 }

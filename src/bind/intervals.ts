@@ -2,11 +2,10 @@
 
 import { LONG, TIMESTAMP } from "../columns/types.ts";
 import { SoleraError } from "../errors/errors.ts";
-import { call, type Expression, long } from "../plan/expression.ts";
+import { call, type Expression, long, textLiteral } from "../plan/expression.ts";
 import type { OperatorTerm, Term } from "../sql/syntax.ts";
 import type { Binder } from "./binder.ts";
 import { findAlias, findField } from "./columns.ts";
-import { textLiteral } from "./literals.ts";
 import { dotted } from "./names.ts";
 import type { Scope } from "./scope.ts";
 import { bindTerm, bindTerms } from "./terms.ts";

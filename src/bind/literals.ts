@@ -1,6 +1,6 @@
 // Gives literals their types.
 import { DOUBLE_DIGITS, formatDecimal, parseDecimal } from "../columns/decimal.ts";
-import { DOUBLE, INT, LONG, STRING, WIDE_DECIMAL } from "../columns/types.ts";
+import { DOUBLE, INT, LONG, WIDE_DECIMAL } from "../columns/types.ts";
 import { SoleraError } from "../errors/errors.ts";
 import { type Literal, literal } from "../plan/expression.ts";
 
@@ -25,10 +25,6 @@ export function numberLiteral(text: string): Literal {
   const digits = formatDecimal(parseDecimal(text));
   const isKept = significant(digits) === significant(value.toExponential().split("e")[0]);
   return isKept ? literal(DOUBLE, value) : literal(WIDE_DECIMAL, digits);
-}
-
-export function textLiteral(text: string): Literal {
-  return literal(STRING, text);
 }
 
 function significant(digits: string): string {

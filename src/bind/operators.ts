@@ -1,9 +1,10 @@
 // Binds operators, lowering those that are shorthand for others.
 
+import { isComparison } from "../plan/comparisons.ts";
 import { type Expression, FALSE, TRUE } from "../plan/expression.ts";
 import type { OperatorTerm, Term } from "../sql/syntax.ts";
 import { bindCase } from "./branches.ts";
-import { bindRow, compareRows, compareWithAny, isAmong, isBetween, isComparison, matches } from "./comparisons.ts";
+import { bindRow, compareRows, compareWithAny, isAmong, isBetween, matches } from "./comparisons.ts";
 import { bindDateArithmetic, bindIntervalArithmetic, bindTimeRounding } from "./intervals.ts";
 import type { Scope } from "./scope.ts";
 import { bindCondition, bindTerm, bindTerms, bindWithNulls } from "./terms.ts";

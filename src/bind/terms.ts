@@ -1,15 +1,17 @@
 // Turns a term into a typed expression.
+
 import { BOOLEAN, BYTES, NULL, TIMESTAMP } from "../columns/types.ts";
 import { SoleraError, type Span } from "../errors/errors.ts";
 import { tryCastTo, typeNamed } from "../functions/coerce.ts";
-import { type Expression, literal } from "../plan/expression.ts";
+import { MS_PER_DAY } from "../functions/time/calendar.ts";
+import { type Expression, literal, textLiteral } from "../plan/expression.ts";
 import type { SortKey } from "../plan/plan.ts";
 import type { Ordering, Term } from "../sql/syntax.ts";
 import { invalid, located } from "./binder.ts";
 import { bindCall } from "./calls.ts";
 import { findAlias, findField, readField, referenceTo, unknownColumn } from "./columns.ts";
 import { intervalMilliseconds } from "./intervals.ts";
-import { numberLiteral, textLiteral } from "./literals.ts";
+import { numberLiteral } from "./literals.ts";
 import { bindOperator } from "./operators.ts";
 import { bindParameter } from "./parameters.ts";
 import type { Scope, Selected } from "./scope.ts";
@@ -17,7 +19,6 @@ import { bindAny, bindExists, bindSingleRow } from "./subqueries.ts";
 import { termKey } from "./term-key.ts";
 
 const LITERAL_KINDS = new Set(["number", "string", "bytes", "truth", "parameter"]);
-const MILLISECONDS_PER_DAY = 86_400_000;
 
 export function bindTerm(term: Term, scope: Scope): Expression {
   return located(term.span, () => {
@@ -115,7 +116,7 @@ function bindName(term: Term & { kind: "name" | "field" }, scope: Scope): Expres
   const { nowMs } = scope.binder.context;
   const keyword = term.parts.length === 1 && term.parts[0].text.toUpperCase();
   if (keyword === "CURRENT_TIMESTAMP" || keyword === "LOCALTIMESTAMP") return literal(TIMESTAMP, BigInt(nowMs));
-  if (keyword === "CURRENT_DATE") return literal(TIMESTAMP, BigInt(nowMs - (nowMs % MILLISECONDS_PER_DAY)));
+  if (keyword === "CURRENT_DATE") return literal(TIMESTAMP, BigInt(nowMs - (nowMs % MS_PER_DAY)));
   throw unknownColumn(term, scope);
 }
 

@@ -1,4 +1,5 @@
 // What a scan's filter says about single columns, as intervals that the values of passing rows lie in.
+import { isInteger } from "../columns/classes.ts";
 import type { DataType, Value } from "../columns/types.ts";
 import { isCall } from "../plan/build.ts";
 import type { Call, ColumnId, Expression } from "../plan/expression.ts";
@@ -11,8 +12,6 @@ export type Interval = Readonly<{ low?: Point; high?: Point; isOpen?: boolean; o
 
 /** In a row that passes, the column is not NULL and lies in one of the intervals. */
 export type Constraint = Readonly<{ columnId: ColumnId; intervals: readonly Interval[] }>;
-
-const WHOLE_NUMBERS: ReadonlySet<string> = new Set(["INT", "LONG", "TIMESTAMP"]);
 
 /** All of them hold for a row that passes `condition`. */
 export function constraintsOf(condition: Expression): Constraint[] {
@@ -67,11 +66,7 @@ function constraintOfComparison({ name, inputs }: Call): Constraint[] | undefine
 export function withoutWidening(expression: Expression): Expression {
   if (!isCall(expression, "convert") || expression.type.name === "INT") return expression;
   const [input] = expression.inputs;
-  return isWholeNumber(expression.type) && isWholeNumber(input.type) ? withoutWidening(input) : expression;
-}
-
-export function isWholeNumber(type: DataType): boolean {
-  return WHOLE_NUMBERS.has(type.name);
+  return isInteger(expression.type) && isInteger(input.type) ? withoutWidening(input) : expression;
 }
 
 export function pointOf(type: DataType, value: Value): Point | undefined {

@@ -1,7 +1,7 @@
 // Every way in which the matching rows of a join's two sides can be made to meet, with what each would cost.
-import { arrayOf, INT, STRING } from "../columns/types.ts";
+import { arrayOf, INT } from "../columns/types.ts";
 import { isVolatile } from "../expressions/core.ts";
-import { call, type Expression, literal } from "../plan/expression.ts";
+import { call, type Expression, literal, textLiteral } from "../plan/expression.ts";
 import type { Join, JoinKey } from "../plan/plan.ts";
 import type { Slot } from "../plan/stage.ts";
 import { copyOn, workOf } from "./copies.ts";
@@ -195,9 +195,5 @@ function arePlacedAlike({ partitions: left }: Spread, { partitions: right }: Spr
 function workerOf(key: Expression, partitions: NonNullable<Spread["partitions"]>, slots: readonly Slot[]): Expression {
   const positions = new Map(slots.map(({ nodeId }, position) => [nodeId, position]));
   const workers = partitions.owners.map((owner, partition) => positions.get(owner ?? "") ?? partition % slots.length);
-  return call("workerOfPartition", INT, [
-    key,
-    literal(STRING, partitions.partitioningKey),
-    literal(arrayOf(INT), workers),
-  ]);
+  return call("workerOfPartition", INT, [key, textLiteral(partitions.partitioningKey), literal(arrayOf(INT), workers)]);
 }

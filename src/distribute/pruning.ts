@@ -1,20 +1,14 @@
 // Leaves out the segments in which no row can pass a scan's filter, by their partitions and their ranges of values.
+
 import type { Partitioning, SegmentSnapshot, TableSnapshot } from "../catalog/snapshot.ts";
+import { isInteger } from "../columns/classes.ts";
 import type { DataType } from "../columns/types.ts";
 import { SoleraError } from "../errors/errors.ts";
 import { partitionerOf } from "../functions/partition/partitioner.ts";
 import type { Column, Expression } from "../plan/expression.ts";
 import type { Scan } from "../plan/plan.ts";
 import type { Settings } from "../settings/settings.ts";
-import {
-  constraintsOf,
-  type Interval,
-  intersectionOf,
-  isWholeNumber,
-  overlaps,
-  type Point,
-  pointOf,
-} from "./constraints.ts";
+import { constraintsOf, type Interval, intersectionOf, overlaps, type Point, pointOf } from "./constraints.ts";
 
 export type Segments = readonly SegmentSnapshot[];
 
@@ -62,7 +56,7 @@ export function segmentsByPartition(table: TableSnapshot): ReadonlyMap<number | 
 
 /** Partition functions hash text, so they serve only types whose equal values always read the same. */
 export function hasOneText(type: DataType): boolean {
-  return isWholeNumber(type) || type.name === "STRING" || type.name === "BYTES";
+  return isInteger(type) || type.name === "STRING" || type.name === "BYTES";
 }
 
 function byPartition(column: Column, intervals: readonly Interval[], table: TableSnapshot): Pruner[] {

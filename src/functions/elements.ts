@@ -1,8 +1,8 @@
 // Applies a scalar expression to each element of an array, so that an array form needs no code of its own.
-import { arrayOf, kindOf, NULL, STRING } from "../columns/types.ts";
+import { arrayOf, kindOf, NULL } from "../columns/types.ts";
 import { VALUE_BYTES, type Vector } from "../columns/vector.ts";
 import { kernels } from "../memory/arena.ts";
-import { call, type Expression, literal, reference } from "../plan/expression.ts";
+import { call, type Expression, reference, textLiteral } from "../plan/expression.ts";
 import { assembled, flattened } from "./collections/assemble.ts";
 import { elementOf } from "./collections/kernels.ts";
 import { constantOf, internal } from "./declare.ts";
@@ -25,7 +25,7 @@ export function mapElements(
   });
   const body = build(standIns);
   const text = JSON.stringify(body, (_, value) => spelled(value));
-  return call("eachElement", arrayOf(body.type), [literal(STRING, text), ...carried]);
+  return call("eachElement", arrayOf(body.type), [textLiteral(text), ...carried]);
 }
 
 export const eachElement = internal({

@@ -1,6 +1,6 @@
 // Functions that describe the running query. All are settled while it is planned.
-import { LONG, STRING, typeText } from "../columns/types.ts";
-import { literal } from "../plan/expression.ts";
+import { LONG, typeText } from "../columns/types.ts";
+import { literal, textLiteral } from "../plan/expression.ts";
 import { type Functions, scalar } from "./declare.ts";
 
 /** Pinot's forms take an argument, only to stop its planner from folding them. */
@@ -11,13 +11,13 @@ export const session: Functions = {
     summary: "The name of a value's type.",
     parameters: { value: "ANY" },
     example: ["typeOf(1 + 3000000000)", "LONG"],
-    expand: ([value]) => literal(STRING, typeText(value.type)),
+    expand: ([value]) => textLiteral(typeText(value.type)),
   }),
   queryEngine: scalar({
     summary: "The query's dialect: `MSE` or `SSE`.",
     parameters: IGNORED,
     example: ["queryEngine()", "MSE"],
-    expand: (_, { dialect }) => literal(STRING, dialect.name.toUpperCase()),
+    expand: (_, { dialect }) => textLiteral(dialect.name.toUpperCase()),
   }),
   reqId: scalar({
     summary: "The `requestId` of the query's reply.",
@@ -30,13 +30,13 @@ export const session: Functions = {
     parameters: IGNORED,
     example: ["typeOf(cid())", "STRING"],
     expand: (_, { context: { identity, settings } }) =>
-      literal(STRING, settings.clientQueryId || (identity?.requestId ?? null)),
+      textLiteral(settings.clientQueryId || (identity?.requestId ?? null)),
   }),
   brokerId: scalar({
     summary: "The name of the broker that took the query.",
     parameters: IGNORED,
     example: ["typeOf(brokerId())", "STRING"],
-    expand: (_, { context }) => literal(STRING, context.identity?.brokerId ?? null),
+    expand: (_, { context }) => textLiteral(context.identity?.brokerId ?? null),
   }),
   startTime: scalar({
     summary: "When the query arrived, in epoch milliseconds.",

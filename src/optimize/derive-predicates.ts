@@ -2,10 +2,10 @@
 import { sameType } from "../columns/types.ts";
 import { isVolatile } from "../expressions/core.ts";
 import { isCall } from "../plan/build.ts";
+import { isComparison } from "../plan/comparisons.ts";
 import { allOf, anyOf, type ColumnId, type ColumnReference, conjunctsOf, type Expression } from "../plan/expression.ts";
 import { expressionKey } from "../plan/expression-key.ts";
 import { canFail, readsAny, readsOnly } from "./expression-facts.ts";
-import { isComparison } from "./simplify-comparisons.ts";
 
 type Terms = readonly Expression[];
 
@@ -25,7 +25,7 @@ export function impliedByEqualities(terms: Terms, side: ReadonlySet<ColumnId>): 
   if (classes.size === 0) return [];
   const spread = new Set<string>();
   return terms.flatMap((term) => {
-    if (term.kind !== "call" || !(isComparison(term) || term.name === "in")) return [];
+    if (term.kind !== "call" || !(isComparison(term.name) || term.name === "in")) return [];
     const [subject, bound] = term.inputs;
     const equals = subject.kind === "column" && bound.kind === "literal" ? classes.get(subject.id) : undefined;
     if (!equals) return [];

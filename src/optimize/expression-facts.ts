@@ -58,7 +58,7 @@ function callCanFail(call: Call): boolean {
 }
 
 /** Whether `convert` between these types keeps every value as it is. */
-export function isWidening(from: DataType, to: DataType): boolean {
+function isWidening(from: DataType, to: DataType): boolean {
   if (kindOf(from) === "double") return to.name === "DOUBLE";
   if (kindOf(to) !== "integer") return false;
   if (to.name === "BIG_DECIMAL") {

@@ -1,6 +1,7 @@
 // Answers "is there a match?" from the one row that decides it, which spares a join from trying every pair.
 import { isVolatile } from "../expressions/core.ts";
 import { aggregate, outputOf, uniqueOutputs } from "../plan/build.ts";
+import { isComparison, mirrored } from "../plan/comparisons.ts";
 import { anyOf, type Call, type Expression, reference } from "../plan/expression.ts";
 import type { AggregateCall, Join, Plan } from "../plan/plan.ts";
 import type { Context } from "./context.ts";
@@ -8,7 +9,6 @@ import { estimate, groupCount } from "./estimate.ts";
 import { canFail, readsAny, readsOnly } from "./expression-facts.ts";
 import { extractJoinKeys } from "./join-keys.ts";
 import { idsOf } from "./plan-facts.ts";
-import { isComparison, mirrored } from "./simplify-comparisons.ts";
 
 /** With fewer rows for each key, trying them all is cheaper than grouping them. */
 const ROWS_PER_KEY_MIN = 16;
@@ -64,7 +64,7 @@ function asksWhetherMatchExists(plan: Plan): plan is Join {
 
 /** The comparison with the left side's operand first, if it has one operand from each side. */
 function leftAgainstRight(term: Expression, plan: Join): Call | undefined {
-  if (term.kind !== "call" || !isComparison(term) || canFail(term) || isVolatile(term)) return undefined;
+  if (term.kind !== "call" || !isComparison(term.name) || canFail(term) || isVolatile(term)) return undefined;
   const rightIds = idsOf(plan.right);
   return [term, mirrored(term)].find(({ inputs: [subject, value] }) => {
     const isOrdered = value.type.name !== "ARRAY" && value.type.name !== "MAP";

@@ -1,6 +1,7 @@
 // Filters one side of a join by the least or greatest value that the other side's table holds.
 import { kindOf, type Value } from "../columns/types.ts";
 import { filter, isPassThrough, termsOf } from "../plan/build.ts";
+import { isOrdering, mirrored } from "../plan/comparisons.ts";
 import { type ColumnId, type Expression, literal } from "../plan/expression.ts";
 import type { Plan } from "../plan/plan.ts";
 import { ownInputsOf } from "../plan/rewrite.ts";
@@ -8,7 +9,6 @@ import { type Context, storedColumn } from "./context.ts";
 import { estimate } from "./estimate.ts";
 import { idsOf } from "./plan-facts.ts";
 import { selectivityOf } from "./selectivity.ts";
-import { isComparison, mirrored } from "./simplify-comparisons.ts";
 
 const PASSING_SHARE_MAX = 0.5;
 
@@ -20,7 +20,7 @@ const PASSING_SHARE_MAX = 0.5;
 export function boundJoinInputs(plan: Plan, context: Context): Plan {
   if (plan.kind !== "join" || plan.nullAware || plan.type === "full" || plan.type === "right") return plan;
   const inequalities = termsOf(plan).flatMap((term) =>
-    term.kind === "call" && isComparison(term) && /^(less|greater)/.test(term.name) ? [term, mirrored(term)] : [],
+    term.kind === "call" && isOrdering(term.name) ? [term, mirrored(term)] : [],
   );
   if (inequalities.length === 0) return plan;
 

@@ -1,6 +1,7 @@
 // Expresses the three-valued mark of IN and ANY in joins that operators can run.
 import { BOOLEAN } from "../columns/types.ts";
 import { coalesce, extend, isCall, predicate, termsOf, twinOf, withTerms } from "../plan/build.ts";
+import { isComparison } from "../plan/comparisons.ts";
 import {
   anyOf,
   type Call,
@@ -21,7 +22,6 @@ import { isNeverNull, isStrict } from "./expression-facts.ts";
 import { keyOf } from "./join-keys.ts";
 import { presentInputsOf } from "./plan-facts.ts";
 import { share, useAgain } from "./shared.ts";
-import { isComparison } from "./simplify-comparisons.ts";
 
 /**
  * A comparison that cannot be NULL is one more condition, and a lone equality is a null-aware key. Otherwise:
@@ -59,7 +59,7 @@ export function lowerComparison(original: Plan, context: Context): Plan {
  */
 function waysToBeUnknown(comparison: Expression, present: ReadonlySet<ColumnId>): Expression[][] {
   const parts = conjunctsOf(comparison);
-  const isPlain = (part: Expression): part is Call => part.kind === "call" && isComparison(part) && isStrict(part);
+  const isPlain = (part: Expression): part is Call => part.kind === "call" && isComparison(part.name) && isStrict(part);
   if (!parts.every(isPlain)) return [[predicate("isNull", comparison)]];
   const notFalse = (part: Call): Expression => (isNeverNull(part, present) ? part : coalesce(part, TRUE));
   return parts.flatMap((part) => {

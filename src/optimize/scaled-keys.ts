@@ -1,5 +1,5 @@
 // Groups by the number of a bucket rather than by its start.
-import type { DataType } from "../columns/types.ts";
+import { isInteger } from "../columns/classes.ts";
 import { extend } from "../plan/build.ts";
 import { type Call, type Expression, reference } from "../plan/expression.ts";
 import type { Output, Plan } from "../plan/plan.ts";
@@ -40,7 +40,7 @@ function oneToOneSteps(expression: Expression): Call[] {
 
 function isOneToOne({ name, type, inputs }: Call): boolean {
   const constants = inputs.filter((input) => input.kind === "literal").map(({ value }) => value);
-  const isOfIntegers = isWholeNumber(type) && inputs.every((input) => isWholeNumber(input.type));
+  const isOfIntegers = isInteger(type) && inputs.every((input) => isInteger(input.type));
   if (!isOfIntegers || inputs.length - constants.length !== 1 || constants.includes(null)) return false;
   if (name === "times") return Number(constants[0]) !== 0;
   return name === "convert" ? type.name !== "INT" : ["plus", "minus", "startOfMonth"].includes(name);
@@ -48,8 +48,4 @@ function isOneToOne({ name, type, inputs }: Call): boolean {
 
 function operandOf({ inputs: [first, second] }: Call): Expression {
   return first.kind === "literal" ? second : first;
-}
-
-function isWholeNumber({ name }: DataType): boolean {
-  return name === "INT" || name === "LONG" || name === "TIMESTAMP";
 }

@@ -1,35 +1,18 @@
 // Brings comparisons to the form `column < literal`, which scans run on compressed blocks.
+
 import { fixedPointOf, isInteger } from "../columns/classes.ts";
 import { arrayOf, BOOLEAN, type DataType, INT, kindOf, LONG, sameType, type Value } from "../columns/types.ts";
 import { isCall, predicate } from "../plan/build.ts";
-import { type Call, type CoreFunction, call as callOf, type Expression, literal } from "../plan/expression.ts";
+import { isComparison, mirrored } from "../plan/comparisons.ts";
+import { type Call, call as callOf, type Expression, literal } from "../plan/expression.ts";
 import { listOf } from "./expression-facts.ts";
-
-const mirrors = new Map<string, CoreFunction>([
-  ["equals", "equals"],
-  ["notEquals", "notEquals"],
-  ["less", "greater"],
-  ["lessOrEqual", "greaterOrEqual"],
-  ["greater", "less"],
-  ["greaterOrEqual", "lessOrEqual"],
-  ["isNotDistinctFrom", "isNotDistinctFrom"],
-]);
-
-export function isComparison(call: Call): boolean {
-  return mirrors.has(call.name);
-}
-
-/** The same comparison with its operands swapped. */
-export function mirrored(call: Call): Call {
-  return { ...call, name: mirrors.get(call.name) ?? call.name, inputs: call.inputs.toReversed() };
-}
 
 /**
  * 1 < x                        =>  x > 1
  * x IS NOT DISTINCT FROM NULL  =>  x IS NULL
  */
 export function putLiteralLast(call: Call): Expression {
-  if (!isComparison(call)) return call;
+  if (!isComparison(call.name)) return call;
   const [first, second] = call.inputs;
   if (first.kind === "literal" && second.kind !== "literal") return mirrored(call);
   const testsNull = call.name === "isNotDistinctFrom" && second.kind === "literal" && second.value === null;
@@ -45,7 +28,7 @@ export function putLiteralLast(call: Call): Expression {
  */
 export function unwrapConversions(call: Call): Expression {
   if (call.name === "in") return unwrapListSubject(call);
-  if (!isComparison(call)) return call;
+  if (!isComparison(call.name)) return call;
   const [first, second] = call.inputs;
   if (second.kind !== "literal") {
     const inputs = call.inputs.map(withoutWidening);
@@ -122,7 +105,7 @@ function exactlyAs(value: Value, type: DataType): Value | undefined {
  * For whole numbers only, where no rounding is involved.
  */
 export function isolateColumn(call: Call): Expression {
-  if (!isComparison(call)) return call;
+  if (!isComparison(call.name)) return call;
   const [sum, bound] = call.inputs;
   if (!(isCall(sum, "plus") || isCall(sum, "minus")) || !isInteger(sum.type)) return call;
   const [subject, offset] =

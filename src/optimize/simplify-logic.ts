@@ -1,28 +1,12 @@
 // Simplifications of AND, OR and NOT. All hold in three-valued logic, so they apply outside filters too.
+
 import { arrayOf, BOOLEAN, sameType, type Value } from "../columns/types.ts";
 import { isVolatile } from "../expressions/core.ts";
 import { isCall, isLiteral, predicate } from "../plan/build.ts";
-import {
-  allOf,
-  anyOf,
-  type Call,
-  type CoreFunction,
-  conjunctsOf,
-  type Expression,
-  literal,
-} from "../plan/expression.ts";
+import { OPPOSITES } from "../plan/comparisons.ts";
+import { allOf, anyOf, type Call, conjunctsOf, type Expression, literal } from "../plan/expression.ts";
 import { expressionKey } from "../plan/expression-key.ts";
 import { canFail, distinctTerms, listOf } from "./expression-facts.ts";
-
-/** Doubles are totally ordered here, so these hold for NaN too. */
-const opposites = new Map<string, CoreFunction>([
-  ["equals", "notEquals"],
-  ["notEquals", "equals"],
-  ["less", "greaterOrEqual"],
-  ["lessOrEqual", "greater"],
-  ["greater", "lessOrEqual"],
-  ["greaterOrEqual", "less"],
-]);
 
 /**
  * NOT NOT a     =>  a
@@ -35,7 +19,7 @@ export function pushNegation(call: Call): Expression {
   if (input.name === "not") return input.inputs[0];
   if (input.name === "or") return allOf(input.inputs.map((term) => predicate("not", term)));
   if (input.name === "and") return anyOf(input.inputs.map((term) => predicate("not", term)));
-  const opposite = opposites.get(input.name);
+  const opposite = OPPOSITES[input.name];
   return opposite ? { ...input, name: opposite } : call;
 }
 

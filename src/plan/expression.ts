@@ -1,5 +1,5 @@
 // Typed scalar expressions. They are plain data, so they can cross threads and nodes.
-import { BOOLEAN, type DataType, DOUBLE, LONG, type Value } from "../columns/types.ts";
+import { BOOLEAN, type DataType, DOUBLE, LONG, STRING, type Value } from "../columns/types.ts";
 
 /** Names one column throughout a query's plan, so no rewrite has to renumber positions. */
 export type ColumnId = number;
@@ -92,6 +92,10 @@ export function likelyValueOf(expression: Literal): Value {
 
 export function long(value: number | bigint): Literal {
   return literal(LONG, BigInt(value));
+}
+
+export function textLiteral(text: string | null): Literal {
+  return literal(STRING, text);
 }
 
 export function double(value: number): Literal {

@@ -1,5 +1,7 @@
 // Reads operators by their binding power (a Pratt parser).
+
 import { SoleraError } from "../errors/errors.ts";
+import { OPPOSITES } from "../plan/comparisons.ts";
 import type { Cursor } from "./cursor.ts";
 import { readOperand, readParenthesized, readType } from "./parse-operand.ts";
 import { operator, type Term } from "./syntax.ts";
@@ -22,15 +24,6 @@ const POSTFIX_POWER = POWER.sign + 1;
 
 /** Reads the rest of a term, given its left side and with the cursor on the operator. */
 type Infix = Readonly<{ power: number; read(cursor: Cursor, left: Term): Term }>;
-
-const OPPOSITES: Readonly<Record<string, string>> = {
-  equals: "notEquals",
-  notEquals: "equals",
-  less: "greaterOrEqual",
-  lessOrEqual: "greater",
-  greater: "lessOrEqual",
-  greaterOrEqual: "less",
-};
 
 const matching: Infix = { power: POWER.match, read: readMatch };
 const MATCH_WORDS = ["IN", "BETWEEN", "LIKE", "ILIKE"];

@@ -3,7 +3,7 @@
 import { isCollection, isFloating, isText } from "../../columns/classes.ts";
 import { arrayOf, BOOLEAN, type DataType, DOUBLE, LONG, STRING, type Value } from "../../columns/types.ts";
 import { SoleraError } from "../../errors/errors.ts";
-import { type Call, type Expression, FALSE, literal, TRUE } from "../../plan/expression.ts";
+import { type Call, type Expression, FALSE, literal, TRUE, textLiteral } from "../../plan/expression.ts";
 import { typeNamed } from "../coerce.ts";
 import {
   constantOf,
@@ -69,7 +69,7 @@ export const extractors: Functions = {
     summary: "`jsonPathArray` of the whole document.",
     parameters: { json: "STRING" },
     example: [`jsonStringToArray('[1, "b"]')`, ["1", "b"]],
-    expand: ([json], { apply }) => apply("jsonItemsAt", json, literal(STRING, "$"), FALSE),
+    expand: ([json], { apply }) => apply("jsonItemsAt", json, textLiteral("$"), FALSE),
   }),
   jsonPathExists: scalar({
     summary: "Whether `path` matches a value other than null.",

@@ -1,7 +1,7 @@
 // Splits a URL as RFC 3986 does. Unlike the `URL` class it changes nothing, so the parts join up to the same text.
 import { unescape as percentDecode } from "node:querystring";
-import { INT, STRING } from "../../columns/types.ts";
-import { type Expression, literal } from "../../plan/expression.ts";
+import { INT } from "../../columns/types.ts";
+import { type Expression, literal, textLiteral } from "../../plan/expression.ts";
 import type { Resolver } from "../declare.ts";
 
 export type UrlParts = Readonly<{
@@ -21,7 +21,7 @@ const GROUPS = ["scheme", "user", "host", "port", "path", "query", "fragment"] a
 
 /** One part by itself, which kernels find. */
 export function partOf(url: Expression, name: keyof UrlParts, { apply }: Resolver): Expression {
-  return apply("regexpExtract", url, literal(STRING, `(?s)${PARTS.source}`), literal(INT, GROUPS.indexOf(name) + 1));
+  return apply("regexpExtract", url, textLiteral(`(?s)${PARTS.source}`), literal(INT, GROUPS.indexOf(name) + 1));
 }
 
 export function splitUrl(url: string): UrlParts {

@@ -1,7 +1,7 @@
 // The parts of URLs. A part that is absent is NULL.
-import { INT, STRING, type Value } from "../../columns/types.ts";
+import { INT, type Value } from "../../columns/types.ts";
 import { SoleraError } from "../../errors/errors.ts";
-import { type Expression, literal } from "../../plan/expression.ts";
+import { type Expression, literal, textLiteral } from "../../plan/expression.ts";
 import { type Functions, internal, type Overload, type Resolver, scalar, type TypeName } from "../declare.ts";
 import { TEXT_BYTES_MAX, textTooLong } from "../loops.ts";
 import {
@@ -81,7 +81,7 @@ export const urls: Functions = {
       const { apply } = resolver;
       const path = partOf(url, "path", resolver);
       const plain = apply("case", apply("contains", path, textLiteral("%")), apply("percentDecoded", path), path);
-      return apply("case", apply("isNull", hostOf(url, resolver)), literal(STRING, null), plain);
+      return apply("case", apply("isNull", hostOf(url, resolver)), textLiteral(null), plain);
     }),
   }),
   urlPathWithQuery: scalar({
@@ -227,10 +227,6 @@ function byKernels(read: (url: Expression, resolver: Resolver) => Expression): O
 
 function hostOf(url: Expression, resolver: Resolver): Expression {
   return resolver.apply("nullIf", partOf(url, "host", resolver), textLiteral(""));
-}
-
-function textLiteral(value: string): Expression {
-  return literal(STRING, value);
 }
 
 function ofHost(read: (host: string, parts: UrlParts) => string): Overload {

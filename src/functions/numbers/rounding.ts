@@ -2,9 +2,9 @@
 import { boundsOfType } from "../../columns/bounds.ts";
 import { fixedPointOf, isFloating, isInteger } from "../../columns/classes.ts";
 import { formatDecimal, parseDecimal } from "../../columns/decimal.ts";
-import { DOUBLE, decimalOf, INT, kindOf, LONG, STRING } from "../../columns/types.ts";
+import { DOUBLE, decimalOf, INT, kindOf, LONG } from "../../columns/types.ts";
 import { kernels } from "../../memory/arena.ts";
-import { call, type Expression, literal } from "../../plan/expression.ts";
+import { call, type Expression, literal, textLiteral } from "../../plan/expression.ts";
 import { rescaled } from "../casts/kernel-casts.ts";
 import { type Functions, internal, type Overload, type Resolver, scalar } from "../declare.ts";
 import { checkedLoop, loop } from "../loops.ts";
@@ -158,7 +158,7 @@ function decimalToPlaces(rounding: Rounding): Overload {
 function roundExactly(number: Expression, places: Expression, rounding: Rounding, { apply }: Resolver): Expression {
   const fixed = fixedPointOf(number.type);
   const scale = places.kind === "literal" ? (places.value as number | null) : null;
-  if (!fixed || scale === null || scale < 0) return apply("roundDecimalBy", number, places, literal(STRING, rounding));
+  if (!fixed || scale === null || scale < 0) return apply("roundDecimalBy", number, places, textLiteral(rounding));
   // Rounding up may carry into one more whole digit.
   return scale >= fixed.scale
     ? number

@@ -1,11 +1,11 @@
 // Functions that search with a regular expression.
 import type { RE2JS } from "re2js";
-import { INT, STRING } from "../../columns/types.ts";
+import { INT } from "../../columns/types.ts";
 import { VALUE_BYTES } from "../../columns/vector.ts";
 import { SoleraError } from "../../errors/errors.ts";
 import { heap, kernels } from "../../memory/arena.ts";
 import type { Scratch } from "../../memory/scratch.ts";
-import { type Call, type Expression, literal } from "../../plan/expression.ts";
+import { type Call, type Expression, literal, textLiteral } from "../../plan/expression.ts";
 import { type Functions, internal, type Resolver, scalar } from "../declare.ts";
 import { buildText, bytesOfWords, compiledLoop, type Write } from "../loops.ts";
 import { regexOf } from "./compile.ts";
@@ -123,10 +123,10 @@ function asPlainSearch([text, pattern, flags]: readonly Expression[], { apply }:
   const [, atStart, part, atEnd] = plain;
   if (mode === "i") {
     const likePattern = `${atStart ? "" : "%"}${part.replace(/[%_]/g, "\\$&")}${atEnd ? "" : "%"}`;
-    return apply("like", text, literal(STRING, likePattern));
+    return apply("like", text, textLiteral(likePattern));
   }
-  if (atStart) return apply(atEnd ? "equals" : "startsWith", text, literal(STRING, part));
-  return apply(atEnd ? "endsWith" : "contains", text, literal(STRING, part));
+  if (atStart) return apply(atEnd ? "equals" : "startsWith", text, textLiteral(part));
+  return apply(atEnd ? "endsWith" : "contains", text, textLiteral(part));
 }
 
 /** A row with no match gets the input at `fallbackIndex`, or else NULL. */

@@ -1,7 +1,7 @@
 // Spells the filter of JSON_MATCH as SQL conditions on extracted values, which kernels run, as far as that can be done.
-import { DOUBLE, INT, STRING } from "../../columns/types.ts";
+import { DOUBLE, INT } from "../../columns/types.ts";
 import { kernels } from "../../memory/arena.ts";
-import { allOf, anyOf, type Expression, FALSE, literal, TRUE } from "../../plan/expression.ts";
+import { allOf, anyOf, type Expression, FALSE, literal, TRUE, textLiteral } from "../../plan/expression.ts";
 import { constantOf, internal, type Resolver } from "../declare.ts";
 import { mapElements } from "../elements.ts";
 import { loop, writeWithFallback } from "../loops.ts";
@@ -64,9 +64,9 @@ function someElement(terms: readonly Filter[], choices: Choices, resolver: Resol
       resolver,
     );
   // An array with no elements still gives one choice, in which its paths have no value.
-  const ofNothing = meets(literal(STRING, "null"), json);
+  const ofNothing = meets(textLiteral("null"), json);
   if (!ofNothing) return undefined;
-  const items = apply("jsonDocumentsAt", json, literal(STRING, pathOf(wildcard)));
+  const items = apply("jsonDocumentsAt", json, textLiteral(pathOf(wildcard)));
   const results = mapElements([items, json], 0, ([element, document]) => allOf(meets(element, document) ?? []));
   const isEmpty = apply("equals", apply("arrayLength", items), literal(INT, 0));
   return apply("case", isEmpty, allOf(ofNothing), apply("arrayContains", results, TRUE));
@@ -89,7 +89,7 @@ function conditionOf(filter: Filter, choices: Choices, resolver: Resolver): Expr
   }
   if (isOpen(filter)) return someElement([filter], choices, resolver);
   const json = choices.get(filter.place.parent) as Expression;
-  const path = literal(STRING, pathOf(filter.place));
+  const path = textLiteral(pathOf(filter.place));
   if (!filter.comparison) return apply("not", apply("isNull", apply("jsonTextAt", json, path, TRUE)));
   const test = comparisonOf(filter.comparison, apply("jsonScalarAt", json, path), resolver);
   return test && apply("coalesce", filter.comparison.wanted ? test : apply("not", test), FALSE);
@@ -97,7 +97,7 @@ function conditionOf(filter: Filter, choices: Choices, resolver: Resolver): Expr
 
 function comparisonOf({ name, constants }: Comparison, value: Expression, resolver: Resolver): Expression | undefined {
   const { apply } = resolver;
-  const texts = constants.map(({ text }) => literal(STRING, text));
+  const texts = constants.map(({ text }) => textLiteral(text));
   const compare = (operator: string, constant: Constant) => compared(operator, value, constant, resolver);
   if (name === "regexplike" || constants.some(({ text, isNumber }) => isNumber && !Number.isFinite(Number(text))))
     return undefined;
@@ -109,8 +109,8 @@ function comparisonOf({ name, constants }: Comparison, value: Expression, resolv
 }
 
 function compared(operator: string, value: Expression, { text, isNumber }: Constant, { apply }: Resolver): Expression {
-  if (!isNumber) return apply(operator, value, literal(STRING, text));
-  const number = apply("numberBeside", value, literal(STRING, text));
+  if (!isNumber) return apply(operator, value, textLiteral(text));
+  const number = apply("numberBeside", value, textLiteral(text));
   const test = apply(operator, number, literal(DOUBLE, Number(text)));
   // In SQL, NaN is greater than every number.
   const isNumeric = apply("lessOrEqual", number, literal(DOUBLE, Number.POSITIVE_INFINITY));

@@ -1,6 +1,4 @@
-// Quick tests, which kernels run, that settle most rows of a TEXT_MATCH without splitting them into words.
-import { STRING } from "../../columns/types.ts";
-import { allOf, anyOf, type Expression, FALSE, literal, TRUE } from "../../plan/expression.ts";
+import { allOf, anyOf, type Expression, FALSE, TRUE, textLiteral } from "../../plan/expression.ts";
 import type { Resolver } from "../declare.ts";
 import type { TextQuery } from "./text-query.ts";
 import type { Word } from "./words.ts";
@@ -31,10 +29,10 @@ export function screensOf({ words, clauses }: TextQuery, text: Expression, resol
 
 function screensOfPhrase(words: readonly Word[], text: Expression, { apply }: Resolver): Screens {
   const plain = words.map((word) => word.text).filter((word) => PLAIN_WORD.test(word));
-  const possible = allOf(plain.map((word) => apply("ilike", text, literal(STRING, `%${word}%`))));
+  const possible = allOf(plain.map((word) => apply("ilike", text, textLiteral(`%${word}%`))));
   const hasGaps = words[words.length - 1].position - words[0].position >= words.length;
   if (plain.length < words.length || hasGaps) return { possible, certain: FALSE };
   const spelled = plain.map((word) => word.replace(/[a-z]/g, (letter) => `[${letter}${letter.toUpperCase()}]`));
   const pattern = `(?:^|${GAP})${spelled.join(`${GAP}+`)}${JOINER}?(?:$|${GAP})`;
-  return { possible, certain: allOf([possible, apply("regexpLike", text, literal(STRING, pattern))]) };
+  return { possible, certain: allOf([possible, apply("regexpLike", text, textLiteral(pattern))]) };
 }

@@ -3,12 +3,12 @@ import { STRING } from "../../columns/types.ts";
 import type { Pointer } from "../../columns/vector.ts";
 import { SoleraError } from "../../errors/errors.ts";
 import { kernels } from "../../memory/arena.ts";
-import { type Expression, literal } from "../../plan/expression.ts";
+import { type Expression, textLiteral } from "../../plan/expression.ts";
 import { type Functions, internal, type Overload, type Resolver, scalar } from "../declare.ts";
 import { buildText, builtText, loop, preparedLoop, writeWithFallback } from "../loops.ts";
 
 const OF_TEXT = { parameters: { text: "STRING" }, returns: "STRING" } as const;
-const EMPTY = literal(STRING, "");
+const EMPTY = textLiteral("");
 /** Fewer rows beyond ASCII in a batch are not worth a table of their letters. */
 const WIDE_ROWS_MIN = 32;
 const NORMAL_FORMS = ["NFC", "NFD", "NFKC", "NFKD"];
@@ -124,7 +124,7 @@ export const building: Functions = {
     parameters: { count: "INT" },
     returns: "STRING",
     example: ["space(2) || 'a'", "  a"],
-    expand: ([count], { apply }) => apply("repeat", literal(STRING, " "), count),
+    expand: ([count], { apply }) => apply("repeat", textLiteral(" "), count),
   }),
   lpad: scalar({
     summary: "Fills up to `size` at the start. It never shortens.",

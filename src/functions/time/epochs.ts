@@ -1,8 +1,8 @@
 // Conversions among counts of units since 1970, and Pinot's date-time formats.
 
-import { LONG, STRING } from "../../columns/types.ts";
+import { LONG } from "../../columns/types.ts";
 import { SoleraError } from "../../errors/errors.ts";
-import { type Expression, literal, long } from "../../plan/expression.ts";
+import { type Expression, long, textLiteral } from "../../plan/expression.ts";
 import { constantOf, type Functions, internal, type Resolver, scalar } from "../declare.ts";
 import { mapElements } from "../elements.ts";
 import { roundedInZone, startOf } from "./arithmetic.ts";
@@ -70,7 +70,7 @@ export const epochs: Functions = {
     expand([value, inFormat, outFormat, bucket, bucketZone], resolver) {
       const time = read(value, readTimeFormat(constantOf(inFormat)), resolver);
       const output = readTimeFormat(constantOf(outFormat));
-      const zone = bucketZone ?? (output.kind === "text" ? literal(STRING, output.zone) : undefined);
+      const zone = bucketZone ?? (output.kind === "text" ? textLiteral(output.zone) : undefined);
       const start = zone
         ? bucketOnClocks(time, readGranularity(constantOf(bucket)), zone, resolver)
         : floorTo(time, widthMsOf(bucket), resolver);
@@ -158,13 +158,13 @@ function read(value: Expression, format: TimeFormat, resolver: Resolver): Expres
   const { apply, cast } = resolver;
   if (format.kind === "epoch") return rescale(cast(value, LONG), format.span, MILLISECOND, resolver);
   if (format.pattern === undefined) return apply("fromIso8601", value);
-  return cast(apply("fromDateTime", value, literal(STRING, format.pattern), literal(STRING, format.zone)), LONG);
+  return cast(apply("fromDateTime", value, textLiteral(format.pattern), textLiteral(format.zone)), LONG);
 }
 
 function write(time: Expression, format: TimeFormat, resolver: Resolver): Expression {
   if (format.kind === "epoch") return rescale(time, MILLISECOND, format.span, resolver);
   if (format.pattern === undefined) return resolver.apply("toIso8601", time);
-  return resolver.apply("toDateTime", time, literal(STRING, format.pattern), literal(STRING, format.zone));
+  return resolver.apply("toDateTime", time, textLiteral(format.pattern), textLiteral(format.zone));
 }
 
 function bucketOnClocks(

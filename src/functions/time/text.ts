@@ -1,9 +1,8 @@
 // Times to and from text.
 
-import { STRING } from "../../columns/types.ts";
 import { SoleraError } from "../../errors/errors.ts";
 import type { Scratch } from "../../memory/scratch.ts";
-import { type Call, type Expression, literal, long } from "../../plan/expression.ts";
+import { type Call, type Expression, long, textLiteral } from "../../plan/expression.ts";
 import { parseTimestamp } from "../casts/text.ts";
 import { constantOf, type Evaluate, type Functions, internal, type ScalarFunction, scalar } from "../declare.ts";
 import { compiledLoop, preparedLoop, type Reader, writeWithFallback } from "../loops.ts";
@@ -28,14 +27,14 @@ export const timeText: Functions = {
       const tokens = pattern.kind === "literal" ? tokensOf(String(pattern.value ?? "")) : undefined;
       const namesZone = tokens?.some(({ letter }) => letter === "z") ?? true;
       const names = ["short", "long"].map((style) =>
-        namesZone ? resolver.apply("zoneName", time, zone, literal(STRING, style)) : literal(STRING, ""),
+        namesZone ? resolver.apply("zoneName", time, zone, textLiteral(style)) : textLiteral(""),
       );
       const local = localTime(time, zone, resolver);
       const unitMs = tokens ? finestUnitMs(tokens) : 1;
       if (unitMs === 1) return resolver.apply("writeTime", pattern, local, time, zone, ...names);
       // The text is then a function of the day or hour, which has few enough values for each to be written once.
       const start = resolver.apply("timeInUnit", floorQuotient(local, unitMs, resolver), long(unitMs));
-      return resolver.apply("writeTime", pattern, start, start, literal(STRING, ""), ...names);
+      return resolver.apply("writeTime", pattern, start, start, textLiteral(""), ...names);
     },
   }),
   fromDateTime: scalar({
@@ -137,7 +136,7 @@ function named(summary: string, pattern: string, example: [string, string]): Sca
     example,
     parameters: { time: "TIMESTAMP", zone: "STRING?" },
     returns: "STRING",
-    expand: ([time, ...zone], { apply }) => apply("toDateTime", time, literal(STRING, pattern), ...zone),
+    expand: ([time, ...zone], { apply }) => apply("toDateTime", time, textLiteral(pattern), ...zone),
   });
 }
 
