@@ -3,9 +3,9 @@
 import { LONG, TIMESTAMP } from "../columns/types.ts";
 import { SoleraError } from "../errors/errors.ts";
 import { call, type Expression, long, textLiteral } from "../plan/expression.ts";
-import type { OperatorTerm, Term } from "../sql/syntax.ts";
+import type { CallTerm, OperatorTerm, Term } from "../sql/syntax.ts";
 import type { Binder } from "./binder.ts";
-import { findAlias, findField } from "./columns.ts";
+import { fieldKey, findAlias, findField } from "./columns.ts";
 import { dotted } from "./names.ts";
 import type { Scope } from "./scope.ts";
 import { bindTerm, bindTerms } from "./terms.ts";
@@ -13,6 +13,11 @@ import { bindTerm, bindTerms } from "./terms.ts";
 type Part = Readonly<{ count: Expression; unit: string }>;
 
 const DATE_FUNCTIONS = new Set(["currentdate", "today", "makedate"]);
+/** These give one of their arguments. */
+const CHOOSING_FUNCTIONS = new Set(["least", "greatest", "coalesce", "nullif"]);
+const CHOOSING_AGGREGATES = new Set(["min", "max", "anyvalue"]);
+/** These give their first argument as another row has it. */
+const SHIFTING_FUNCTIONS = new Set(["lag", "lead", "firstvalue", "lastvalue", "nthvalue"]);
 
 const UNIT_MILLISECONDS = new Map([
   ["MILLISECOND", 1],
@@ -68,7 +73,7 @@ export function bindTimeRounding({ name, inputs }: OperatorTerm, scope: Scope): 
 export function isDate(term: Term, scope: Scope): boolean {
   return scope.binder.dates.getOrInsertComputed(term, () => {
     if (term.kind === "cast") return term.type.name === "DATE" && !term.type.isArray;
-    if (term.kind === "call") return DATE_FUNCTIONS.has(term.key);
+    if (term.kind === "call") return givesDate(term, scope);
     if (term.kind === "name" || term.kind === "field") return namesDate(term, scope);
     if (term.kind !== "operator" || (term.name !== "plus" && term.name !== "minus")) return false;
     const [left, right] = term.inputs.map((input) => isDate(input, scope));
@@ -76,11 +81,22 @@ export function isDate(term: Term, scope: Scope): boolean {
   });
 }
 
+function givesDate({ key, inputs, over }: CallTerm, scope: Scope): boolean {
+  if (DATE_FUNCTIONS.has(key)) return true;
+  const areDates = (terms: readonly Term[], within: Scope) => terms.every((term) => isDate(term, within));
+  if (CHOOSING_FUNCTIONS.has(key)) return areDates(inputs, scope);
+  if (SHIFTING_FUNCTIONS.has(key)) return areDates(inputs.toSpliced(1, 1), scope);
+  if (!CHOOSING_AGGREGATES.has(key) || scope.binder.dialect.computesInDoubles) return false;
+  // An aggregate reads the rows from before the grouping.
+  return areDates(inputs, over ? scope : { ...scope, groups: undefined });
+}
+
 function namesDate(term: Term, scope: Scope): boolean {
   const resolved = findField(term, scope);
-  if (resolved) return resolved.field.isDate === true;
   const alias = findAlias(term, scope);
-  if (alias) return isDate(alias.item.term, alias.scope);
+  const isHiddenByGrouping = resolved?.owner.groups?.columns.has(fieldKey(resolved.field)) === false;
+  if (alias && (!resolved || isHiddenByGrouping)) return isDate(alias.item.term, alias.scope);
+  if (resolved) return resolved.field.isDate === true;
   return term.kind === "name" && dotted(term.parts).toUpperCase() === "CURRENT_DATE";
 }
 

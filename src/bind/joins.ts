@@ -110,7 +110,7 @@ function merge({ plan, fields }: Relation, pairs: Field[][], type: JoinSource["t
     if (type !== "full") return { ...(type === "right" ? right : left), qualifier: undefined };
     const either = output(left.name, binder.apply("coalesce", [left, right].map(valueOfField)), binder);
     outputs.push(either);
-    return { name: left.name, column: either.column };
+    return { name: left.name, column: either.column, isDate: left.isDate && right.isDate };
   });
   const paired = new Set(pairs.flat());
   const rest = fields.map((field): Field => (paired.has(field) ? { ...field, hidden: "merged" } : field));

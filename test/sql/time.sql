@@ -281,3 +281,19 @@ SELECT d + 1 FROM days GROUP BY d
 ----
 "2023-03-01 00:00:00.0"
 "2024-02-29 00:00:00.0"
+
+SELECT max(d) - min(d), max(d) + 1, least(min(d), DATE '2025-01-01') - 1, coalesce(max(d), today()) - min(d)
+FROM (VALUES (DATE '2024-02-28'), (DATE '2024-03-02')) AS v(d)
+----
+3, "2024-03-03 00:00:00.0", "2024-02-27 00:00:00.0", 3
+
+SELECT d - lag(d, 1) OVER (ORDER BY d), d - first_value(d) OVER (ORDER BY d), d + 1
+FROM (VALUES (DATE '2024-02-28')) AS a(d) FULL JOIN (VALUES (DATE '2024-03-02')) AS b(d) USING (d)
+----
+3, 3, "2024-03-03 00:00:00.0"
+null, 0, "2024-02-29 00:00:00.0"
+
+-- duckdb: SELECT CAST(t AS DATE), CAST(t AS DATE) + 1 FROM (VALUES (TIMESTAMP '2024-02-28 00:00:00')) AS v(t)
+SELECT CAST(t AS DATE) AS t, t + 1 FROM (VALUES (TIMESTAMP '2024-02-28 00:00:00')) AS v(t) GROUP BY 1
+----
+"2024-02-28 00:00:00.0", "2024-02-29 00:00:00.0"
