@@ -1,5 +1,7 @@
 // Reads a value from a file or a config as a field's type: as its writer meant it, or not at all.
+
 import { type DataType, typeText, type Value } from "../../columns/types.ts";
+import { excerpt } from "../../errors/excerpt.ts";
 import { isExactNumber, isJsonObject, parseJson, stringifyJson } from "../json.ts";
 import { type DecimalSeparator, exactDecimal, fitsLong, plainNumber, specialDouble } from "./numbers.ts";
 import { type DateOrder, needsDateOrder, readTimestamp } from "./timestamps.ts";
@@ -41,7 +43,6 @@ export class CountedDate extends Date {
   }
 }
 
-const QUOTED_LENGTH_MAX = 60;
 export const TIMESTAMP_MS_MAX = 8.64e15;
 const BOOLEANS = new Map([
   ...["true", "t", "yes", "y", "on", "1"].map((word) => [word, true] as const),
@@ -54,8 +55,7 @@ export function meansNull(text: string): boolean {
 }
 
 export function quoted(raw: unknown): string {
-  const text = typeof raw === "number" ? String(raw) : stringifyJson(raw);
-  return text.length > QUOTED_LENGTH_MAX ? `${text.slice(0, QUOTED_LENGTH_MAX)}…` : text;
+  return excerpt(typeof raw === "number" ? String(raw) : stringifyJson(raw));
 }
 
 /** A LONG or TIMESTAMP comes back as a number where one holds it, which saves a BigInt. `toValue` makes it one. */

@@ -1,15 +1,16 @@
 // Casts of single values: for literals, and for the pairs of types that no kernel converts.
+
 import { boundsOfType } from "../../columns/bounds.ts";
 import { isCollection, isFloating, isText } from "../../columns/classes.ts";
 import { fromInteger } from "../../columns/codec.ts";
 import { type Decimal, formatDecimal, parseDecimal } from "../../columns/decimal.ts";
 import { type DataType, sameType, typeText, type Value } from "../../columns/types.ts";
 import { SoleraError } from "../../errors/errors.ts";
+import { excerpt } from "../../errors/excerpt.ts";
 import { digitCount, readDecimal, roundedUnits } from "../numbers/decimals.ts";
 import { formatFloating, formatTimestamp, parseTimestamp, shortestFloat } from "./text.ts";
 
 const FLOATING_TEXT = /^[-+]?((\d+(\.\d*)?|\.\d+)(e[-+]?\d+)?|nan|inf(inity)?)$/i;
-const SHOWN_CHARACTERS_MAX = 60;
 
 export function canCast(from: DataType, to: DataType): boolean {
   if (from.name === "NULL" || sameType(from, to)) return true;
@@ -25,8 +26,7 @@ export function castValue(value: Value, from: DataType, to: DataType): Value {
   if (value === null) return null;
   const result = converted(value, from, to);
   if (result !== undefined) return result;
-  const text = toText(value, from);
-  const shown = text.length > SHOWN_CHARACTERS_MAX ? `${text.slice(0, SHOWN_CHARACTERS_MAX)}...` : text;
+  const shown = excerpt(toText(value, from));
   throw new SoleraError("execution", `Cannot cast ${isText(from) ? `'${shown}'` : shown} to ${typeText(to)}.`);
 }
 

@@ -3,6 +3,7 @@
 import { isCollection, isFloating, isText } from "../../columns/classes.ts";
 import { arrayOf, BOOLEAN, type DataType, DOUBLE, LONG, STRING, type Value } from "../../columns/types.ts";
 import { SoleraError } from "../../errors/errors.ts";
+import { excerpt } from "../../errors/excerpt.ts";
 import { type Call, type Expression, FALSE, literal, TRUE, textLiteral } from "../../plan/expression.ts";
 import { typeNamed } from "../coerce.ts";
 import {
@@ -22,7 +23,6 @@ import { compilePath, type Location, pathCompiler } from "./path.ts";
 
 const AT_PATH = { json: "ANY", path: "STRING" } as const;
 const AT_CONSTANT_PATH = { json: "STRING", path: "literal STRING" } as const;
-const SHOWN_CHARACTERS_MAX = 60;
 
 export const extractors: Functions = {
   jsonExtractScalar: scalar({
@@ -138,7 +138,7 @@ export const extractors: Functions = {
     parameters: AT_CONSTANT_PATH,
     returns: "STRING",
     evaluate(json: string, path: string) {
-      const shown = json.length > SHOWN_CHARACTERS_MAX ? `${json.slice(0, SHOWN_CHARACTERS_MAX)}...` : json;
+      const shown = excerpt(json);
       throw new SoleraError("execution", `There is no value at ${path} in ${shown}. Give jsonExtractScalar a default.`);
     },
   }),

@@ -62,10 +62,8 @@ function countDifferences(a: string, b: string): number {
 
 function levenshtein(a: string, b: string): number {
   if (a.length * b.length > LEVENSHTEIN_WORK_MAX) {
-    throw new SoleraError(
-      "resourceLimit",
-      `Texts of ${a.length} and ${b.length} characters are too long for levenshteinDistance.`,
-    );
+    const limit = `levenshteinDistance compares at most ${LEVENSHTEIN_WORK_MAX} pairs of characters`;
+    throw new SoleraError("resourceLimit", `Texts of ${a.length} and ${b.length} characters are too long: ${limit}.`);
   }
   const distances = Array.from({ length: b.length + 1 }, (_, index) => index);
   for (let row = 0; row < a.length; row++) {

@@ -1,6 +1,8 @@
 // Reads JSON: a run of objects, one to a line or not, or one array of them.
+
 import { type JsonObject, parseJson } from "../../catalog/json.ts";
 import { SoleraError } from "../../errors/errors.ts";
+import { excerpt } from "../../errors/excerpt.ts";
 import { chunksOf, type Extent, piecesOf, readBytes, textStart } from "./chunks.ts";
 import { badRow, type Layout, type Piece, type Reject, type Rows, type Source } from "./format.ts";
 import { RecordRows } from "./records.ts";
@@ -33,7 +35,7 @@ export function* read(source: Source, _layout: Layout, piece: Piece, reject: Rej
     for (let index = 0; index < found.rowCount; index++) {
       const text = bytes.toString("utf8", found.bounds[2 * index], found.bounds[2 * index + 1]);
       try {
-        if (!text.startsWith("{")) throw new Error(`expected an object, and found ${text.slice(0, 40).trim()}`);
+        if (!text.startsWith("{")) throw new Error(`expected an object, and found ${excerpt(text.trim())}`);
         records.push(parseJson(text) as JsonObject);
         rowNumbers.push(firstRow + index);
       } catch (error) {

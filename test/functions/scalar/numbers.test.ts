@@ -183,6 +183,7 @@ test.each([
 
 test.each([
   ["CAST(3000000000 AS INT)", "Cannot cast 3000000000 to INT"],
+  ["CAST(repeat('a', 59) || '😀' AS INT)", `Cannot cast '${"a".repeat(59)}…' to INT`],
   ["CAST('' AS DOUBLE)", "Cannot cast '' to DOUBLE"],
   ["CAST(100 AS DECIMAL(4, 2))", "Cannot cast"],
   ["CAST('1e999999999' AS DECIMAL)", "at most 10000 digits"],
