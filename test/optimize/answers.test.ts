@@ -5,6 +5,7 @@ import { connectToDuckDb, duckDbType, quoteText, rowsOf } from "../../bench/answ
 import { TestDatabase } from "../support/database.ts";
 import { QueryMaker, tables } from "./random-queries.ts";
 
+/** Past 600, check a difference by hand: DuckDB gets a few deeply nested lateral joins wrong (seeds 661 and 1301). */
 const QUERY_COUNT = Number(process.env.QUERY_COUNT ?? 100);
 
 const moreTables = {

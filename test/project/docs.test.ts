@@ -1,4 +1,4 @@
-// The manual's links lead somewhere, and the README lists every page.
+// The manual's links and paths lead somewhere, and the README lists every page.
 import { expect, test } from "bun:test";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
@@ -24,6 +24,11 @@ test.each(["README.md", ...pages])("the links of %s lead somewhere", (page) => {
     return !existsSync(join(ROOT, path)) || (anchor && !anchorsOf(path).includes(anchor));
   });
   expect(broken.map(([link]) => link)).toEqual([]);
+});
+
+test.each(["README.md", ...pages])("the source files that %s names exist", (page) => {
+  const paths = [...read(page).matchAll(/`((?:src|asm|test|bench)\/[\w./-]+)`/g)].map(([, path]) => path);
+  expect(paths.filter((path) => !existsSync(join(ROOT, path)))).toEqual([]);
 });
 
 test("the README lists every page", () => {
