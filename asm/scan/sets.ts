@@ -9,6 +9,10 @@ const SEARCH_BITS_MAX: u64 = 1 << 17;
 /** A test needs five bytes of work space for each. */
 const STRETCH_ROWS: usize = 256;
 
+/** The bits that a register holds, and how many of them lie below the first of sixteen rows. */
+const WINDOW_BITS: u32 = 128;
+const WINDOW_BITS_BELOW: u32 = 16;
+
 // @inline
 export function bitAt(bitmap: usize, bit: u32): u32 {
   return (get<u32>(bitmap, bit >>> 5) >>> bit) & 1;
@@ -51,6 +55,49 @@ function fetchEight(addresses: usize): v128 {
   return v128.load8_lane(load<u32>(addresses, 28), bytes, 7);
 }
 
+/** For each lane's place in a bitmap, and the bitmap's byte that has it, whether that bit is set. */
+// @inline
+function areSet(bytes: v128, places: v128): v128 {
+  const wanted = bitsAt(v128.and(places, i8x16.splat(7)));
+  return i8x16.eq(v128.and(bytes, wanted), wanted);
+}
+
+/** Sums that a lane of 16 bits cannot hold become its least or greatest value. */
+// @inline
+function addToEight<Narrow>(numbers: usize, terms: v128): v128 {
+  const high = i32x4.add(loadFour<Narrow>(numbers + 4 * sizeof<Narrow>()), terms);
+  return i16x8.narrow_i32x4_s(i32x4.add(loadFour<Narrow>(numbers), terms), high);
+}
+
+/**
+ * In a column that is more or less in order, the bits of sixteen rows are all in one load of the bitmap.
+ * Gives up, with false, at the first rows for which they are not.
+ */
+// @inline
+function maskClustered<Narrow>(
+  numbers: usize,
+  bitmap: usize,
+  start: u32,
+  bitCount: u32,
+  count: usize,
+  mask: usize,
+): bool {
+  if (bitCount < WINDOW_BITS) return false;
+  for (let row: usize = 0; row < count; row += 16) {
+    const sixteen = numbers + sizeof<Narrow>() * row;
+    const firstBit = (start + <u32>load<Narrow>(sixteen) - WINDOW_BITS_BELOW) & ~7;
+    const terms = i32x4.splat(start - firstBit);
+    const high = addToEight<Narrow>(sixteen + 8 * sizeof<Narrow>(), terms);
+    const places = i8x16.narrow_i16x8_s(addToEight<Narrow>(sixteen, terms), high);
+    // The last place also stands for all beyond it.
+    const areInside = i8x16.all_true(i8x16.lt_u(places, i8x16.splat(<i8>(WINDOW_BITS - 1))));
+    if (!areInside || firstBit > bitCount - WINDOW_BITS) return false;
+    const bytes = i8x16.swizzle(v128.load(bitmap + (firstBit >>> 3)), i8x16.shr_u(places, 3));
+    v128.store(mask + row, v128.and(v128.load(mask + row), areSet(bytes, places)));
+  }
+  return true;
+}
+
 /** For a step of 1 and offsets of 32 bits. Only the fetching of the bitmap's bytes is done a row at a time. */
 function maskNear<Narrow>(
   numbers: usize,
@@ -68,6 +115,7 @@ function maskNear<Narrow>(
   const wanted = work + 4 * STRETCH_ROWS;
   for (let first: usize = 0; first < count; first += STRETCH_ROWS) {
     const length = min(STRETCH_ROWS, count - first);
+    if (maskClustered<Narrow>(numbers + width * first, bitmap, start, bitCount, length, mask + first)) continue;
     for (let row: usize = 0; row < length; row += 16) {
       const sixteen = numbers + width * (first + row);
       const addresses = work + 4 * row;
@@ -134,8 +182,7 @@ function maskBytes(
     const sixteen = v128.load(numbers + row);
     const byte = i8x16.shr_u(sixteen, 3);
     const answers = v128.or(i8x16.swizzle(low, byte), i8x16.swizzle(high, i8x16.sub(byte, i8x16.splat(16))));
-    const wanted = bitsAt(v128.and(sixteen, i8x16.splat(7)));
-    v128.store(mask + row, v128.and(v128.load(mask + row), i8x16.eq(v128.and(answers, wanted), wanted)));
+    v128.store(mask + row, v128.and(v128.load(mask + row), areSet(answers, sixteen)));
   }
 }
 

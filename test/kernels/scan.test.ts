@@ -36,3 +36,27 @@ test("a mask is listed alike however many of its rows are set", () => {
   });
   fc.assert(property, { seed: 5, numRuns: 200 });
 });
+
+test.each([
+  ["in order", 1, 1],
+  ["nearly in order", 3, 40],
+  ["on the edge of what one load covers", 7, 20],
+  ["in order, with gaps too wide for two bytes", 6, 1, 70_000],
+  ["out of order", 1, 5000],
+])("a join's keys are found in a column that is %s", async (name, step, jitter, gap = 0) => {
+  const random = new Random(name);
+  const keyAt = (row) => step * row + random.below(jitter) + gap * Math.floor(row / 3000) - 500;
+  const rows = Array.from({ length: 20_000 }, (_, row) => [row, keyAt(row)]);
+  // The column goes past both ends of the set.
+  const wanted = new Set(rows.slice(1000, 19_000).flatMap(([, key]) => (random.below(9) === 0 ? [key] : [])));
+  const database = new TestDatabase();
+  database.addTable("t", "id INT, k LONG", rows);
+  database.addTable(
+    "wanted",
+    "k LONG",
+    Array.from(wanted, (key) => [key]),
+  );
+  const answer = await database.query("SELECT id FROM t WHERE k IN (SELECT k FROM wanted) ORDER BY id");
+  database.close();
+  expect(answer.rows.map(([id]) => Number(id))).toEqual(rows.filter(([, key]) => wanted.has(key)).map(([id]) => id));
+});
