@@ -4,7 +4,7 @@ import type { Settings } from "../settings/settings.ts";
 
 export const WORKLOAD_KIND = "workload";
 
-export type NodeType = "brokerNode" | "serverNode";
+type NodeType = "brokerNode" | "serverNode";
 export type Cost = Readonly<{ cpuCostNs: number; memoryCostBytes: number }>;
 export type Costs = Readonly<Partial<Record<NodeType, Cost>>>;
 

@@ -19,7 +19,7 @@ import { apiSettings } from "../settings/api.ts";
 import type { StartupSettings } from "../settings/settings.ts";
 import { CALLER, queryRoutes } from "./service.ts";
 
-export type GrpcServer = AsyncDisposable & Readonly<{ port: number }>;
+type GrpcServer = AsyncDisposable & Readonly<{ port: number }>;
 
 const CALLS_PER_CONNECTION_MAX = 1000;
 

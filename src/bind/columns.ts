@@ -7,7 +7,7 @@ import { invalid } from "./binder.ts";
 import { dotted, sameName } from "./names.ts";
 import { type Field, markCorrelated, type Scope, type Selected } from "./scope.ts";
 
-export type Resolved = Readonly<{ field: Field; owner: Scope }>;
+type Resolved = Readonly<{ field: Field; owner: Scope }>;
 
 /** The field that `term` names in the nearest scope that has one. */
 export function findField(term: Term, scope: Scope): Resolved | undefined {

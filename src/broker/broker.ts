@@ -14,7 +14,7 @@ import { withinQuotas } from "./quotas.ts";
 import { failedReply, type Keeper, type Reply, replyTo } from "./reply.ts";
 import { runWithRetries } from "./retry.ts";
 
-export type Submission = Readonly<{
+type Submission = Readonly<{
   sql: string;
   options: ReadonlyMap<string, string>;
   parameters?: readonly Parameter[];
@@ -34,7 +34,7 @@ export type Origin = Readonly<{
   signal: AbortSignal;
 }>;
 
-export type Overseer = Readonly<{ quotas: Quotas; ended(query: ActiveQuery): void }>;
+type Overseer = Readonly<{ quotas: Quotas; ended(query: ActiveQuery): void }>;
 
 const SETTLED_MAX = 256;
 const KEY_LENGTH_MAX = 4096;

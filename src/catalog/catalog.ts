@@ -39,7 +39,7 @@ export interface Distributor {
 }
 
 /** By default, the catalog and the segments are both in the data folder. */
-export type CatalogOptions = Readonly<{ database?: Database; storeLocation?: string }>;
+type CatalogOptions = Readonly<{ database?: Database; storeLocation?: string }>;
 
 export class Catalog extends WritableCopy {
   distributor?: Distributor;

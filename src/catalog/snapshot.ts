@@ -74,7 +74,7 @@ export type ColumnSnapshot = Readonly<{
 }>;
 
 /** Over all segments. All but `distinctCount` are exact, and answers depend on them. */
-export type ColumnStatistics = Readonly<{
+type ColumnStatistics = Readonly<{
   nullCount: number;
   distinctCount: number;
   /** Of the values that are not NULL, for the integer and double kinds. NaN is the largest double. */

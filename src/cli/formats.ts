@@ -7,7 +7,7 @@ import { counted, note, printable } from "./terminal.ts";
 export type FormatFlags = Readonly<{ format: "table" | "csv" | "json"; verbatim?: boolean }>;
 
 /** Each call returns the next text to print. */
-export interface Formatter {
+interface Formatter {
   rows(columns: readonly ResultColumn[], rows: readonly Row[]): string;
   end(columns: readonly ResultColumn[]): string;
 }

@@ -16,8 +16,7 @@ import {
 import { Remote } from "./remote.ts";
 import { counted, note, print, printable, showProgress } from "./terminal.ts";
 
-export type LoadFlags = ReaderFlags &
-  Readonly<{ table?: string; controller: string; append?: boolean; replace?: boolean }>;
+type LoadFlags = ReaderFlags & Readonly<{ table?: string; controller: string; append?: boolean; replace?: boolean }>;
 
 type Collection = "tables" | "schemas";
 type Field = Readonly<{ name: string; dataType: string; singleValueField?: boolean }>;

@@ -6,7 +6,7 @@ import { startupSettings } from "../settings/node.ts";
 import { asPair, type ConfigFlags, type Pair, readConfig } from "./config.ts";
 import { note, print } from "./terminal.ts";
 
-export type RoleFlags = ConfigFlags &
+type RoleFlags = ConfigFlags &
   Readonly<{ port?: string; controller?: readonly string[]; tags?: string; catalog?: string; store?: string }>;
 
 export async function runRole(role: Role, flags: RoleFlags, interrupted: AbortSignal): Promise<void> {

@@ -6,7 +6,7 @@ import { startupSettings } from "../settings/node.ts";
 import { asPair, type ConfigFlags, readConfig } from "./config.ts";
 import { note, print } from "./terminal.ts";
 
-export type StartFlags = ConfigFlags & Readonly<{ brokerPort?: string; controllerPort?: string; demo?: boolean }>;
+type StartFlags = ConfigFlags & Readonly<{ brokerPort?: string; controllerPort?: string; demo?: boolean }>;
 
 export async function start(flags: StartFlags, interrupted: AbortSignal): Promise<void> {
   const config = [

@@ -11,7 +11,7 @@ export type Point = number | bigint | string;
 export type Interval = Readonly<{ low?: Point; high?: Point; isOpen?: boolean; only?: Value }>;
 
 /** In a row that passes, the column is not NULL and lies in one of the intervals. */
-export type Constraint = Readonly<{ columnId: ColumnId; intervals: readonly Interval[] }>;
+type Constraint = Readonly<{ columnId: ColumnId; intervals: readonly Interval[] }>;
 
 /** All of them hold for a row that passes `condition`. */
 export function constraintsOf(condition: Expression): Constraint[] {

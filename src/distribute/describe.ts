@@ -4,7 +4,7 @@ import type { Plan } from "../plan/plan.ts";
 import { receiverCountOf, type Slot, type Stage, stageOf, THIS_NODE } from "../plan/stage.ts";
 import { scansIn } from "./fragment.ts";
 
-export type Detail = Readonly<{
+type Detail = Readonly<{
   /** Given to list the workers. It counts the segments of a scan that does not name them. */
   segmentCountOf?: (table: string) => number;
   /** One more remark on a node of a stage's first worker. */

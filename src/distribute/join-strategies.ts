@@ -13,7 +13,7 @@ export type Side = "left" | "right";
 export type Sides<T> = Readonly<Record<Side, T>>;
 
 /** In the words of Pinot's `left_distribution_type` and `right_distribution_type`. */
-export type Movement = "local" | "hash" | "broadcast";
+type Movement = "local" | "hash" | "broadcast";
 
 export type Strategy = Readonly<{
   name: "local" | "colocated" | "lookup" | "broadcast" | "partition-based" | "shuffled" | "gathered";

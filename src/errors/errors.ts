@@ -24,7 +24,7 @@ export type ErrorCode =
 export type Span = Readonly<{ start: number; end: number }>;
 
 /** `describedSpan` is what becomes of `span` once the message says where it is. */
-export type ErrorDetails = Readonly<{ span?: Span; describedSpan?: Span; suggestion?: string; nodeId?: string }>;
+type ErrorDetails = Readonly<{ span?: Span; describedSpan?: Span; suggestion?: string; nodeId?: string }>;
 
 /** An error as plain data, which can cross threads and nodes. */
 export type ErrorData = Readonly<{ code: ErrorCode; message: string; details: ErrorDetails }>;

@@ -17,7 +17,7 @@ type Step<Kind extends string, Parts> = Readonly<
   } & Parts
 >;
 
-export type FieldFormula = Step<"field", { field: Field }>;
+type FieldFormula = Step<"field", { field: Field }>;
 
 export type Constant = Step<"constant", { value: Value }>;
 

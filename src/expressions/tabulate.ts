@@ -16,7 +16,7 @@ export const SMALL_DICTIONARY = 1024;
 const SLICE_ENTRIES = 4096;
 
 /** `input` gives dictionary codes or integers with tight bounds. `formula` reads its values as the column `id`. */
-export type Tabulation = Readonly<{ formula: Formula; id: ColumnId; input: Formula; rowCount: number }>;
+type Tabulation = Readonly<{ formula: Formula; id: ColumnId; input: Formula; rowCount: number }>;
 
 export function valueCountOf(shape: Shape): number {
   return shape.dictionary?.count ?? sizeOf(boundsOf(shape));

@@ -10,7 +10,7 @@ import { blueprintOf, writerFor } from "./arrangement.ts";
 
 export type ValueColumn = Readonly<{ name: string; type: DataType; values: readonly Value[] }>;
 
-export type ValueTableOptions = Readonly<{
+type ValueTableOptions = Readonly<{
   segmentRows?: number;
   primaryKey?: readonly string[];
   isDimension?: boolean;

@@ -1,6 +1,6 @@
 // The scan kernels' way to segment files, which lie outside their memory. See `asm/scan/files.ts`.
 
-export type BlockSource = Readonly<{ block(index: number): Uint8Array }>;
+type BlockSource = Readonly<{ block(index: number): Uint8Array }>;
 
 const NO_SOURCES: readonly BlockSource[] = [];
 

@@ -2,7 +2,7 @@
 import type { Logger } from "pino";
 import type { StartupSettings } from "../settings/settings.ts";
 
-export type Log = Pick<Logger, "info" | "warn" | "error" | "isLevelEnabled">;
+type Log = Pick<Logger, "info" | "warn" | "error" | "isLevelEnabled">;
 
 function ignore(): void {}
 

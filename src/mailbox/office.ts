@@ -4,7 +4,7 @@ import { postNow, postSoon } from "./post.ts";
 import type { Delivery, Header, KeyFilter } from "./protocol.ts";
 
 /** For each question, what is asked and what is answered. Inboxes and outboxes go by their stage within a run. */
-export type Questions = {
+type Questions = {
   /** Waits until every receiver has opened its mailbox. */
   filters: { given: object; answer: (readonly KeyFilter[])[] };
   /** Opens the mailboxes from all of a stage's workers. */
@@ -26,7 +26,7 @@ export type Notice = Place &
   Readonly<{ kind: "start"; header: Header } | { kind: "endOutbox"; letterCount: number } | { kind: "closeInbox" }>;
 
 /** `result` gives the answer, or throws, once `arrived` has resolved. */
-export type Pending<T> = Readonly<{ arrived: Promise<void>; hasArrived(): boolean; result(): T }>;
+type Pending<T> = Readonly<{ arrived: Promise<void>; hasArrived(): boolean; result(): T }>;
 
 const waiting = new Map<number, (answer: Answer) => void>();
 let lastQuestionId = 0;

@@ -13,7 +13,7 @@ import {
 } from "./protocol.ts";
 import { Signal } from "./signal.ts";
 
-export type WaterMarks = Readonly<{ highWaterBytes: number; lowWaterBytes: number }>;
+type WaterMarks = Readonly<{ highWaterBytes: number; lowWaterBytes: number }>;
 
 /** A chunk, and how many receivers have yet to take it. */
 type Parcel = { readonly chunk: Chunk; waiting: number };

@@ -15,7 +15,7 @@ export type ArenaHandle = Readonly<{
 export type Arena = Readonly<{ kernels: Kernels; heap: Heap; pages: PageTable }>;
 
 /** An arena's bytes, for the few values that TypeScript reads or writes itself. Index by `pointer / size`. */
-export type Heap = Readonly<{
+type Heap = Readonly<{
   bytes: Buffer;
   words: Uint32Array;
   /** For `Atomics`. */

@@ -1,6 +1,6 @@
 // Pinot's meters and timers. Each shows itself as the attributes that Pinot's exporter turns into series.
 
-export type Attributes = Readonly<Record<string, number>>;
+type Attributes = Readonly<Record<string, number>>;
 export type Instrument = Readonly<{ attributes(): Attributes }>;
 
 const RATE_SECONDS = { OneMinuteRate: 60, FiveMinuteRate: 300, FifteenMinuteRate: 900 };

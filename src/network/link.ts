@@ -14,7 +14,7 @@ import { Watchdog } from "./watchdog.ts";
 /** A link that nothing has used for this long ends, so a cluster at rest sends no heartbeats. */
 const IDLE_MS_MAX = 5000;
 
-export type LinkObserver = Readonly<{
+type LinkObserver = Readonly<{
   onAnswer(): void;
   /** Comes once, before those who use the link hear of it. */
   onEnd(isFailure: boolean): void;

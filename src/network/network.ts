@@ -6,14 +6,14 @@ import { type Link, unavailable } from "./link.ts";
 import { Peer } from "./peer.ts";
 import { RemoteMailbox } from "./remote-mailbox.ts";
 
-export type NetworkOptions = Readonly<{
+type NetworkOptions = Readonly<{
   selfId: string;
   /** As the catalog has them now. */
   nodes(): readonly Pick<NodeSnapshot, "id" | "rpcUrl">[];
   settings?: StartupSettings;
 }>;
 
-export type ClosableNetwork = Network & Readonly<{ close(): void }>;
+type ClosableNetwork = Network & Readonly<{ close(): void }>;
 
 export function createNetwork({ selfId, nodes, settings = readStartupSettings([]) }: NetworkOptions): ClosableNetwork {
   /** A node that restarts has a new address, and so is a new peer with a clean record. */

@@ -5,7 +5,7 @@ import { schemeOf } from "../platform/tls.ts";
 import type { StartupSettings } from "../settings/settings.ts";
 import { gate } from "./gate.ts";
 
-export type GrpcPort = AsyncDisposable & Readonly<{ url: string }>;
+type GrpcPort = AsyncDisposable & Readonly<{ url: string }>;
 
 export async function openGrpcPort(
   broker: Broker,

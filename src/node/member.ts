@@ -18,7 +18,7 @@ import { warmUp } from "./warm-up.ts";
 /** A process that runs one role. `close` first hands over its work. */
 export type RoleNode = Readonly<{ id: string; url: string; close(): Promise<void> }>;
 
-export type ClusterMember = Readonly<{
+type ClusterMember = Readonly<{
   id: string;
   http: Port;
   controllers: Controllers;

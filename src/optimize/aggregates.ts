@@ -135,7 +135,7 @@ export function canSplit({ name, distinct, column }: AggregateCall): boolean {
   return name === "sum" ? kindOf(column.type) !== "bytes" : ["count", "min", "max", "any"].includes(name);
 }
 
-export type SplitCall = Readonly<{
+type SplitCall = Readonly<{
   partial: AggregateCall;
   total: AggregateCall;
   /** What to compute after `total`, if it does not give the call's column itself. */

@@ -1,7 +1,7 @@
 // Our error codes as Pinot's numbers, names and HTTP statuses.
 import type { ErrorCode } from "../errors/errors.ts";
 
-export type PinotError = Readonly<{
+type PinotError = Readonly<{
   errorCode: number;
   name: string;
   /** The status of a failed query, for clients that ask for one; and of any other failed request. */

@@ -26,7 +26,7 @@ export type Stage = Readonly<{
  * A `shared` node of `plan` reads the stage whose id is its `sharedId`, and its `input` is not used.
  * The workers of a stage have the same plan but for the segments of its scans.
  */
-export type StageWorker = Readonly<{ slot: Slot; plan: Plan }>;
+type StageWorker = Readonly<{ slot: Slot; plan: Plan }>;
 
 export type StageOutput =
   /** The workers' rows in any order, so a sorted result has one worker. */

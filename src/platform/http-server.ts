@@ -5,7 +5,7 @@ import type { Identity } from "./tls.ts";
 
 export type Handler = (request: Request) => Response | Promise<Response>;
 
-export type HttpServer = Readonly<{ port: number; close(): Promise<void> }>;
+type HttpServer = Readonly<{ port: number; close(): Promise<void> }>;
 
 /** Is also told how many requests are under way, its own among them. */
 type CountingHandler = (request: Request, requestCount: number) => Response | Promise<Response>;

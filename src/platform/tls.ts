@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { createSecureContext } from "node:tls";
 import { SoleraError } from "../errors/errors.ts";
 
-export type TlsFiles = Readonly<{ certificateFile: string; keyFile: string; authorityFile: string }>;
+type TlsFiles = Readonly<{ certificateFile: string; keyFile: string; authorityFile: string }>;
 export type Trust = Readonly<{ ca?: string }>;
 export type Identity = Readonly<{ cert: string; key: string }>;
 

@@ -14,7 +14,7 @@ import { checkSecret } from "./secret.ts";
 
 export type Routes = (router: ConnectRouter) => void;
 
-export type RpcServerOptions = Readonly<{
+type RpcServerOptions = Readonly<{
   host: string;
   /** A free one if it is missing. */
   port?: number;
@@ -23,7 +23,7 @@ export type RpcServerOptions = Readonly<{
 }>;
 
 /** `close` cuts off the calls under way. */
-export type RpcServer = Readonly<{ port: number; url: string; close(): Promise<void> }>;
+type RpcServer = Readonly<{ port: number; url: string; close(): Promise<void> }>;
 
 export async function startRpcServer(options: RpcServerOptions): Promise<RpcServer> {
   const { host, port: wanted = 0, routes, settings = readStartupSettings([]) } = options;

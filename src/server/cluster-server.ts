@@ -15,7 +15,7 @@ const WARM_UP_MS = 10_000;
 /** A fetch is given up after this long, and a millisecond for each kilobyte. */
 const FETCH_MS = 10_000;
 
-export type ServerParts = Readonly<{
+type ServerParts = Readonly<{
   id: string;
   folder: string;
   /** Without it, or when it fails, files come through a controller. */

@@ -15,7 +15,7 @@ const RETRY_MS = 500;
 /** A heartbeat must fit a controller's limit on a body, and be answered soon. The rest go in the next. */
 const REPORTED_FILES_MAX = 2000;
 
-export type ReplicaOptions = Readonly<{
+type ReplicaOptions = Readonly<{
   selfId: string;
   catalog: CatalogCopy;
   /** The places to read a file from, to be tried in turn. */

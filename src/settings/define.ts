@@ -1,7 +1,7 @@
 // How a setting is declared. Its type, validation, documentation and Pinot spellings all derive from one row.
 import { SoleraError } from "../errors/errors.ts";
 
-export type Declaration<T> = Readonly<{
+type Declaration<T> = Readonly<{
   summary: string;
   default: T;
   /** Its key in a config file or `--set`. */

@@ -1,6 +1,6 @@
 // The query options of Pinot's that are not settings of Solera's. Each is accepted only where it asks for nothing new.
 
-export type PinotOption = Readonly<{
+type PinotOption = Readonly<{
   names: readonly string[];
   /** The values that are accepted, in lower case. Without it, all are. */
   accepts?: readonly string[];

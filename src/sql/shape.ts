@@ -2,7 +2,7 @@
 import { constantsIn, type Token } from "./lex.ts";
 
 /** Statements with the same `text` have the same tokens, but for what their `constants` say. */
-export type StatementShape = Readonly<{ text: string; constants: readonly Token[] }>;
+type StatementShape = Readonly<{ text: string; constants: readonly Token[] }>;
 
 export function shapeOfStatement(sql: string): StatementShape {
   const constants = constantsIn(sql);

@@ -68,7 +68,7 @@ export type Ordering = Readonly<{ term: Term; descending: boolean; nullsFirst: b
 export type Alias = Readonly<{ name: Name; columns: readonly Name[] }>;
 
 export type Source = TableSource | DerivedSource | UnnestSource | JoinSource;
-export type TableSource = Node<"table", { name: readonly Name[]; alias?: Alias; hints: readonly Hint[] }>;
+type TableSource = Node<"table", { name: readonly Name[]; alias?: Alias; hints: readonly Hint[] }>;
 export type DerivedSource = Node<"derived", { query: Query; isLateral: boolean; alias?: Alias }>;
 export type UnnestSource = Node<"unnest", { arrays: readonly Term[]; hasOrdinality: boolean; alias?: Alias }>;
 

@@ -23,7 +23,7 @@ export type Checkpoint = Readonly<{
 /** By partition. */
 export type Checkpoints = ReadonlyMap<number, Checkpoint>;
 
-export type Pause = Readonly<{ comment: string; atMs: number }>;
+type Pause = Readonly<{ comment: string; atMs: number }>;
 
 /** A pause, or another controller, came between reading a burst and listing it. */
 export class Overtaken extends SoleraError {}

@@ -15,7 +15,7 @@ import type { WrittenSegment } from "../storage/writer.ts";
 import { visibleBatches } from "./batches.ts";
 import type { Fetched } from "./kafka.ts";
 
-export type Unreadable = Readonly<{ count: number; firstProblem: string }>;
+type Unreadable = Readonly<{ count: number; firstProblem: string }>;
 
 const HAS_APPEND_TIME = 0b1000;
 

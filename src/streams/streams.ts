@@ -14,7 +14,7 @@ import { StreamThread } from "./thread.ts";
 
 /** `end` and `lag` are missing until Kafka has answered. */
 export type PartitionStatus = Checkpoint & Readonly<{ partition: number; end?: bigint; lag?: number }>;
-export type StreamStatus = Readonly<{ partitions: readonly PartitionStatus[]; problem?: string }>;
+type StreamStatus = Readonly<{ partitions: readonly PartitionStatus[]; problem?: string }>;
 
 /** Each lists its own bursts, and the catalog takes them one at a time. */
 const THREADS_MAX = 4;

@@ -8,7 +8,7 @@ export type Point = Readonly<{ x: number; y: number }>;
 export type Box = Point & Readonly<{ id: number; width: number; height: number; stage?: Stage }>;
 /** `x` and `y` are the middle of its label. */
 export type Mailbox = Point & Readonly<{ key: string; points: readonly Point[]; rowCount: bigint; byteCount: bigint }>;
-export type Drawing = Readonly<{ width: number; height: number; boxes: readonly Box[]; mailboxes: readonly Mailbox[] }>;
+type Drawing = Readonly<{ width: number; height: number; boxes: readonly Box[]; mailboxes: readonly Mailbox[] }>;
 
 const STAGE_WIDTH = 380;
 const HEADING_HEIGHT = 50;

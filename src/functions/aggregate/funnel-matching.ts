@@ -2,7 +2,7 @@
 import { SoleraError } from "../../errors/errors.ts";
 import { canonicalName } from "../declare.ts";
 
-export type FunnelOptions = Readonly<{
+type FunnelOptions = Readonly<{
   /** Repeating the step that was just taken ends an attempt. */
   endsOnRepeat: boolean;
   /** Any event but the next step ends an attempt. */
@@ -19,7 +19,7 @@ export type FunnelOptions = Readonly<{
 export type Funnel = FunnelOptions & Readonly<{ window: bigint; stepCount: number }>;
 
 /** `step` is -1 for an event that is no step. */
-export type FunnelEvent = Readonly<{ time: bigint; step: number }>;
+type FunnelEvent = Readonly<{ time: bigint; step: number }>;
 
 /** The time of each step that has been taken. */
 type Attempt = readonly bigint[];

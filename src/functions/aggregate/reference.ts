@@ -3,7 +3,7 @@ import type { Shown } from "../declare.ts";
 import { signatureText } from "../signature.ts";
 import { aggregates } from "./registry.ts";
 
-export type AggregateEntry = Readonly<{
+type AggregateEntry = Readonly<{
   name: string;
   aliases: readonly string[];
   signatures: readonly string[];

@@ -4,7 +4,7 @@ import { isText } from "../../columns/classes.ts";
 import { compareDecimals, parseDecimal } from "../../columns/decimal.ts";
 import type { DataType, Value } from "../../columns/types.ts";
 
-export type Comparator = (left: Value, right: Value) => number;
+type Comparator = (left: Value, right: Value) => number;
 
 /** NULL and then NaN are the largest values. */
 export function comparatorFor(type: DataType): Comparator {

@@ -3,7 +3,7 @@ import type { DataType, Value } from "../../columns/types.ts";
 import { shortestFloat } from "../casts/text.ts";
 
 /** A number that a double would change is kept as its text. */
-export type RawNumber = Readonly<{ rawJSON: string }>;
+type RawNumber = Readonly<{ rawJSON: string }>;
 
 export type Json = null | boolean | number | string | RawNumber | readonly Json[] | { readonly [key: string]: Json };
 

@@ -17,7 +17,7 @@ import type { Kernel, KernelBatch } from "../implementation.ts";
 import { isList, type Json, parseExact, textOf } from "./document.ts";
 import { compilePath, type JsonPath, type Location, type PlainPath } from "./path.ts";
 
-export type Convert = (value: Json | undefined, type: DataType) => Value;
+type Convert = (value: Json | undefined, type: DataType) => Value;
 
 /** The kernel's mark for a row of which it leaves just the value to be parsed, and not the whole document. */
 const THE_VALUE = 1;

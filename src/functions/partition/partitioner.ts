@@ -5,7 +5,7 @@ import { SoleraError } from "../../errors/errors.ts";
 import { bytesHashCode, murmur2, murmur3, textHashCode } from "./hashes.ts";
 
 /** Gives a number from 0 to below the count of partitions. */
-export type Partitioner = (value: Value) => number;
+type Partitioner = (value: Value) => number;
 
 type Config = Partitioning["functionConfig"];
 type Normalizer = (hash: number, count: number) => number;

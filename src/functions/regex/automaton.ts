@@ -18,7 +18,7 @@ export type Origin = Readonly<{ parent: number; slots: number }>;
 export type Step = Readonly<{ next?: number; origins: readonly Origin[]; match?: Origin }>;
 
 /** A state has a step for each class, then one for the end of the text. `starts` is by the class before, then for none. */
-export type Automaton = Readonly<{ states: readonly (readonly Step[])[]; starts: readonly number[] }>;
+type Automaton = Readonly<{ states: readonly (readonly Step[])[]; starts: readonly number[] }>;
 
 /** Each thread is the instruction at which it goes on. `before` is a character of the kind that was read last. */
 type State = Readonly<{ threads: readonly number[]; before: number }>;

@@ -20,7 +20,7 @@ export const Operation = {
 export const Assertion = { lineStart: 1, lineEnd: 2, textStart: 4, textEnd: 8, boundary: 16, noBoundary: 32 } as const;
 
 /** `arg` is the second choice, the slot of a capture, the bits of an assertion, or whether one rune ignores case. */
-export type Instruction = Readonly<{ op: number; out: number; arg: number; runes: ArrayLike<number> }>;
+type Instruction = Readonly<{ op: number; out: number; arg: number; runes: ArrayLike<number> }>;
 
 export type Program = Readonly<{ inst: readonly Instruction[]; start: number; numLb: number; startCond(): number }>;
 

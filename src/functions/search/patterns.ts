@@ -3,7 +3,7 @@ import { regexOf } from "../regex/compile.ts";
 
 export type TextTest = (text: string) => boolean;
 
-export type Wildcards = Readonly<{ anyRun: string; anyCharacter: string; escape: string }>;
+type Wildcards = Readonly<{ anyRun: string; anyCharacter: string; escape: string }>;
 
 export function matchingWhole(pattern: string, flags?: string): TextTest {
   const regex = regexOf(pattern, flags);

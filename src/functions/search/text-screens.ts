@@ -4,7 +4,7 @@ import type { TextQuery } from "./text-query.ts";
 import type { Word } from "./words.ts";
 
 /** Every match passes `possible`, and whatever passes `certain` is a match. */
-export type Screens = Readonly<{ possible: Expression; certain: Expression }>;
+type Screens = Readonly<{ possible: Expression; certain: Expression }>;
 
 const PLAIN_WORD = /^[a-z0-9]+$/;
 /** ASCII that neither belongs to a word nor can join two. */

@@ -12,7 +12,7 @@ import { PlainNumber, plainTimestamp } from "./plain-cells.ts";
 import type { Cells } from "./split.ts";
 
 /** One column of a batch. */
-export type CellColumn = Destination &
+type CellColumn = Destination &
   Readonly<{ rows: Readonly<{ cells: Cells; firstCells: readonly number[] }>; index: number }>;
 
 // A loop for each type lets the compiler specialise it.

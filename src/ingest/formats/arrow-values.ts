@@ -2,7 +2,7 @@
 // in half, drop a text's leading U+FEFF, and confuse the names of members with their own.
 import { Binary, BinaryView, type Data, DataType, LargeBinary, Vector } from "apache-arrow";
 
-export type ValueReader = (row: number) => unknown;
+type ValueReader = (row: number) => unknown;
 
 /** A timestamp or decimal is its integer, a list an array, a struct an object, and a map an array of pairs. */
 export function readerOf(data: Data): ValueReader {

@@ -16,7 +16,7 @@ import type { Destination } from "./format.ts";
 import { appendPlain } from "./parquet-plain.ts";
 import { BLOCK_BYTES_MAX, readValue, type TypedColumn } from "./typed.ts";
 
-export type Decoder = Parameters<typeof convert>[1];
+type Decoder = Parameters<typeof convert>[1];
 
 /** The values of a dictionary or of one plain page. The position after the last stands for NULL. */
 type Entries = { readonly raw: DecodedArray; converted?: DecodedArray; buffers?: Map<Field, ColumnBuffer | undefined> };

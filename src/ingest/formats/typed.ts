@@ -94,7 +94,7 @@ export function recordOf(members: readonly (readonly [string, TypedColumn])[]): 
   };
 }
 
-export type ColumnGroup = Readonly<{
+type ColumnGroup = Readonly<{
   names: readonly string[];
   columns: readonly TypedColumn[];
   rowCount: number;

@@ -10,7 +10,7 @@ import { runTask } from "../threads.ts";
 import { Decider, type Decision } from "./decide.ts";
 import { mergeProfiles, type Profile, type Profiles } from "./survey.ts";
 
-export type Inferred = Readonly<{
+type Inferred = Readonly<{
   columns: readonly Readonly<{ name: string; type: DataType }>[];
   spellings: ReadonlyMap<string, Spelling>;
   notes: readonly string[];

@@ -1,7 +1,7 @@
 // Sorts byte strings four bytes at a time, so that a long beginning that many share, as URLs do, is read once.
 
 /** String n is at `offsets[n]` to `offsets[n + 1]` of `heap`. */
-export type ByteStrings = Readonly<{ count: number; offsets: Int32Array; heap: Uint8Array }>;
+type ByteStrings = Readonly<{ count: number; offsets: Int32Array; heap: Uint8Array }>;
 
 /** The strings from `start` to before `end` in the order so far, which agree in their first `depth` bytes. */
 type Run = Readonly<{ start: number; end: number; depth: number }>;
