@@ -57,6 +57,12 @@ test.each(["null", "deflate", "snappy", "zstandard"])("Avro with the codec %s ke
   expect(place.rows()[0]).toEqual([-1500n, 2]);
 });
 
+test("an Avro header past its limit is not called cut short", async () => {
+  const bytes = await avroFile({ n: { type: "int", doc: "x".repeat(2 ** 22) } }, [{ n: 1 }], "null");
+  await expect(place.imported("wordy.avro", bytes)).rejects.toThrow("larger than 4 MiB");
+  await expect(place.imported("cut.avro", bytes.subarray(0, 100))).rejects.toThrow("ends inside its header");
+});
+
 test.each(['"long"', '{"type":"long"}'])("an Avro %s keeps all 64 bits", async (long) => {
   // A fixed of these bytes is the zigzag form of the largest long.
   const largest = Buffer.from("feffffffffffffffff01", "hex");

@@ -69,6 +69,7 @@ function open(source: Source) {
   const head = readBytes(source, 0, HEADER_BYTES_MAX);
   if (head.toString("latin1", 0, MAGIC.length) !== MAGIC) throw new Error("it is not an Avro file");
   const { value: header, offset: start } = Header.decode(head, 0);
+  if (start < 0 && source.byteLength > HEADER_BYTES_MAX) throw new Error("its header is damaged, or larger than 4 MiB");
   if (start < 0) throw new Error("it ends inside its header");
   const metadata = new Map<string, Buffer>(header.meta);
   const codec = String(metadata.get("avro.codec") ?? "null");
