@@ -53,6 +53,14 @@ export function hashColumn(
   else hashAll<v128>(values, validity, count, isFirst, hashes);
 }
 
+/** Turns each u32 into a hash of it. Every step can be undone, so no two numbers share one. */
+export function scrambleWords(words: usize, count: usize): void {
+  for (const end = words + 4 * count; words < end; words += 16) {
+    const products = i32x4.mul(v128.load(words), i32x4.splat(0x9e3779b1));
+    v128.store(words, i32x4.mul(v128.xor(products, i32x4.shr_u(products, 15)), i32x4.splat(0x85ebca6b)));
+  }
+}
+
 /** The top bits of each hash as an i64, to index a bitmap. */
 export function topBits(hashes: usize, count: usize, bits: u32, target: usize): void {
   for (let row: usize = 0; row < count; row++) put<u64>(target, row, get<u32>(hashes, row) >>> (32 - bits));

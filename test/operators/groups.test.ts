@@ -3,6 +3,7 @@ import { afterAll, expect, test } from "bun:test";
 import { scramble } from "../../bench/workloads/generate.ts";
 import { shapeOf } from "../../src/columns/bounds.ts";
 import { LONG, STRING } from "../../src/columns/types.ts";
+import { haveUniqueHashes } from "../../src/operators/aggregate/digits.ts";
 import { chooseMethod } from "../../src/operators/aggregate/method.ts";
 import { TestDatabase } from "../support/database.ts";
 
@@ -29,24 +30,43 @@ const rows = Array.from({ length: ROW_COUNT }, (_, id) => ({
   repeating: wide(scramble(id) % 3000),
   clustered: wide(Math.floor(id / 5)),
   unique: wide(id),
+  sparse: id % 13 === 0 ? null : (scramble(id) % 30_000) * 100_003 - 1e9,
   title: id % 11 === 0 ? null : `a title that is too long to be inline ${scramble(id) % 40_000}`,
 }));
 const database = new TestDatabase();
-const columns = "id INT, amount INT, repeating LONG, clustered LONG, unique LONG, title STRING";
+const columns = "id INT, amount INT, repeating LONG, clustered LONG, unique LONG, sparse LONG, title STRING";
 database.addTable("things", columns, rows.map(Object.values), { segmentRows: 25_000 });
 afterAll(() => database.close());
 
 /** Tables, runs and their compaction are sized by the batch, so small batches cross every bound. */
 const SMALL = { batchRows: 64 };
 
-test.each(["repeating", "clustered", "unique", "title"])("runs of %s keys merge to the right groups", async (key) => {
-  const expected = Array.from(Map.groupBy(rows, (row) => row[key]).values(), (group) => {
-    const amounts = group.map(({ amount }) => amount).filter((amount) => amount !== null);
-    const total = amounts.length > 0 ? amounts.reduce((sum, amount) => sum + amount) : null;
-    return `${group[0][key]} ${group.length} ${total} ${group.at(-1).id}`;
-  });
-  const answer = await database.query(`SELECT "${key}", count(*), sum(amount), max(id) FROM things GROUP BY 1`, SMALL);
-  expect(answer.rows.map((row) => row.map(String).join(" ")).sort()).toEqual(expected.sort());
+test.each(["repeating", "clustered", "unique", "sparse", "title"])(
+  "runs of %s keys merge to the right groups",
+  async (key) => {
+    const expected = Array.from(Map.groupBy(rows, (row) => row[key]).values(), (group) => {
+      const amounts = group.map(({ amount }) => amount).filter((amount) => amount !== null);
+      const total = amounts.length > 0 ? amounts.reduce((sum, amount) => sum + amount) : null;
+      return `${group[0][key]} ${group.length} ${total} ${group.at(-1).id}`;
+    });
+    const answer = await database.query(
+      `SELECT "${key}", count(*), sum(amount), max(id) FROM things GROUP BY 1`,
+      SMALL,
+    );
+    expect(answer.rows.map((row) => row.map(String).join(" ")).sort()).toEqual(expected.sort());
+  },
+);
+
+test.each([
+  [2 ** 16, true],
+  [2 ** 16 + 1, false],
+])("keys of %d by 65,536 values have unique hashes: %p", async (count, areUnique) => {
+  expect(haveUniqueHashes([integersBelow(count), integersBelow(2 ** 16)])).toBe(areUnique);
+  // With one value too many, the first and third corners are 2 ** 32 places apart.
+  const corners = [0, count - 1].flatMap((high) => [0, 2 ** 16 - 1].map((low) => [high, low]));
+  database.addTable(`corners${count}`, "high LONG, low LONG", [...corners, ...corners]);
+  const answer = await database.query(`SELECT high, low, count(*) FROM corners${count} GROUP BY 1, 2 ORDER BY 1, 2`);
+  expect(answer.rows.map(String)).toEqual(corners.map((corner) => `${corner},2`));
 });
 
 test("memory follows the groups, and not the rows", async () => {

@@ -17,6 +17,21 @@ export function placeCountOf(keys: readonly Field[]): number {
   return keys.reduce((product, key) => product * digitCountOf(key), 1);
 }
 
+/** Whether a place's number fits in a hash. Rows with one hash then have the same keys, which need no comparing. */
+export function haveUniqueHashes(keys: readonly Field[]): boolean {
+  return placeCountOf(keys) <= 2 ** 32;
+}
+
+/** For keys that `haveUniqueHashes`. */
+export function uniqueHasher(keys: readonly Field[]): (batch: Batch) => Pointer {
+  const places = new Places(keys, 1, Number.POSITIVE_INFINITY);
+  return (batch) => {
+    const numbers = places.find(batch, 0);
+    kernels.hash.scrambleWords(numbers, batch.rowCount);
+    return numbers;
+  };
+}
+
 function digitCountOf(key: Field): number {
   if (key.kind === "double" || key.kind === "bytes") return Number.POSITIVE_INFINITY;
   return (key.kind === "boolean" ? 2 : sizeOf(boundsOf(key))) + Number(key.nullable);

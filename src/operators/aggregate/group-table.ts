@@ -4,6 +4,7 @@ import { type Batch, Selection } from "../../expressions/batch.ts";
 import { except } from "../../expressions/masks.ts";
 import { kernels } from "../../memory/arena.ts";
 import { matchSlots, type Slot, slotOf } from "../rows.ts";
+import { haveUniqueHashes } from "./digits.ts";
 import type { GroupRows, GroupsPlan } from "./groups.ts";
 
 /** Where new groups come from: fresh rows, or the input's own rows when those are groups already. */
@@ -17,6 +18,7 @@ export function bitsFor(groupCount: number): number {
 export class GroupTable {
   groupCount = 0;
   private readonly keySlots: readonly Slot[];
+  private readonly comparesKeys: boolean;
 
   /** `skip` is how many top bits all of the table's hashes share. */
   constructor(
@@ -26,6 +28,7 @@ export class GroupTable {
     private readonly skip: number,
   ) {
     this.keySlots = plan.keys.map((key) => slotOf(plan.layout, key.id));
+    this.comparesKeys = !haveUniqueHashes(plan.keys);
   }
 
   /** Lists each row's group. The table must have room for every row to be a new one. */
@@ -50,7 +53,7 @@ export class GroupTable {
     const additions = new Selection(added, addedCount, scratch);
     if ("fresh" in newcomers) newcomers.fresh.take(additions, groups, batch, hashes);
 
-    const wrong = this.withOtherKeys(batch, groups, additions);
+    const wrong = this.comparesKeys && this.withOtherKeys(batch, groups, additions);
     if (wrong) {
       const theirs = "fresh" in newcomers ? newcomers : { adoptable: wrong.pick(newcomers.adoptable, 4) };
       const found = this.find(batch.select(wrong), wrong.pick(hashes, 4), theirs, misses + 1);

@@ -9,6 +9,7 @@ import { hashKeys } from "../hashing.ts";
 import type { Steps, Thread } from "../operator.ts";
 import { type RowBlock, rowCountOf } from "../rows.ts";
 import { Usefulness } from "../runtime-filter.ts";
+import { haveUniqueHashes, uniqueHasher } from "./digits.ts";
 import { bitsFor, GroupTable } from "./group-table.ts";
 import { type Grouper, GroupReader, GroupRows, type GroupsPlan } from "./groups.ts";
 import { type Run, RunMerger, runOf, shareBitsFor, writeRun } from "./runs.ts";
@@ -33,6 +34,7 @@ export class HashedGrouper implements Grouper<HashedGroups> {
   private readonly table: GroupTable;
   private readonly rows: GroupRows;
   private readonly work: Scratch;
+  private readonly hashesOf: (batch: Batch) => Pointer;
   private readonly lookups = new Usefulness();
   /** When few rows find their group in the table, each gets a group of its own, and the merge does the rest. */
   private skipsTable = false;
@@ -47,6 +49,9 @@ export class HashedGrouper implements Grouper<HashedGroups> {
     private readonly plan: GroupsPlan,
     private readonly thread: Thread,
   ) {
+    const { keys } = plan;
+    const columnsOf = (batch: Batch) => keys.map((key) => batch.column(key));
+    this.hashesOf = haveUniqueHashes(keys) ? uniqueHasher(keys) : (batch) => hashKeys(keys, columnsOf(batch), batch);
     this.rows = new GroupRows(plan, thread.lasting("aggregation"));
     this.work = thread.scratch("aggregation");
     this.slotMemory = thread.scratch("aggregation");
@@ -67,9 +72,8 @@ export class HashedGrouper implements Grouper<HashedGroups> {
 
   find(batch: Batch): Pointer {
     const { rowCount, scratch } = batch;
-    const { keys, layout } = this.plan;
-    const vectors = keys.map((key) => batch.column(key));
-    const hashes = hashKeys(keys, vectors, batch);
+    const { layout } = this.plan;
+    const hashes = this.hashesOf(batch);
     this.rowsSinceRun += rowCount;
     if (!this.skipsTable) return this.table.find(batch, hashes, { fresh: this.rows });
     const groups = scratch.allocate(4 * rowCount);
