@@ -1,7 +1,7 @@
 // The durable copy of a cluster's segments, from which servers fetch theirs: a folder, or S3.
 import { randomUUID } from "node:crypto";
 import { createReadStream, mkdirSync } from "node:fs";
-import { open, rename, rm, writeFile } from "node:fs/promises";
+import { open, rename, rm } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { crc32 } from "node:zlib";
 import { SoleraError } from "../errors/errors.ts";
@@ -56,7 +56,10 @@ export async function writeWhole(path: string, chunks: Chunks): Promise<void> {
   const partial = `${path}.${randomUUID()}.temporary`;
   try {
     await using file = await open(partial, "wx", 0o600);
-    await writeFile(file, chunks);
+    // Given an iterable, Bun's writeFile buffers the last few KiB and does not report a failure to write them.
+    for await (const chunk of chunks) {
+      for (let offset = 0; offset < chunk.length; ) offset += (await file.write(chunk, offset)).bytesWritten;
+    }
     await file.sync();
     await rename(partial, path);
   } finally {

@@ -21,6 +21,24 @@ test("a copy that cannot be begun leaves no file open", async () => {
   expect(openCount()).toBeLessThan(before + 25);
 });
 
+// The limit on a file's size stands in for a full disk. It is set in another process, since it cannot be lifted.
+test.each([
+  [0, [300]],
+  [0, [70_000]],
+  [1, [1500]],
+  [64, [2 ** 15, 300]],
+])("a disk that is full after %d blocks fails a copy in chunks of %j bytes", async (blockCount, byteLengths) => {
+  const script = `
+    const { writeWhole } = await import(process.argv[1]);
+    const chunks = async function* () { for (const length of [${byteLengths}]) yield Buffer.alloc(length); };
+    await writeWhole(process.argv[2], chunks()).catch(({ code }) => console.log(code));`;
+  const source = join(import.meta.dirname, "../../src/catalog/segment-store.ts");
+  const command = [process.execPath, "-e", script, source, join(folder, "copy")];
+  const child = Bun.spawn(["sh", "-c", `ulimit -f ${blockCount} && exec "$@"`, "sh", ...command]);
+  expect(await child.stdout.text()).toContain("EFBIG");
+  expect(readdirSync(folder)).toEqual([]);
+});
+
 test("a file that is not the one that was placed is refused by its name", async () => {
   // The check value of CRC-32.
   const placement = { byteLength: 9, checksum: 0xcbf43926 };
