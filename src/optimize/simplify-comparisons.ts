@@ -90,7 +90,7 @@ function rounded(bound: number, { name }: Call): number {
 }
 
 /** Nothing if `type` has no such value. */
-function exactlyAs(value: Value, type: DataType): Value | undefined {
+export function exactlyAs(value: Value, type: DataType): Value | undefined {
   if (value === null) return null;
   if (type.name === "FLOAT") return typeof value === "number" && Math.fround(value) === value ? value : undefined;
   if (typeof value !== "bigint" && !(typeof value === "number" && Number.isSafeInteger(value))) return undefined;
@@ -117,7 +117,7 @@ export function isolateColumn(call: Call): Expression {
   return value === undefined ? call : { ...call, inputs: [subject, literal(subject.type, value)] };
 }
 
-function wholeValueOf(expression: Expression): bigint | undefined {
+export function wholeValueOf(expression: Expression): bigint | undefined {
   if (expression.kind !== "literal" || !isInteger(expression.type)) return undefined;
   const { value } = expression;
   return typeof value === "number" || typeof value === "bigint" ? BigInt(value) : undefined;

@@ -18,6 +18,7 @@ import {
   unwrapConversions,
 } from "./simplify-comparisons.ts";
 import { factorDisjunction, flattenLogic, mergeEqualities, pushNegation } from "./simplify-logic.ts";
+import { undoTimeStep } from "./time-ranges.ts";
 
 type ExpressionRule = (call: Call, context: Context) => Expression;
 
@@ -34,6 +35,7 @@ const expressionRules: readonly ExpressionRule[] = [
   unwrapConversions,
   compareInUnits,
   isolateColumn,
+  undoTimeStep,
   shortenList,
 ];
 
