@@ -30,7 +30,13 @@ test.each([
 ])("a disk that is full after %d blocks fails a copy in chunks of %j bytes", async (blockCount, byteLengths) => {
   const script = `
     const { writeWhole } = await import(process.argv[1]);
-    const chunks = async function* () { for (const length of [${byteLengths}]) yield Buffer.alloc(length); };
+    async function* chunks() {
+      for (const length of [${byteLengths}]) {
+        yield Buffer.alloc(length);
+        // A stream's end comes later than its bytes, which lets a buffering writer fail unheard.
+        await Bun.sleep(5);
+      }
+    }
     await writeWhole(process.argv[2], chunks()).catch(({ code }) => console.log(code));`;
   const source = join(import.meta.dirname, "../../src/catalog/segment-store.ts");
   const command = [process.execPath, "-e", script, source, join(folder, "copy")];
