@@ -1,11 +1,10 @@
 // The stream config of a REALTIME table: which Kafka topic it reads, how, and when its segments are full.
 import { SoleraError } from "../errors/errors.ts";
+import { periodMs } from "../settings/define.ts";
 import type { Properties } from "./properties.ts";
 
 const KAFKA = "stream.kafka.";
 const FLUSH = "realtime.segment.flush.threshold.";
-const PERIOD = /^(?:(\d+)d)?(?:(\d+)h)?(?:(\d+)m)?(?:(\d+)s)?$/i;
-const PERIOD_MS = [86_400_000, 3_600_000, 60_000, 1000];
 const PROTOCOLS = ["PLAINTEXT", "SSL", "SASL_PLAINTEXT", "SASL_SSL"] as const;
 const MECHANISMS = ["PLAIN", "SCRAM-SHA-256", "SCRAM-SHA-512"] as const;
 
@@ -181,11 +180,6 @@ function readThresholds(stream: Properties): Thresholds {
     byteLength: read("segment.size", "200M", byteLengthOf) ?? DEFAULT_THRESHOLDS.byteLength,
     spanMs: read("time", "6h", periodMs) ?? DEFAULT_THRESHOLDS.spanMs,
   };
-}
-
-function periodMs(text: string): number {
-  const counts = PERIOD.exec(text)?.slice(1);
-  return counts?.reduce((total, count, index) => total + Number(count ?? 0) * PERIOD_MS[index], 0) ?? Number.NaN;
 }
 
 function byteLengthOf(text: string): number {

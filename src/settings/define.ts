@@ -67,7 +67,13 @@ export function rate(declaration: Omit<Declaration<number>, "default">): Setting
   };
 }
 
-const PERIOD_UNITS_MS = [86_400_000, 3_600_000, 60_000, 1000, 1];
+const PERIOD_UNITS_MS = [86_400_000, 3_600_000, 60_000, 1000];
+
+/** Of a text such as `2h30m`, and NaN of any other. */
+export function periodMs(text: string): number {
+  const counts = /^(?:(\d+)d)?(?:(\d+)h)?(?:(\d+)m)?(?:(\d+)s)?$/i.exec(text)?.slice(1);
+  return counts?.reduce((total, count, unit) => total + Number(count ?? 0) * PERIOD_UNITS_MS[unit], 0) ?? Number.NaN;
+}
 
 /** Milliseconds, which Pinot writes as `1h30m`. */
 export function period(declaration: Declaration<number>): Setting<number> {
@@ -75,8 +81,7 @@ export function period(declaration: Declaration<number>): Setting<number> {
     ...declaration,
     allowed: "a time such as 1d, 2h30m or 45s, or milliseconds",
     read(text) {
-      const counts = /^(?:(\d+)d)?(?:(\d+)h)?(?:(\d+)m)?(?:(\d+)s)?(\d+)?$/i.exec(text)?.slice(1) ?? [];
-      const ms = counts.reduce((sum, count, unit) => sum + Number(count ?? 0) * PERIOD_UNITS_MS[unit], 0);
+      const ms = /^\d+$/.test(text) ? Number(text) : periodMs(text);
       return ms > 0 && Number.isSafeInteger(ms) ? ms : undefined;
     },
   };
