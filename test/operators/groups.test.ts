@@ -4,7 +4,7 @@ import { scramble } from "../../bench/workloads/generate.ts";
 import { shapeOf } from "../../src/columns/bounds.ts";
 import { LONG, STRING } from "../../src/columns/types.ts";
 import { haveUniqueHashes } from "../../src/operators/aggregate/digits.ts";
-import { chooseMethod } from "../../src/operators/aggregate/method.ts";
+import { afterFilters, chooseMethod } from "../../src/operators/aggregate/method.ts";
 import { TestDatabase } from "../support/database.ts";
 
 const integersBelow = (count) => shapeOf(LONG, false, { min: 0n, max: BigInt(count - 1) });
@@ -20,6 +20,16 @@ test.each([
   ["hashed", "plain text", [shapeOf(STRING, false)], 9, 7, GIBIBYTE],
 ])("%s is chosen for %s", (method, _, keys, inlineBytes, groupCount, bytesMax) => {
   expect(chooseMethod(keys, inlineBytes, { rowCount: 3e6, groupCount }, bytesMax)).toBe(method);
+});
+
+test.each([
+  ["hashed", "few of the key's values", { columnId: 1, keyCount: 400 }],
+  ["inline", "nearly all of them", { columnId: 1, keyCount: 190_000 }],
+  ["inline", "few values of a result", { columnId: 2, keyCount: 400 }],
+])("%s is chosen under a join that leaves %s", (method, _, filter) => {
+  const keys = [{ ...integersBelow(200_000), id: 1 }];
+  const expected = afterFilters({ rowCount: 3e6, groupCount: 190_000 }, keys, [filter]);
+  expect(chooseMethod(keys, 9, expected, GIBIBYTE)).toBe(method);
 });
 
 const ROW_COUNT = 60_000;

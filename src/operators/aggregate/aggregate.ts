@@ -22,7 +22,7 @@ import { type CallPlan, createAccumulator, type GroupsPlan } from "./groups.ts";
 import type { HashedGroups } from "./hashed.ts";
 import { type InlineGroups, inlineLayoutOf, mergeInline } from "./inline.ts";
 import { mergeHashed } from "./merge-runs.ts";
-import { chooseMethod, type Method } from "./method.ts";
+import { afterFilters, chooseMethod, type Method } from "./method.ts";
 import { aggregateSink, type GroupsPart } from "./sink.ts";
 
 /** A pipeline knows the most rows that it can have. The optimizer guesses, and is often out by this much. */
@@ -54,7 +54,8 @@ export function* openAggregate(plan: Aggregate, demand: Demand, execution: Execu
   const rowCount = Math.min(input.estimatedRows, ESTIMATE_MARGIN * (plan.input.estimatedRows ?? input.estimatedRows));
   const inlineBytes = isSelfContained ? inlineLayoutOf(calls, stateBytes).placeBytes : Number.POSITIVE_INFINITY;
   const bytesEach = execution.settings.queryMemoryBytesMax / execution.threadCount;
-  const method = chooseMethod(keys, inlineBytes, { rowCount, groupCount: plan.estimatedRows ?? rowCount }, bytesEach);
+  const expected = afterFilters({ rowCount, groupCount: plan.estimatedRows ?? rowCount }, keys, demand.filters);
+  const method = chooseMethod(keys, inlineBytes, expected, bytesEach);
   const layout = layOut(keys, stateBytes + (method === "hashed" ? 4 : 0));
   const groups: GroupsPlan = { layout, stateBytes, isSelfContained, keys, calls };
   const outcomes = yield* drain(withColumns(input, keyColumns), aggregateSink({ groups, method }), execution);

@@ -1,5 +1,6 @@
 // How an aggregation finds each row's group.
 import type { Field } from "../../expressions/batch.ts";
+import type { RuntimeFilter } from "../runtime-filter.ts";
 import { placeCountOf } from "./digits.ts";
 
 /** By an array of the groups' states, an array of their addresses, or a hash table. */
@@ -13,6 +14,16 @@ const INLINE_BYTES_PER_ROW = 4;
 const DIRECT_BYTES_PER_ROW = 8;
 
 type Expected = Readonly<{ rowCount: number; groupCount: number }>;
+
+/** The optimizer's estimates know nothing of a join above that has left only a few of a key's values. */
+export function afterFilters(expected: Expected, keys: readonly Field[], filters: readonly RuntimeFilter[]): Expected {
+  const shares = filters.flatMap(({ columnId, keyCount }) => {
+    const key = keys.find(({ id }) => id === columnId);
+    return key ? [keyCount / Math.max(placeCountOf([key]), 1)] : [];
+  });
+  const share = Math.min(1, ...shares);
+  return { rowCount: share * expected.rowCount, groupCount: share * expected.groupCount };
+}
 
 /**
  * Every thread has its own array, which it has to clear and merge, and which may take a quarter of its share of the
