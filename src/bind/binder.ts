@@ -8,7 +8,7 @@ import { MIRRORED } from "../plan/comparisons.ts";
 import { type Dialect, dialectOf } from "../plan/dialect.ts";
 import { type Column, type ColumnIds, columnsRead, type Expression } from "../plan/expression.ts";
 import type { Parameter, PlanningContext } from "../plan/query.ts";
-import { CALLS_MAX, COLUMNS_MAX, EXPANSION_MAX, SELECTS_MAX } from "../sql/limits.ts";
+import { CALLS_MAX, COLUMNS_MAX, EXPANSION_MAX, SELECTS_MAX, tooManyCalls } from "../sql/limits.ts";
 import type { Term } from "../sql/syntax.ts";
 import type { Blanks } from "./blanks.ts";
 
@@ -137,9 +137,8 @@ export class Binder {
   private sizeOf(expression: Expression): number {
     if (expression.kind !== "call") return 1;
     return this.sizes.getOrInsertComputed(expression, () => {
-      if (++this.callCount <= CALLS_MAX) return expression.inputs.reduce((size, input) => size + this.sizeOf(input), 1);
-      const message = `The query has more than ${CALLS_MAX} operators and calls. Put long lists in IN or VALUES.`;
-      throw new SoleraError("resourceLimit", message);
+      if (++this.callCount > CALLS_MAX) throw tooManyCalls();
+      return expression.inputs.reduce((size, input) => size + this.sizeOf(input), 1);
     });
   }
 }

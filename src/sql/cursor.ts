@@ -1,7 +1,7 @@
 // A position in the tokens of a statement, and the small steps that every part of the grammar takes.
 import { SoleraError, type Span } from "../errors/errors.ts";
 import { lex, type Token } from "./lex.ts";
-import { NESTING_MAX } from "./limits.ts";
+import { CALLS_MAX, NESTING_MAX, tooManyCalls } from "./limits.ts";
 import { numberParameters } from "./parameters.ts";
 import type { Name } from "./syntax.ts";
 
@@ -21,6 +21,7 @@ export class Cursor {
   private depth = 0;
   /** The greatest depth within the subtree being read. */
   private deepest = 0;
+  private callCount = 0;
 
   constructor(
     readonly sql: string,
@@ -42,7 +43,11 @@ export class Cursor {
 
   /** Whether these words or symbols come next, in this order. */
   at(...keys: string[]): boolean {
-    return keys.every((key, ahead) => this.peek(ahead).key === key);
+    // This runs a dozen times for each token, so it makes no closure.
+    for (let ahead = 0; ahead < keys.length; ahead++) {
+      if (this.peek(ahead).key !== keys[ahead]) return false;
+    }
+    return true;
   }
 
   take(...keys: string[]): boolean {
@@ -118,6 +123,11 @@ export class Cursor {
     if (++this.deepest <= NESTING_MAX) return;
     const message = `The query nests more than ${NESTING_MAX} levels deep.`;
     throw new SoleraError("syntax", message, { span: this.peek().span });
+  }
+
+  /** Refuses a statement with far too many before its whole tree is built. Binding counts those that it adds. */
+  countCall(): void {
+    if (++this.callCount > CALLS_MAX) throw tooManyCalls();
   }
 
   expected(what: string): SoleraError {

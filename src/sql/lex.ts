@@ -1,5 +1,6 @@
 // Cuts SQL text into tokens, in one pass.
 import { SoleraError, type Span } from "../errors/errors.ts";
+import { TOKENS_MAX } from "./limits.ts";
 
 export type Token = Readonly<{
   kind: "word" | "quoted" | "string" | "bytes" | "number" | "parameter" | "symbol" | "end";
@@ -49,6 +50,9 @@ function tokensOf(sql: string, start: number, skipped: RegExp): Token[] {
       if (sql[position + 2] === "+") hint = { start: position + 3, end };
       position = end + 2;
     } else {
+      if (tokens.length === TOKENS_MAX) {
+        throw new SoleraError("resourceLimit", `The query has more than ${TOKENS_MAX} words, values and symbols.`);
+      }
       const token = readToken(sql, position);
       tokens.push(hint ? { ...token, hint } : token);
       hint = undefined;

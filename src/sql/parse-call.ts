@@ -20,6 +20,7 @@ const ARGUMENT_READERS = new Map<string, (cursor: Cursor) => Term[]>([
 ]);
 
 export function readCall(cursor: Cursor): Term {
+  cursor.countCall();
   const name = cursor.name();
   const key = name.text.toLowerCase().replaceAll("_", "");
   cursor.expect("(");

@@ -82,6 +82,8 @@ export function readTighterThan(cursor: Cursor, power: number): Term {
       const infix = INFIXES.get(cursor.peek().key);
       if (!infix || infix.power <= power || term.kind === "star") return term;
       cursor.deepen();
+      // A cast may be part of a literal.
+      if (!cursor.at("::")) cursor.countCall();
       term = infix.read(cursor, term);
     }
   });

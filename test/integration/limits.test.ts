@@ -32,6 +32,7 @@ const wrapped = (count, wrap) => Array.from({ length: count }).reduce(wrap, "s |
 /** The name, the query of a size, a size that works, one that is refused, and the refusal. */
 const QUERIES = [
   ["length", (size) => `SELECT n FROM t WHERE n IN (${"1234567,".repeat(size)}1)`, 1e6, 1.1e6, "the limit is 8388608"],
+  ["tokens", (size) => `SELECT n FROM t WHERE n IN (${"1,".repeat(size)}1)`, 1e6, 4e6, "more than 3000000 words"],
   ["nesting", (size) => `SELECT n${" + n".repeat(size)} FROM t`, 990, 1e6, "more than 1000 levels"],
   [
     "calls",

@@ -1,6 +1,6 @@
 // Long queries stay flat, and those past a limit are refused.
 import { expect, test } from "bun:test";
-import { NESTING_MAX, SQL_LENGTH_MAX } from "../../src/sql/limits.ts";
+import { CALLS_MAX, NESTING_MAX, SQL_LENGTH_MAX } from "../../src/sql/limits.ts";
 import { bound, messageFor } from "./binding.ts";
 
 const repeated = (count, write, separator) => Array.from({ length: count }, (_, index) => write(index)).join(separator);
@@ -37,6 +37,16 @@ test.each(Object.keys(nestings))("%s may nest up to the limit, and no further", 
 test("chains inside chains count together", () => {
   const chain = " + 1".repeat(NESTING_MAX / 2);
   expect(messageFor(`SELECT ((1${chain})${chain})${chain}`)).toContain("levels deep");
+});
+
+test.each(["id + 1", "abs(id)"])("too many of %s are refused before the rest is read", (term) => {
+  const unfinished = `SELECT 1 FROM pets WHERE id IN (${repeated(CALLS_MAX + 1, () => term, ", ")}, FROM`;
+  expect(messageFor(unfinished)).toContain(`more than ${CALLS_MAX} operators`);
+});
+
+test("literals with signs and casts are not counted as operators", () => {
+  const literals = repeated(CALLS_MAX + 1, (n) => `-${n}, '${n}'::INT`, ", ");
+  expect(messageFor(`SELECT 1 FROM pets WHERE id IN (${literals})`)).toBeUndefined();
 });
 
 test("text past the length limit is refused", () => {
