@@ -84,6 +84,13 @@ SELECT id, rank() OVER (ORDER BY d), dense_rank() OVER (ORDER BY s DESC), count(
 9, 8, 3, 2
 10, 4, 4, 1
 
+-- A default widens the result, and is not rounded to the column's type.
+-- duckdb: SELECT id, lag(CAST(units AS DOUBLE), 1, 0.123456789012) OVER (ORDER BY id) FROM sales WHERE id < 3
+SELECT id, lag(CAST(units AS FLOAT), 1, CAST(0.123456789012 AS DOUBLE)) OVER (ORDER BY id) FROM sales WHERE id < 3
+----
+1, 0.123456789012
+2, 5
+
 SELECT id, lag(units) OVER w, lead(units, 2) OVER w, lag(units, 1, -1) OVER w, lead(region, 1, 'end') OVER w, lag(id, 0)
 OVER w FROM sales WINDOW w AS (PARTITION BY seller ORDER BY id)
 ----

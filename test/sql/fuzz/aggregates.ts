@@ -91,8 +91,10 @@ export class AggregateMaker extends TermMaker {
       return isLarge ? call.replace("(DISTINCT ", "(") : call;
     };
     const byValue = () => `ORDER BY ${this.column("integer", scope)}${this.any(DIRECTIONS)} RANGE ${this.frame()}`;
+    // DuckDB would round a DOUBLE default to the type of a FLOAT column.
+    const shifted = family === "double" ? spelled(own, `CAST(${own} AS DOUBLE)`) : own;
     const shift = () =>
-      `${own}, ${this.constant([1, 2, 0, 9])}${this.sometimes(0.3, () => `, ${this.column(family, scope)}`)}`;
+      `${shifted}, ${this.constant([1, 2, 0, 9])}${this.sometimes(0.3, () => `, ${this.column(family, scope)}`)}`;
     const ranks = [() => over(`${this.any(["rank", "dense_rank"])}()`, order)];
     const counts = [() => over(this.any(["row_number()", `ntile(${this.constant([2, 3, 100])})`]), fullOrder)];
     const byRows = [
