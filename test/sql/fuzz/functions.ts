@@ -10,7 +10,6 @@
 
 const NUMERIC = (family) => [
   `S: ({${family}} <+|-> {?${family}})`,
-  `S: <least|greatest>({${family}}, {?${family}})`,
   `S: abs({${family}})`,
   `S: (- {${family}})`,
   `S: ({${family}} * {3|0|1|-1|100})`,
@@ -20,6 +19,8 @@ const FIELDS = "<year|quarter|month|week|hour|minute|second>";
 export const SCALARS = {
   integer: [
     ...NUMERIC("integer"),
+    // In MSE the least of INTs is a DOUBLE, which shows once it is made text.
+    "S: CAST(<least|greatest>({integer}, {?integer}) AS BIGINT)",
     "({integer} <%|/> {3|2|256|-7|1|10})",
     "({integer} <%|/> nullif({=integer}, 0))",
     "(CAST({integer} AS BIGINT) * ({=integer} % 10))",
@@ -53,6 +54,7 @@ export const SCALARS = {
   ],
   double: [
     ...NUMERIC("double"),
+    "S: <least|greatest>({double}, {?double})",
     "S: <floor|ceil>({double})",
     "S: CAST(CAST({=integer} AS BIGINT) AS DOUBLE)",
     "PS: (CAST({double} AS DOUBLE) / {2|4|-2}) => (CAST($1 AS DOUBLE) / CAST($2 AS DOUBLE))",
@@ -66,10 +68,12 @@ export const SCALARS = {
   ],
   decimal: [
     ...NUMERIC("decimal").map((form) => form.replace("S: ", "")),
+    "<least|greatest>({decimal}, {?decimal})",
     "CAST(CAST({=integer} AS BIGINT) AS DECIMAL(<19, 0|22, 2|24, 3>))",
     "P: CAST({=integer} % 1000 AS DECIMAL(<9, 0|12, 2>))",
     "P: CAST({decimal} AS DECIMAL(<18, 1|24, 3|20, 0>))",
-    "<floor|ceil>({decimal})",
+    // Beside 38 whole digits, DuckDB would round another decimal to fit.
+    "<floor|ceil>({decimal}) => CAST($1($2) AS DECIMAL(38, 10))",
     "P: ({=decimal} * ({=integer} % 10))",
     "P: (CAST({=decimal} AS DECIMAL(18, 2)) * CAST({'0.5'|'1.25'|'-0.07'} AS DECIMAL(19, 2)))",
   ],
