@@ -14,8 +14,12 @@ import { idsOf } from "./plan-facts.ts";
  */
 export function dropRenames(plan: Plan): Plan {
   const originals = new Map<ColumnId, ColumnReference>();
+  let hasRenames = false;
   const allUnrenamed = (outputs: readonly Output[], input: Plan): readonly Output[] => {
+    // An id may be defined anew, as where the right side of an anti join is padded with NULL.
+    for (const { column } of outputs) originals.delete(column.id);
     if (outputs.every((output) => unrenamed(output, input) === output)) return outputs;
+    hasRenames = true;
     return uniqueOutputs(
       outputs.map((output) => {
         const plain = unrenamed(output, input);
@@ -33,7 +37,7 @@ export function dropRenames(plan: Plan): Plan {
   };
   const top = plan.kind === "project" ? plan : project(plan, columnsOf(plan).map(passThrough));
   const result = substituteIn(mapInputs(top, visit), originals);
-  return originals.size === 0 ? plan : result;
+  return hasRenames ? result : plan;
 }
 
 function unrenamed(output: Output, input: Plan): Output {

@@ -715,3 +715,9 @@ count(*) FROM staff s JOIN teams t ON s.team = t.team GROUP BY s.team
 ----
 10, 2
 20, 6
+
+-- The padding of an anti join stands for a column that its right side only renames.
+SELECT mark, count(*) FROM staff s LEFT JOIN (SELECT coalesce(id, id) AS mark, id + 2 AS next FROM trades) t ON s.id = t.next
+WHERE mark IS NULL GROUP BY mark
+----
+null, 2
