@@ -237,3 +237,17 @@ null, 3, 0, 7
 null, null, 0, 3
 null, null, 1, 10
 null, null, 3, 43
+
+-- A correlated ROLLUP has a total even where it has no rows, as in PostgreSQL.
+-- duckdb: SELECT id, (SELECT count(*) FROM sales WHERE seller = s.id) FROM staff s
+SELECT id, n FROM staff s, LATERAL (SELECT count(*) AS n FROM sales WHERE seller = s.id GROUP BY ROLLUP (region)
+HAVING GROUPING(region) = 1) AS total
+----
+1, 0
+2, 3
+3, 3
+4, 0
+5, 2
+6, 0
+7, 0
+8, 0

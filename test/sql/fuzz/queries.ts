@@ -116,11 +116,11 @@ export class QueryMaker extends SourceMaker {
     return this.form(
       depth,
       plain,
-      () => this.grouped(scope, rest, isAnswer),
-      () => this.grouped(scope, rest, isAnswer),
+      () => this.grouped(scope, rest, outer, isAnswer),
+      () => this.grouped(scope, rest, outer, isAnswer),
       () => this.top(plain()),
       () => `SELECT ${this.items(windowed)} ${rest}`,
-      () => this.top(this.grouped(scope, rest)),
+      () => this.top(this.grouped(scope, rest, outer)),
       () => `SELECT ${this.items(rounded)} ${rest}`,
       () => this.bestOfEach(scope, rest),
       () => `SELECT ${this.items(windowed)} ${rest}`,
@@ -159,7 +159,7 @@ export class QueryMaker extends SourceMaker {
     );
   }
 
-  grouped(scope, rest, isAnswer = false) {
+  grouped(scope, rest, outer = [], isAnswer = false) {
     const keys = new Set();
     const keyShare = this.any([0, 0.3, 0.6]);
     const key = (family) =>
@@ -193,8 +193,9 @@ export class QueryMaker extends SourceMaker {
       0.15,
       () => ` HAVING ${this.aggregate("integer", scope)} > ${this.constant([1, 0, 2])}`,
     );
+    // In a correlated query, DuckDB gets GROUPING wrong for the total of no rows.
     const rolled = this.sometimes(
-      !first || sets === list || having ? 0 : 0.4,
+      !first || sets === list || having || outer.length > 0 ? 0 : 0.4,
       () => ` HAVING GROUPING(${first}) = ${this.constant([0, 1])}`,
     );
     return `SELECT ${items} ${rest}${keys.size === 0 ? "" : ` GROUP BY ${sets}`}${having}${rolled}`;
