@@ -58,7 +58,7 @@ export async function runSuite(root: string, options: SuiteOptions): Promise<boo
 /** As a Markdown table. Growth is over the workload's line before. */
 function printOutcomes(outcomes: readonly Outcome[]): void {
   const printRow = (...cells: readonly (string | number)[]) => console.log(`| ${cells.join(" | ")} |`);
-  const headings = "Workload,Scale,Times as fast,Slowest beside DuckDB,Under 1.0,Wrong,Time grew,Memory,Memory grew";
+  const headings = "Workload,Scale,Times as fast,Slowest beside DuckDB,Under 1.0,Failed,Time grew,Memory,Memory grew";
   console.log();
   printRow(...headings.split(","));
   printRow(...headings.split(",").map(() => "---"));
