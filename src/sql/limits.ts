@@ -4,7 +4,7 @@ import { SoleraError } from "../errors/errors.ts";
 /** In UTF-16 units. */
 export const SQL_LENGTH_MAX = 8 * 2 ** 20;
 
-/** Enough for a list of a million values. A token takes up to a kilobyte to parse and bind, which no budget covers. */
+/** A list of a million ids has two million. A token takes up to a kilobyte to parse and bind, which no budget covers. */
 export const TOKENS_MAX = 3_000_000;
 
 /** The height of the syntax tree. Lists, and chains of AND, OR or UNION, count as one level. */

@@ -39,8 +39,11 @@ export class Ledger {
   /** Of the first `count` batches to be acknowledged, those that an answer lacks. */
   missingFrom(answer, count) {
     const due = this.acknowledged.slice(0, count);
-    // A load that its sender gave up on may still replace a later one.
-    if (this.isReplaced) return answer.length === 0 ? due : [];
+    if (this.isReplaced) {
+      // A load that its sender gave up on may still replace a later one. An acknowledged one may not.
+      const isStale = answer.length === 0 || due.slice(0, -1).includes(answer[0][0]);
+      return isStale ? due.slice(-1) : [];
+    }
     const present = new Set(answer.map(([batch]) => batch));
     return due.filter((batch) => !present.has(batch));
   }

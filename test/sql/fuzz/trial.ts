@@ -67,7 +67,8 @@ export class Trial {
       const fault = describeDifference(result.rows, { rows: expected, orderedColumns });
       return { kind: fault ? "differed" : "agreed", fault };
     } catch (error) {
-      if (this.mayOverflow && /overflow|out of range|does not fit/i.test(error.message)) return { kind: "overflowed" };
+      const isOverflow = error.code !== "internal" && /overflow|out of range|does not fit/i.test(error.message);
+      if (this.mayOverflow && isOverflow) return { kind: "overflowed" };
       return { kind: "differed", fault: `${error.code}: ${error.message}` };
     }
   }
