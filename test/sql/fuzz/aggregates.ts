@@ -88,7 +88,7 @@ export class AggregateMaker extends TermMaker {
       );
       const filter = this.sometimes(0.15, () => ` FILTER (WHERE ${this.condition(scope, 0)})`);
       const call = this.call(forms, scope, 0, filter);
-      return isLarge ? call.replace("(DISTINCT ", "(") : call;
+      return isLarge ? call.replaceAll("(DISTINCT ", "(") : call;
     };
     const byValue = () => `ORDER BY ${this.column("integer", scope)}${this.any(DIRECTIONS)} RANGE ${this.frame()}`;
     // DuckDB would round a DOUBLE default to the type of a FLOAT column.

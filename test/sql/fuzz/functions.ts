@@ -157,7 +157,8 @@ export const AGGREGATES = {
     "PRS: avg(CAST({double} AS DOUBLE))",
     "PR: <var_pop|var_samp|stddev_pop|stddev_samp>({=integer} % 64)",
   ],
-  decimal: ["<min|max|sum|sum>(<|||DISTINCT >{decimal})"],
+  // DuckDB's sum of whole decimals has 38 whole digits, beside which it would round another decimal.
+  decimal: ["<min|max|sum|sum>(<|||DISTINCT >{decimal}) => $1($2CAST($3 AS DECIMAL(38, 10)))"],
   text: ["S: <min|max>({text})"],
   time: ["<min|max>({time})"],
   boolean: ["<min|max|bool_and|bool_or>({boolean})"],
