@@ -28,6 +28,7 @@ export function drawChart(outcomes: readonly Outcome[]): string {
   ]);
   return [
     `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 ${WIDTH} ${y + LINE_HEIGHT}" font-family="sans-serif" font-size="12">`,
+    "<title>Solera beside DuckDB, for each query</title>",
     '<rect width="100%" height="100%" fill="white"/>',
     label("Times as fast as DuckDB. A dot is a query, and a bar the geometric mean.", WIDTH / 2, 16, "middle"),
     ...axis,
