@@ -3,7 +3,7 @@ import * as duckdb from "@duckdb/node-api";
 import { formatDecimal } from "../../src/columns/decimal.ts";
 import { type Cell, decimalCell, integerCell, type Row, timestampCell } from "./cells.ts";
 
-const WIDEST_DECIMAL = "DECIMAL(38, 10)";
+export const WIDEST_DECIMAL = "DECIMAL(38, 10)";
 const TYPE_NAMES: Readonly<Record<string, string>> = {
   LONG: "BIGINT",
   STRING: "VARCHAR",

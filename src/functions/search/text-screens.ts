@@ -1,3 +1,4 @@
+// Quick tests, which kernels run, that settle most rows of a TEXT_MATCH without splitting them into words.
 import { allOf, anyOf, type Expression, FALSE, TRUE, textLiteral } from "../../plan/expression.ts";
 import type { Resolver } from "../declare.ts";
 import type { TextQuery } from "./text-query.ts";

@@ -109,9 +109,9 @@ function isWorthScreening(
 ): boolean {
   if (screen === 0) return false;
   const count = Math.min(extent.rowCount, SCREEN_TRIAL_ROWS);
-  return (
-    2 * kernels.join.listScreened(screen, slotBits, hashes, count, extent.scratch.allocate(4 * count), chains) < count
-  );
+  const passing = extent.scratch.allocate(4 * count);
+  const passingCount = kernels.join.listScreened(screen, slotBits, hashes, count, passing, chains);
+  return 2 * passingCount < count;
 }
 
 function findScreened(

@@ -48,18 +48,10 @@ export const integerSums: Method<Readonly<{ sums: Pointer; halfSums: Pointer }>>
     kernels.window.sumHalvesBefore(values, sight.count, halfSums);
     return { sums, halfSums };
   },
-  reader(
-    {
-      call: {
-        field,
-        expressions,
-        inputs: [input],
-      },
-    },
-    { sums, halfSums },
-  ) {
+  reader({ call }, { sums, halfSums }) {
+    const { field, expressions } = call;
     // The kernel writes wide states, however small the terms are.
-    const inputs = [{ ...input, nullable: false }];
+    const inputs = [{ ...call.inputs[0], nullable: false }];
     const accumulator = sumOfIntegers({ name: "sum", type: field.type, expressions, inputs, mayBeEmpty: false });
     return (request) => {
       const { scratch } = request;

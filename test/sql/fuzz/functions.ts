@@ -7,6 +7,7 @@
 //   P  only on plain tables, which have no extreme numbers and no surrogate pairs
 //   R  rounds, so only where nothing else reads the result
 //   S  also in the SSE dialect
+import { WIDEST_DECIMAL } from "../../../bench/answers/duckdb.ts";
 
 const NUMERIC = (family) => [
   `S: ({${family}} <+|-> {?${family}})`,
@@ -73,7 +74,7 @@ export const SCALARS = {
     "P: CAST({=integer} % 1000 AS DECIMAL(<9, 0|12, 2>))",
     "P: CAST({decimal} AS DECIMAL(<18, 1|24, 3|20, 0>))",
     // Beside 38 whole digits, DuckDB would round another decimal to fit.
-    "<floor|ceil>({decimal}) => CAST($1($2) AS DECIMAL(38, 10))",
+    `<floor|ceil>({decimal}) => CAST($1($2) AS ${WIDEST_DECIMAL})`,
     "P: ({=decimal} * ({=integer} % 10))",
     "P: (CAST({=decimal} AS DECIMAL(18, 2)) * CAST({'0.5'|'1.25'|'-0.07'} AS DECIMAL(19, 2)))",
   ],
@@ -158,7 +159,7 @@ export const AGGREGATES = {
     "PR: <var_pop|var_samp|stddev_pop|stddev_samp>({=integer} % 64)",
   ],
   // DuckDB's sum of whole decimals has 38 whole digits, beside which it would round another decimal.
-  decimal: ["<min|max|sum|sum>(<|||DISTINCT >{decimal}) => $1($2CAST($3 AS DECIMAL(38, 10)))"],
+  decimal: [`<min|max|sum|sum>(<|||DISTINCT >{decimal}) => $1($2CAST($3 AS ${WIDEST_DECIMAL}))`],
   text: ["S: <min|max>({text})"],
   time: ["<min|max>({time})"],
   boolean: ["<min|max|bool_and|bool_or>({boolean})"],
