@@ -10,6 +10,8 @@ import { GUARD_BYTES } from "./shadow.ts";
 const SLACK_BYTES = 64;
 const ALIGNMENT = 64;
 const CHUNK_BYTES_MAX = 16 * PAGE_BYTES;
+/** From this size, what does not fit gets pages of its own, so as not to strand much of the chunk in use. */
+const OWN_CHUNK_BYTES_MIN = CHUNK_BYTES_MAX / 4;
 
 type Chunk = Readonly<{ start: Pointer; byteLength: number }>;
 
@@ -24,9 +26,7 @@ export class Scratch {
   /** Not zeroed. The 64 bytes after it may be read and overwritten. */
   allocate(byteLength: number): Pointer {
     const padded = GUARD_BYTES + Math.ceil((byteLength + SLACK_BYTES) / ALIGNMENT) * ALIGNMENT;
-    if (this.next + padded > this.end) this.addChunk(Math.max(padded, Math.min(this.bytesHeld, CHUNK_BYTES_MAX)));
-    const pointer = this.next + GUARD_BYTES;
-    this.next += padded;
+    const pointer = this.carve(padded) + GUARD_BYTES;
     if (IS_CHECKED) this.budget.pages.shadow?.open(pointer, byteLength + SLACK_BYTES);
     return pointer;
   }
@@ -50,7 +50,7 @@ export class Scratch {
       this.release();
       this.addChunk(bytesHeld);
     }
-    this.next = this.chunks[0]?.start ?? 0;
+    if (this.chunks.length > 0) this.use(this.chunks[0]);
   }
 
   /** Ends every allocation and frees the pages. The scratch can be used again. */
@@ -62,11 +62,25 @@ export class Scratch {
     this.bytesHeld = 0;
   }
 
-  private addChunk(bytesWanted: number): void {
+  private carve(byteLength: number): Pointer {
+    if (this.next + byteLength > this.end) {
+      if (byteLength >= OWN_CHUNK_BYTES_MIN) return this.addChunk(byteLength).start;
+      this.use(this.addChunk(Math.max(byteLength, Math.min(this.bytesHeld, CHUNK_BYTES_MAX))));
+    }
+    const start = this.next;
+    this.next += byteLength;
+    return start;
+  }
+
+  private addChunk(bytesWanted: number): Chunk {
     const byteLength = Math.ceil(bytesWanted / PAGE_BYTES) * PAGE_BYTES;
-    const start = this.budget.allocate(byteLength);
-    this.chunks.push({ start, byteLength });
+    const chunk = { start: this.budget.allocate(byteLength), byteLength };
+    this.chunks.push(chunk);
     this.bytesHeld += byteLength;
+    return chunk;
+  }
+
+  private use({ start, byteLength }: Chunk): void {
     this.next = start;
     this.end = start + byteLength;
   }
