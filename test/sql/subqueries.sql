@@ -586,3 +586,21 @@ SELECT (SELECT units FROM sales WHERE seller = s.id) FROM staff s
 SELECT (SELECT units FROM sales WHERE seller = s.id + 1) FROM staff s WHERE id = 8
 ----
 10
+
+table vacant (a INT)
+
+table levels (a INT, b INT)
+21, 0
+
+table probes (k INT, missing INT)
+21, null
+24, null
+
+-- by hand
+SELECT k, missing NOT IN (
+  SELECT levels.b FROM (SELECT (SELECT a FROM vacant) AS a FROM vacant) AS nothing
+  RIGHT JOIN levels ON nothing.a = levels.a WHERE levels.a >= probes.k)
+FROM probes
+----
+21, null
+24, true

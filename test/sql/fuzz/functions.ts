@@ -89,7 +89,8 @@ export const SCALARS = {
     "S: <trim|ltrim|rtrim>({text})",
     "<ltrim|rtrim>({text}, {'a'|'k1'|'é. '})",
     "P: reverse({text})",
-    "P: <lpad|rpad>({text}, {50|64}, {'.'|'xy'})",
+    // Padding never shortens a text, where DuckDB's cuts it to the size.
+    "P: <lpad|rpad>({text}, {50|64|5}, {'.'|'xy'}) => $1($2, CAST(greatest(length($2), $3) AS INT), $4)",
     "repeat({=text}, {2|0|3})",
     "CAST({=integer} AS VARCHAR)",
     "<least|greatest>({text}, {?text})",
